@@ -1,0 +1,1 @@
+//! Tree-sitter grammars for Slang, HLSL and GLSL.

@@ -1,0 +1,83 @@
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::Span;
+
+/// One version of a file's text. An unchanged file keeps its `Arc`, which is how caches know that it is unchanged.
+pub struct SourceFile {
+    path: PathBuf,
+    text: String,
+}
+
+impl SourceFile {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: text.into() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+impl fmt::Debug for SourceFile {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(formatter)
+    }
+}
+
+/// A range of a file as its author wrote it.
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub file: Arc<SourceFile>,
+    pub span: Span,
+}
+
+impl Location {
+    pub fn new(file: &Arc<SourceFile>, span: Span) -> Self {
+        Self { file: file.clone(), span }
+    }
+
+    pub fn text(&self) -> &str {
+        self.file.text().get(self.span.range()).unwrap_or_default()
+    }
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        self.span == other.span && self.file.path() == other.file.path()
+    }
+}
+
+impl Eq for Location {}
+
+impl Hash for Location {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.span.hash(state);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    NotFound,
+    /// It exists but is no usable text; the message says why.
+    Unusable(String),
+}
+
+/// Where text comes from: the disk, an editor's unsaved buffers, or a test.
+pub trait Files: Send + Sync {
+    fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError>;
+
+    /// The names in a folder, for matching a path written in another letter case.
+    fn list(&self, folder: &Path) -> Vec<String>;
+
+    /// The one file of the workspace whose path ends in `suffix`, where exactly one fits.
+    fn find_unique(&self, _suffix: &Path, _from: &Path) -> Option<PathBuf> {
+        None
+    }
+}
