@@ -1,10 +1,15 @@
 //! What the platforms offer: languages, stages, targets, requirements, and the catalogue of built-ins.
 
+pub mod catalogue;
 mod language;
 pub mod prose;
+mod requirement;
+mod scanner;
 mod stage;
 mod target;
 
+pub use catalogue::{Catalogue, Row, RowKind};
 pub use language::Language;
+pub use requirement::{Alternative, LanguageVersion, Requirement, Situation, Switch};
 pub use stage::Stage;
 pub use target::{Api, Target};

@@ -1,0 +1,43 @@
+//! Joins each catalogue's files and indexes its rows by name, so that start-up parses nothing.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=catalogue");
+    let output = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    for name in ["slang", "slang-glsl", "hlsl", "glsl"] {
+        let text = joined_rows(&Path::new("catalogue").join(name))?;
+        fs::write(output.join(format!("{name}.index")), index(&text))?;
+        fs::write(output.join(format!("{name}.rows")), text)?;
+    }
+    Ok(())
+}
+
+fn joined_rows(folder: &Path) -> io::Result<String> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "rows"));
+    paths.sort();
+    let mut text = String::new();
+    for path in paths {
+        let file = fs::read_to_string(path)?;
+        let lines = file.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+        text.extend(lines.flat_map(|line| [line.trim_end(), "\n"]));
+    }
+    Ok(text)
+}
+
+/// A Rust array of `[name start, name end, row start]`, sorted by name.
+fn index(text: &str) -> String {
+    let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
+    let headers = text.lines().filter(|line| !line.starts_with(' '));
+    let mut entries: Vec<_> =
+        headers.flat_map(|header| header.split_whitespace().skip(1).map(move |name| (name, header))).collect();
+    entries.sort_by_key(|&(name, _)| name);
+    let mut array = String::from("[");
+    for (name, header) in entries {
+        let _ = write!(array, "[{},{},{}],", offset(name), offset(name) + name.len(), offset(header));
+    }
+    array + "]"
+}

@@ -1,0 +1,134 @@
+//! The built-ins of each language, as rows of data. A row is decoded the first time that something asks for it.
+
+mod row;
+mod signature;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+pub use row::{Conditions, Fact, Row, RowKind};
+pub use signature::{Bound, Direction, GenericParameter, Parameter, Signature, TypePattern};
+
+use crate::{Language, Requirement};
+
+type Decoded = OnceLock<Result<Box<Row>, String>>;
+
+pub struct Catalogue {
+    text: &'static str,
+    /// The start and end of a name and the start of its row, sorted by name.
+    index: &'static [[u32; 3]],
+    decoded: OnceLock<Box<[Decoded]>>,
+    /// Searched after this one.
+    parent: Option<&'static Catalogue>,
+}
+
+macro_rules! catalogue {
+    ($name:literal, $parent:expr) => {
+        Catalogue {
+            text: include_str!(concat!(env!("OUT_DIR"), "/", $name, ".rows")),
+            index: &include!(concat!(env!("OUT_DIR"), "/", $name, ".index")),
+            decoded: OnceLock::new(),
+            parent: $parent,
+        }
+    };
+}
+
+static SLANG: Catalogue = catalogue!("slang", None);
+static SLANG_WITH_GLSL: Catalogue = catalogue!("slang-glsl", Some(&SLANG));
+static HLSL: Catalogue = catalogue!("hlsl", None);
+static GLSL: Catalogue = catalogue!("glsl", None);
+
+impl Catalogue {
+    pub fn of(language: Language) -> &'static Self {
+        match language {
+            Language::Slang => &SLANG,
+            Language::Hlsl => &HLSL,
+            Language::Glsl => &GLSL,
+        }
+    }
+
+    /// What Slang code sees after `import glsl;`.
+    pub fn slang_with_glsl() -> &'static Self {
+        &SLANG_WITH_GLSL
+    }
+
+    /// Every row with this path, of any kind.
+    pub fn named(&'static self, path: &str) -> impl Iterator<Item = &'static Row> {
+        self.layers().flat_map(move |layer| layer.rows_where(path, move |name| name == path))
+    }
+
+    pub fn find(&'static self, kind: RowKind, path: &str) -> Option<&'static Row> {
+        self.named(path).find(|row| row.kind == kind)
+    }
+
+    /// The rows whose path starts with `prefix`, such as `Texture2D.` or `vk::`.
+    pub fn starting_with(&'static self, prefix: &str) -> impl Iterator<Item = &'static Row> {
+        self.layers().flat_map(move |layer| layer.rows_where(prefix, move |name| name.starts_with(prefix)))
+    }
+
+    pub fn rows(&'static self) -> impl Iterator<Item = &'static Row> {
+        self.starting_with("")
+    }
+
+    /// Every path, without decoding a row.
+    pub fn paths(&'static self) -> impl Iterator<Item = &'static str> {
+        self.layers().flat_map(|layer| layer.index.iter().map(|entry| layer.name_of(entry)))
+    }
+
+    /// A type and the traits that it has, directly or not: the owners of its members, nearest first.
+    pub fn owners(&'static self, ty: &'static Row) -> Vec<&'static Row> {
+        let mut owners = vec![ty];
+        let mut next = 0;
+        while let Some(&owner) = owners.get(next) {
+            for shared in owner.conditions.words("has").filter_map(|name| self.find(RowKind::Trait, name)) {
+                if !owners.contains(&shared) {
+                    owners.push(shared);
+                }
+            }
+            next += 1;
+        }
+        owners
+    }
+
+    /// Reads a requirement that may name this catalogue's aliases.
+    pub fn requirement(&'static self, text: &'static str) -> Result<Requirement, String> {
+        Requirement::parse_with(text, &|name| self.find_alias(name)?.conditions.needs.clone())
+    }
+
+    /// Skips rows of other kinds undecoded: one of them may be the row that is being decoded.
+    fn find_alias(&'static self, name: &str) -> Option<&'static Row> {
+        self.layers().find_map(|layer| {
+            let mut positions = layer.positions(name, |other| other == name);
+            layer.decode(positions.find(|&at| layer.row_text(at).starts_with("alias "))?).ok()
+        })
+    }
+
+    fn layers(&'static self) -> impl Iterator<Item = &'static Self> {
+        std::iter::successors(Some(self), |layer| layer.parent)
+    }
+
+    fn name_of(&self, &[start, end, _]: &[u32; 3]) -> &'static str {
+        &self.text[start as usize..end as usize]
+    }
+
+    fn row_text(&self, position: usize) -> &'static str {
+        &self.text[self.index[position][2] as usize..]
+    }
+
+    fn positions(&self, first: &str, matches: impl Fn(&str) -> bool) -> Range<usize> {
+        let start = self.index.partition_point(|entry| self.name_of(entry) < first);
+        start..start + self.index[start..].iter().take_while(|entry| matches(self.name_of(entry))).count()
+    }
+
+    fn rows_where(&'static self, first: &str, matches: impl Fn(&str) -> bool) -> impl Iterator<Item = &'static Row> {
+        self.positions(first, matches).filter_map(|position| self.decode(position).ok())
+    }
+
+    fn decode(&'static self, position: usize) -> Result<&'static Row, &'static String> {
+        let decoded = self.decoded.get_or_init(|| self.index.iter().map(|_| OnceLock::new()).collect());
+        let parse = || Row::parse(self, self.name_of(&self.index[position]), self.row_text(position)).map(Box::new);
+        decoded[position].get_or_init(parse).as_deref()
+    }
+}
