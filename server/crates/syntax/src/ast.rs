@@ -57,6 +57,8 @@ impl Item {
 pub struct SyntaxError {
     pub span: Span,
     pub message: String,
+    /// The text may be valid, but is past one of the [`limits`](crate::limits).
+    pub is_limit: bool,
 }
 
 /// A word and where it stands. Its text is empty where the name is absent or not typed yet.
