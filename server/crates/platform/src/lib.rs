@@ -1,6 +1,7 @@
 //! What the platforms offer: languages, stages, targets, requirements, and the catalogue of built-ins.
 
 pub mod catalogue;
+mod device;
 mod language;
 pub mod prose;
 mod requirement;
@@ -9,6 +10,7 @@ mod stage;
 mod target;
 
 pub use catalogue::{Catalogue, Row, RowKind};
+pub use device::{Device, Enabler, SpirvCapability};
 pub use language::Language;
 pub use requirement::{Alternative, LanguageVersion, Requirement, Situation, Switch};
 pub use stage::Stage;
