@@ -1,7 +1,9 @@
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxBuildHasher;
 
 use crate::Span;
 
@@ -9,11 +11,18 @@ use crate::Span;
 pub struct SourceFile {
     path: PathBuf,
     text: String,
+    pub(crate) line_starts: OnceLock<Vec<u32>>,
+    content_hash: OnceLock<u64>,
 }
 
 impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: text.into() })
+        Arc::new(Self {
+            path: path.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            content_hash: OnceLock::new(),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -22,6 +31,11 @@ impl SourceFile {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The same for one file reached by two paths.
+    pub(crate) fn content_hash(&self) -> u64 {
+        *self.content_hash.get_or_init(|| FxBuildHasher.hash_one((self.path.file_name(), &self.text)))
     }
 }
 

@@ -1,0 +1,186 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+use stagelight_platform::Language;
+
+use super::Limited;
+use super::cache::{Entry, Role};
+use super::expand::Context;
+use super::lexer::{Token, spell};
+use super::pass::{Pass, Run};
+use super::table::{Binding, Key};
+use crate::resolve::{SearchOrder, resolve_among};
+use crate::{Include, MAX_INCLUDE_DEPTH, MAX_INCLUDES, ProblemKind, ReadError, Resolved, SourceFile, Span};
+
+/// A path that was looked for, and what came of it.
+#[derive(Clone)]
+pub(super) struct Lookup {
+    /// From the file with the directive out to the file whose record this is in.
+    includers: Vec<Arc<SourceFile>>,
+    written: SmolStr,
+    order: SearchOrder,
+    outcome: Result<Resolved, ReadError>,
+}
+
+impl Lookup {
+    pub fn seen_from(&self, includer: &Arc<SourceFile>) -> Self {
+        let mut lookup = self.clone();
+        lookup.includers.push(includer.clone());
+        lookup
+    }
+
+    pub fn holds(&self, run: &Run<'_>) -> bool {
+        match (&self.outcome, run.resolve(&self.includers, &self.written, self.order)) {
+            (Ok(before), Ok(now)) => {
+                Arc::ptr_eq(&before.file, &now.file) && before.correct_spelling == now.correct_spelling
+            }
+            (Err(before), Err(now)) => *before == now,
+            _ => false,
+        }
+    }
+}
+
+impl Run<'_> {
+    fn resolve(&self, inner: &[Arc<SourceFile>], written: &str, order: SearchOrder) -> Result<Resolved, ReadError> {
+        let includers: Vec<_> = inner.iter().chain(self.includers.iter().rev()).map(|file| file.path()).collect();
+        resolve_among(self.files, &includers, written, order, self.compiler.options)
+    }
+}
+
+impl Pass<'_, '_> {
+    pub(super) fn include_directive(&mut self, head: Span) -> Limited {
+        self.cursor.skip_blanks();
+        let start = self.cursor.offset;
+        if let Some((written, is_angled)) = delimited(&self.cursor.text[start..]) {
+            self.cursor.offset += written.len() + 2;
+            return self.include(written, is_angled, (start + 1..start + 1 + written.len()).into());
+        }
+        let operands = self.cursor.tokens();
+        let site = operands.iter().map(|token| token.site).reduce(Span::cover).unwrap_or(head);
+        let expanded = spell(&self.expand_in_directive(operands, Context::Condition)?);
+        if let Some((written, is_angled)) = delimited(&expanded) {
+            return self.include(written, is_angled, site);
+        }
+        self.report_if_certain(
+            ProblemKind::MissingInclude,
+            site,
+            "`#include` needs a path in quotes or angle brackets",
+        );
+        self.write(Key::MISSING_INCLUDE, Some(Binding::Mark(0)));
+        Ok(())
+    }
+
+    pub(super) fn include_forced(&mut self, path: &Path) -> Limited {
+        if path == self.file.path() { Ok(()) } else { self.include(&path.to_string_lossy(), false, Span::default()) }
+    }
+
+    pub(super) fn has_include(&mut self, operand: &[Token]) -> Limited<bool> {
+        let mut text = spell(operand);
+        if delimited(&text).is_none() {
+            text = spell(&self.expand_alone(operand.to_vec(), Context::Condition)?);
+        }
+        Ok(delimited(&text).is_some_and(|(written, is_angled)| self.look_up(written, is_angled).is_ok()))
+    }
+
+    pub(super) fn include_only_once(&mut self) {
+        once_keys(self.file).into_iter().for_each(|key| self.write(key, Some(Binding::Mark(0))));
+    }
+
+    fn look_up(&mut self, written: &str, is_angled: bool) -> Result<Resolved, ReadError> {
+        let order = match self.language() {
+            _ if is_angled => SearchOrder::FoldersFirst,
+            Language::Slang => SearchOrder::IncluderFirst,
+            Language::Hlsl | Language::Glsl => SearchOrder::IncludersFirst,
+        };
+        let includers = vec![self.file.clone()];
+        let outcome = self.run.resolve(&includers, written, order);
+        let lookup = Lookup { includers, written: written.into(), order, outcome: outcome.clone() };
+        self.record.lookups.insert((Arc::as_ptr(self.file).addr(), written.into()), lookup);
+        outcome
+    }
+
+    fn include(&mut self, written: &str, is_angled: bool, site: Span) -> Limited {
+        self.run.include_count += 1;
+        if self.run.include_count > MAX_INCLUDES {
+            return self.limit(site, format!("there are more than {MAX_INCLUDES} includes"));
+        }
+        let outcome = self.look_up(written, is_angled);
+        let file = outcome.as_ref().ok().map(|resolved| resolved.file.clone());
+        self.output.includes.push(Include { location: self.locate(site), file });
+        match outcome {
+            Ok(Resolved { file, correct_spelling }) => {
+                if let Some(correct) = correct_spelling.filter(|_| self.locate(site).text() == written) {
+                    let message = format!("`{written}` is found only on some systems; the file is `{correct}`");
+                    self.report(ProblemKind::IncludeSpelling { correct }, site, message);
+                }
+                self.enter(&file, site)
+            }
+            Err(error) => {
+                let message = match error {
+                    ReadError::NotFound => format!("cannot find `{written}`"),
+                    ReadError::Unusable(reason) => format!("cannot include `{written}`: {reason}"),
+                };
+                self.report(ProblemKind::MissingInclude, site, message);
+                self.write(Key::MISSING_INCLUDE, Some(Binding::Mark(0)));
+                Ok(())
+            }
+        }
+    }
+
+    fn enter(&mut self, header: &Arc<SourceFile>, site: Span) -> Limited {
+        if once_keys(header).into_iter().any(|key| self.read(key).is_some()) {
+            return Ok(());
+        }
+        if self.run.includers.len() >= MAX_INCLUDE_DEPTH {
+            let is_cycle = self.run.includers.iter().any(|includer| includer.path() == header.path());
+            let cause = if is_cycle { ", in a cycle that no include guard ends" } else { "" };
+            return self.limit(site, format!("includes nest more than {MAX_INCLUDE_DEPTH} deep{cause}"));
+        }
+        let is_between_declarations = self.role != Role::Fragment && self.output.is_between_declarations();
+        self.run.includers.push(self.file.clone());
+        let entry = self.run.read(header, if is_between_declarations { Role::Header } else { Role::Fragment });
+        self.run.includers.pop();
+        match entry {
+            Ok(entry) => self.absorb(&entry, site),
+            // The finding belongs in the file that the author has open.
+            Err(limit) if self.is_root() => {
+                let name = limit.location.file.path().file_name().unwrap_or_default().display();
+                self.limit(site, format!("in `{name}`, {}", limit.message))
+            }
+            Err(limit) => Err(limit),
+        }
+    }
+
+    fn absorb(&mut self, header: &Entry, site: Span) -> Limited {
+        if !self.is_root() {
+            self.record.absorb_reads(&header.record);
+        }
+        self.record.absorb(&header.record, self.file);
+        header.record.writes.iter().for_each(|(&key, binding)| self.write(key, binding.clone()));
+        self.run.compiler = header.record.tell(self.run.compiler);
+        match header {
+            Entry { is_guarded_out: true, .. } => {}
+            Entry { stands_alone: true, piece, .. } => self.record.add_piece(piece),
+            Entry { piece, .. } => {
+                self.count_bytes(piece.weight(), site)?;
+                self.output.splice(piece);
+            }
+        }
+        self.check_output_size(site)
+    }
+}
+
+/// By content too, for a file that a link gives two paths.
+fn once_keys(file: &SourceFile) -> [Key; 2] {
+    [Key::of_file(file.path()), Key::of_file(file.content_hash())]
+}
+
+/// The path that `text` starts with, and whether it is in angle brackets. A backslash escapes nothing here.
+fn delimited(text: &str) -> Option<(&str, bool)> {
+    let is_angled = text.starts_with('<');
+    let close = if is_angled { '>' } else { '"' };
+    let rest = text.strip_prefix(['<', '"'])?;
+    let length = rest.find([close, '\n', '\r']).filter(|&length| rest[length..].starts_with(close))?;
+    Some((&rest[..length], is_angled))
+}

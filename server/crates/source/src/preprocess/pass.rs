@@ -1,0 +1,217 @@
+//! The state of a run over a file and its headers, and of the pass over each one.
+
+use std::hash::BuildHasher;
+use std::sync::{Arc, OnceLock};
+
+use enumset::EnumSet;
+use rustc_hash::FxBuildHasher;
+use stagelight_platform::{Language, Target};
+
+use super::cache::{Cache, Entry, Role};
+use super::directives::Conditional;
+use super::lexer::Cursor;
+use super::output::Output;
+use super::predefined::{Compiler, may_be_predefined};
+use super::record::Record;
+use super::reuse::Chunker;
+use super::table::{Binding, Key, Table};
+use super::{Limited, Macro, Preprocessed};
+use crate::{
+    Environment, Files, Location, MAX_FILE_BYTES, MAX_INCLUDED_BYTES, Options, Problem, ProblemKind, SourceFile, Span,
+};
+
+pub(super) struct Run<'a> {
+    cache: &'a Cache,
+    pub files: &'a dyn Files,
+    pub compiler: Compiler<'a>,
+    pub table: Table,
+    /// The files that wait for a header, outermost first.
+    pub includers: Vec<Arc<SourceFile>>,
+    pub include_count: usize,
+    pub expanded_tokens: usize,
+    bytes_read: usize,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(cache: &'a Cache, files: &'a dyn Files, options: &'a Options, environment: Environment) -> Self {
+        Self {
+            cache,
+            files,
+            compiler: Compiler { options, environment, version: None },
+            table: Table::default(),
+            includers: Vec::new(),
+            include_count: 0,
+            expanded_tokens: 0,
+            bytes_read: 0,
+        }
+    }
+
+    pub fn root(mut self, file: &Arc<SourceFile>) -> Limited<Arc<Preprocessed>> {
+        let entry = self.read(file, Role::Root(FxBuildHasher.hash_one(self.compiler.options)))?;
+        Ok(entry.result.get_or_init(|| Arc::new(entry.record.result(&entry.piece))).clone())
+    }
+
+    /// Finds the file's result for the present state in the cache, or else makes it.
+    pub fn read(&mut self, file: &Arc<SourceFile>, role: Role) -> Limited<Arc<Entry>> {
+        let known = self.cache.entries(file.path(), role, self.compiler.environment.language);
+        let mut outdated = Vec::new();
+        for entry in &known {
+            let is_current = Arc::ptr_eq(&entry.piece.file, file);
+            let fits = entry.record.holds_for_table(&self.table) && entry.record.holds_for_compiler(self.compiler);
+            if is_current && fits && entry.record.lookups.values().all(|lookup| lookup.holds(self)) {
+                return Ok(entry.clone());
+            }
+            // An old version for another target stays, for that target's next pass to copy from.
+            if fits || !is_current && !matches!(role, Role::Root(_)) {
+                outdated.push(entry);
+            }
+        }
+        let previous = outdated.first().copied().or(known.first()).map(Arc::as_ref);
+        let mut entry = Pass::new(self, file, role, previous).read_to_end()?;
+        if let Some(twin) = known.iter().find(|known| known.piece.is_same_as(&entry.piece)) {
+            entry.piece = twin.piece.clone();
+        }
+        let entry = Arc::new(entry);
+        self.cache.insert(&entry, &outdated);
+        Ok(entry)
+    }
+}
+
+pub(super) struct Pass<'p, 'a> {
+    pub run: &'p mut Run<'a>,
+    pub file: &'p Arc<SourceFile>,
+    pub role: Role,
+    pub cursor: Cursor<'p>,
+    pub output: Output,
+    pub record: Record,
+    pub chunker: Chunker<'p>,
+    pub conditionals: Vec<Conditional>,
+    /// The macros being expanded, outermost first.
+    pub expanding: Vec<Key>,
+    pub argument_depth: usize,
+    /// What `#line` adds to `__LINE__`.
+    pub line_shift: i64,
+    pub has_failed_guard: bool,
+}
+
+impl<'p, 'a> Pass<'p, 'a> {
+    fn new(run: &'p mut Run<'a>, file: &'p Arc<SourceFile>, role: Role, previous: Option<&'p Entry>) -> Self {
+        Self {
+            cursor: Cursor::new(file.text(), run.compiler.environment.language == Language::Slang),
+            output: Output::new(file),
+            record: Record::default(),
+            chunker: Chunker::new(file, previous),
+            conditionals: Vec::new(),
+            expanding: Vec::new(),
+            argument_depth: 0,
+            line_shift: 0,
+            has_failed_guard: false,
+            run,
+            file,
+            role,
+        }
+    }
+
+    fn read_to_end(mut self) -> Limited<Entry> {
+        if self.file.text().len() > MAX_FILE_BYTES {
+            return self.limit(Span::default(), format!("the file is larger than {} MB", MAX_FILE_BYTES >> 20));
+        }
+        self.count_bytes(self.file.text().len(), Span::default())?;
+        self.output.text.reserve(self.file.text().len());
+        if self.is_root() {
+            self.apply_options()?;
+        }
+        self.scan()?;
+        self.close_conditionals();
+        let is_empty = self.output.is_empty();
+        Ok(Entry {
+            role: self.role,
+            language: self.language(),
+            stands_alone: self.role == Role::Header && self.output.is_between_declarations(),
+            is_guarded_out: self.has_failed_guard && is_empty,
+            piece: Arc::new(self.output.finish()),
+            record: self.record,
+            chunks: self.chunker.chunks,
+            result: OnceLock::new(),
+        })
+    }
+
+    pub fn count_bytes(&mut self, count: usize, site: Span) -> Limited {
+        self.run.bytes_read += count;
+        if self.run.bytes_read > MAX_INCLUDED_BYTES {
+            return self.limit(site, format!("the includes come to more than {} MB", MAX_INCLUDED_BYTES >> 20));
+        }
+        Ok(())
+    }
+
+    fn apply_options(&mut self) -> Limited {
+        let options = self.run.compiler.options;
+        for definition in options.defines.iter().filter_map(|(name, value)| Macro::predefined(name, value)) {
+            self.write(definition.key, Some(Binding::Macro(definition)));
+        }
+        options.forced_includes.iter().try_for_each(|path| self.include_forced(path))
+    }
+
+    pub fn language(&self) -> Language {
+        self.run.compiler.environment.language
+    }
+
+    pub fn is_root(&self) -> bool {
+        matches!(self.role, Role::Root(_))
+    }
+
+    pub fn read(&mut self, key: Key) -> Option<&Binding> {
+        let binding = self.run.table.get(key);
+        if !self.is_root() {
+            self.record.note_read(key, binding);
+        }
+        binding
+    }
+
+    pub fn write(&mut self, key: Key, binding: Option<Binding>) {
+        if !self.is_root() || key == Key::MISSING_INCLUDE {
+            self.record.writes.insert(key, binding.clone());
+        }
+        self.run.table.set(key, binding);
+    }
+
+    pub fn find_macro(&mut self, name: &str) -> Option<Arc<Macro>> {
+        match self.read(Key::of_name(name)) {
+            Some(Binding::Macro(definition)) => Some(definition.clone()),
+            None if may_be_predefined(name) => self.find_predefined(name),
+            _ => None,
+        }
+    }
+
+    fn find_predefined(&mut self, name: &str) -> Option<Arc<Macro>> {
+        self.chunker.spoil();
+        let compiler = self.run.compiler;
+        let value = compiler.value(name);
+        if self.record.predefined.insert(name.into(), value).is_none() {
+            let differs = |&target: &Target| compiler.for_target(target).value(name) != value;
+            self.record.differs_for.extend(EnumSet::all().iter().filter(differs));
+        }
+        Macro::predefined(name, &value?.to_string())
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        Location::new(self.file, span)
+    }
+
+    pub fn report(&mut self, kind: ProblemKind, span: Span, message: impl Into<String>) {
+        self.chunker.spoil();
+        self.output.problems.push(Problem { kind, location: self.locate(span), message: message.into() });
+    }
+
+    /// For what a missing header could have set right.
+    pub fn report_if_certain(&mut self, kind: ProblemKind, span: Span, message: impl Into<String>) {
+        self.chunker.spoil();
+        if self.read(Key::MISSING_INCLUDE).is_none() {
+            self.report(kind, span, message);
+        }
+    }
+
+    pub fn limit<T>(&self, span: Span, message: String) -> Limited<T> {
+        Err(Box::new(Problem { kind: ProblemKind::Limit, location: self.locate(span), message }))
+    }
+}

@@ -1,0 +1,111 @@
+//! What a file and its headers read from outside, and what they left behind.
+
+use std::sync::Arc;
+
+use enumset::EnumSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+use stagelight_platform::{Stage, Target};
+
+use super::include::Lookup;
+use super::predefined::Compiler;
+use super::table::{Binding, Key, Table};
+use super::{ExtensionDirective, Preprocessed};
+use crate::{GlslVersion, Location, Piece, SourceFile};
+
+#[derive(Default)]
+pub(super) struct Record {
+    /// The names that meant nothing when they were read: nearly every name in the text.
+    unbound: FxHashSet<Key>,
+    bound: FxHashMap<Key, Binding>,
+    pub predefined: FxHashMap<SmolStr, Option<u16>>,
+    /// By the address of the file that asked, and the path as written.
+    pub lookups: FxHashMap<(usize, SmolStr), Lookup>,
+
+    pub writes: FxHashMap<Key, Option<Binding>>,
+    /// The pieces of the headers.
+    pieces: Vec<Arc<Piece>>,
+    piece_addresses: FxHashSet<usize>,
+    pub differs_for: EnumSet<Target>,
+    pub version: Option<(GlslVersion, Location)>,
+    pub extensions: Vec<ExtensionDirective>,
+    pub pragma_stage: Option<Stage>,
+}
+
+impl Record {
+    pub fn note_read(&mut self, key: Key, binding: Option<&Binding>) {
+        if self.writes.contains_key(&key) {
+            return;
+        }
+        match binding {
+            Some(binding) => drop(self.bound.entry(key).or_insert_with(|| binding.clone())),
+            None => drop(self.unbound.insert(key)),
+        }
+    }
+
+    pub fn holds_for_table(&self, table: &Table) -> bool {
+        self.bound.iter().all(|(&key, read)| table.get(key).is_some_and(|binding| binding.is_same_as(read)))
+            && if table.keys().len() < self.unbound.len() {
+                !table.keys().any(|key| self.unbound.contains(key))
+            } else {
+                self.unbound.iter().all(|&key| table.get(key).is_none())
+            }
+    }
+
+    pub fn holds_for_compiler(&self, compiler: Compiler<'_>) -> bool {
+        let compiler = self.tell(compiler);
+        self.predefined.iter().all(|(name, &value)| compiler.value(name) == value)
+    }
+
+    pub fn tell<'a>(&self, compiler: Compiler<'a>) -> Compiler<'a> {
+        compiler.told(self.version.as_ref().map(|(version, _)| *version), self.pragma_stage)
+    }
+
+    /// Takes on what a header read from the table. Call it before [`Self::absorb`].
+    pub fn absorb_reads(&mut self, header: &Self) {
+        self.unbound.reserve(header.unbound.len());
+        header.unbound.iter().for_each(|&key| self.note_read(key, None));
+        header.bound.iter().for_each(|(&key, binding)| self.note_read(key, Some(binding)));
+    }
+
+    /// Takes on the rest of the record of a header that `includer` includes, but for its writes.
+    pub fn absorb(&mut self, header: &Self, includer: &Arc<SourceFile>) {
+        self.predefined.extend(header.predefined.iter().map(|(name, &value)| (name.clone(), value)));
+        for (key, lookup) in &header.lookups {
+            self.lookups.entry(key.clone()).or_insert_with(|| lookup.seen_from(includer));
+        }
+        header.pieces.iter().for_each(|piece| self.add_piece(piece));
+        for extension in &header.extensions {
+            self.extensions.retain(|earlier| earlier != extension);
+            self.extensions.push(extension.clone());
+        }
+        self.differs_for |= header.differs_for;
+        self.version = self.version.take().or_else(|| header.version.clone());
+        self.pragma_stage = self.pragma_stage.or(header.pragma_stage);
+    }
+
+    /// A header that gives the same text twice counts once, which keeps diamonds of includes small.
+    pub fn add_piece(&mut self, piece: &Arc<Piece>) {
+        if self.piece_addresses.insert(Arc::as_ptr(piece).addr()) {
+            self.pieces.push(piece.clone());
+        }
+    }
+
+    pub fn result(&self, own: &Arc<Piece>) -> Preprocessed {
+        Preprocessed {
+            pieces: self.pieces.iter().chain([own]).cloned().collect(),
+            same_for: !self.differs_for,
+            version: self.version.clone(),
+            extensions: self.extensions.clone(),
+            pragma_stage: self.pragma_stage,
+            is_complete: !self.writes.contains_key(&Key::MISSING_INCLUDE),
+        }
+    }
+
+    /// Roughly, in bytes.
+    pub fn weight(&self) -> usize {
+        12 * self.unbound.len()
+            + 32 * (self.bound.len() + self.writes.len() + self.pieces.len())
+            + 160 * self.lookups.len()
+    }
+}

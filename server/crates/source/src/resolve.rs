@@ -1,0 +1,158 @@
+//! From a path as written in a shader to the file that it means.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Files, Options, ReadError, SourceFile};
+
+#[derive(Clone, Debug)]
+pub struct Resolved {
+    pub file: Arc<SourceFile>,
+    /// How to write the path so that every system finds it, where it has backslashes or the wrong letter case.
+    pub correct_spelling: Option<String>,
+}
+
+/// Finds what the file at `from` means by `written`.
+pub fn resolve_path(files: &dyn Files, from: &Path, written: &str, options: &Options) -> Result<Resolved, ReadError> {
+    resolve_among(files, &[from], written, SearchOrder::IncluderFirst, options)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SearchOrder {
+    /// Beside the includer and its own includers, then the include folders, as DXC and glslang search.
+    IncludersFirst,
+    /// Beside the includer, then the include folders, as slangc searches.
+    IncluderFirst,
+    /// For a path in angle brackets.
+    FoldersFirst,
+}
+
+/// `includers` starts with the file that has the directive.
+pub(crate) fn resolve_among(
+    files: &dyn Files,
+    includers: &[&Path],
+    written: &str,
+    order: SearchOrder,
+    options: &Options,
+) -> Result<Resolved, ReadError> {
+    let portable = written.replace("\\\\", "/").replace('\\', "/");
+    let found =
+        |file, spelling: &str| Resolved { file, correct_spelling: (spelling != written).then(|| spelling.to_owned()) };
+    let places = places(includers, &portable, order, options);
+    let mut failure = ReadError::NotFound;
+    for (folder, rest) in &places {
+        match files.read(&normalize_path(&folder.join(rest))) {
+            Ok(file) => return Ok(found(file, &portable)),
+            Err(error) if failure == ReadError::NotFound => failure = error,
+            Err(_) => {}
+        }
+    }
+    if failure != ReadError::NotFound {
+        return Err(failure);
+    }
+    for (folder, rest) in &places {
+        if let Some(corrected) = correct_case(files, folder, rest)
+            && let Ok(file) = files.read(&normalize_path(&folder.join(&corrected)))
+        {
+            return Ok(found(file, &format!("{}{corrected}", &portable[..portable.len() - rest.len()])));
+        }
+    }
+    let suffix: PathBuf = portable.split('/').skip_while(|name| matches!(*name, "" | "." | "..")).collect();
+    let unique =
+        includers.first().filter(|_| suffix.file_name().is_some()).and_then(|from| files.find_unique(&suffix, from));
+    Ok(found(files.read(&unique.ok_or(ReadError::NotFound)?)?, &portable))
+}
+
+/// The folders to search, each with the end of `path` to look for in it.
+fn places<'a>(
+    includers: &[&'a Path],
+    path: &'a str,
+    order: SearchOrder,
+    options: &'a Options,
+) -> Vec<(&'a Path, &'a str)> {
+    let early = match order {
+        SearchOrder::IncludersFirst => includers.len(),
+        SearchOrder::IncluderFirst => includers.len().min(1),
+        SearchOrder::FoldersFirst => 0,
+    };
+    let beside = |includers: &[&'a Path]| -> Vec<_> {
+        includers.iter().filter_map(|file| Some((file.parent()?, path))).collect()
+    };
+    let mut places = beside(&includers[..early]);
+    places.extend(options.include_folders.iter().map(|folder| (folder.as_path(), path)));
+    places.extend(options.virtual_roots.iter().filter_map(|(prefix, folder)| {
+        Some((folder.as_path(), path.strip_prefix(prefix.trim_end_matches('/'))?.strip_prefix('/')?))
+    }));
+    places.extend(beside(&includers[early..]));
+    places.dedup();
+    places
+}
+
+fn correct_case(files: &dyn Files, folder: &Path, path: &str) -> Option<String> {
+    if Path::new(path).has_root() {
+        return None;
+    }
+    let mut folder = folder.to_owned();
+    let mut corrected = Vec::new();
+    for written in path.split('/') {
+        let name = if matches!(written, "" | "." | "..") {
+            written.to_owned()
+        } else {
+            let names = files.list(&folder).into_iter().filter(|name| name.eq_ignore_ascii_case(written));
+            names.max_by_key(|name| name == written)?
+        };
+        folder = normalize_path(&folder.join(&name));
+        corrected.push(name);
+    }
+    Some(corrected.join("/"))
+}
+
+/// Removes `.` and `..` without asking the disk, so that a file has one name.
+pub fn normalize_path(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
+            Component::ParentDir if normal.has_root() => {}
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::MemoryFiles;
+
+    fn resolve(written: &str) -> Option<(PathBuf, Option<String>)> {
+        let files = MemoryFiles::new();
+        for path in ["/a/x.h", "/lib/x.h", "/lib/y.h", "/Util/Math.h", "/engine/e.h", "/far/one/z.h", "/far/two/z.h"] {
+            files.insert(path, "");
+        }
+        let options = Options {
+            include_folders: vec!["/lib".into()],
+            virtual_roots: vec![("/Engine/".into(), "/engine".into())],
+            ..Options::default()
+        };
+        let resolved = resolve_path(&files, Path::new("/a/main.hlsl"), written, &options).ok()?;
+        Some((resolved.file.path().to_owned(), resolved.correct_spelling))
+    }
+
+    #[test]
+    fn searches_in_order() {
+        for (written, path) in
+            [("x.h", "/a/x.h"), ("y.h", "/lib/y.h"), ("/Engine/e.h", "/engine/e.h"), ("one/z.h", "/far/one/z.h")]
+        {
+            assert_eq!(resolve(written), Some((path.into(), None)));
+        }
+        assert_eq!(resolve("z.h"), None);
+    }
+
+    #[test]
+    fn corrects_paths_from_windows() {
+        assert_eq!(resolve("..\\util\\MATH.h"), Some(("/Util/Math.h".into(), Some("../Util/Math.h".into()))));
+        assert_eq!(resolve("/Engine/E.h"), Some(("/engine/e.h".into(), Some("/Engine/e.h".into()))));
+    }
+}
