@@ -105,7 +105,9 @@ impl<'a> Cursor<'a> {
             [b'/', b'/', ..] => loop {
                 let rest = self.rest();
                 self.offset += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-                if !self.text[..self.offset].ends_with('\\') || !self.skip_line_break() {
+                // After an undecoded byte, a backslash is the second half of a Shift-JIS character.
+                let before = self.text[..self.offset].strip_suffix('\\');
+                if before.is_none_or(|it| it.ends_with(char::REPLACEMENT_CHARACTER)) || !self.skip_line_break() {
                     return true;
                 }
             },

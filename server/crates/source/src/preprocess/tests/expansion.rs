@@ -79,3 +79,8 @@ fn maps_text_back_to_uses_arguments_and_definitions() {
     assert_eq!([copies("b +"), copies("add"), copies("int"), copies("**")], [2, 1, 1, 0]);
     assert_eq!(&piece.text[piece.macro_uses[0].expansion.range()], "add(b + 1, b + 1)");
 }
+
+#[test]
+fn a_shift_jis_character_does_not_continue_a_comment() {
+    assert_gives(&String::from_utf8_lossy(b"// \x95\x5c\na"), "a");
+}

@@ -1,0 +1,88 @@
+//! Saves a fixed text so that no byte outside the fix changes.
+
+use std::fs;
+use std::io::Write;
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use stagelight_source::SourceFile;
+use tempfile::NamedTempFile;
+
+/// Replaces `original` on the disk at one stroke, keeping its encoding, its permissions and any link to it.
+pub fn rewrite(original: &SourceFile, text: &str) -> Result<()> {
+    let path = fs::canonicalize(original.path())?;
+    let permissions = fs::metadata(&path)?.permissions();
+    ensure!(!permissions.readonly(), "it is read-only");
+    let bytes = encode_like(&fs::read(&path)?, original.text(), text)?;
+    let mut replacement = NamedTempFile::new_in(path.parent().context("it has no folder")?)?;
+    replacement.write_all(&bytes)?;
+    replacement.as_file().set_permissions(permissions)?;
+    replacement.as_file().sync_all()?;
+    replacement.persist(&path)?;
+    Ok(())
+}
+
+fn encode_like(old_bytes: &[u8], old_text: &str, text: &str) -> Result<Vec<u8>> {
+    let (decoded, encoding, is_lossy) = UTF_8.decode(old_bytes);
+    ensure!(decoded == old_text, "it changed while it was being checked");
+    let (mark, content) = old_bytes.split_at(Encoding::for_bom(old_bytes).map_or(0, |(_, length)| length));
+    let mut bytes = mark.to_vec();
+    if encoding != UTF_8 {
+        ensure!(!is_lossy, "it is not valid UTF-16, so its encoding could not be kept");
+        bytes.extend(text.encode_utf16().flat_map(if encoding == UTF_16LE {
+            u16::to_le_bytes
+        } else {
+            u16::to_be_bytes
+        }));
+    } else if is_lossy {
+        let is_foreign = |character: &char| !character.is_ascii();
+        let keeps_foreign = old_text.chars().filter(is_foreign).eq(text.chars().filter(is_foreign));
+        ensure!(
+            keeps_foreign,
+            "it is not UTF-8 and the fix changes more than ASCII, so its encoding could not be kept"
+        );
+        restore_undecoded(content, text, &mut bytes);
+    } else {
+        bytes.extend(text.as_bytes());
+    }
+    Ok(bytes)
+}
+
+/// Writes `text` with each U+FFFD turned back into the bytes of `old` that it stood for.
+fn restore_undecoded(old: &[u8], text: &str, bytes: &mut Vec<u8>) {
+    let mut originals = old.utf8_chunks().flat_map(|chunk| {
+        chunk.valid().matches(char::REPLACEMENT_CHARACTER).map(str::as_bytes).chain([chunk.invalid()])
+    });
+    for part in text.split(char::REPLACEMENT_CHARACTER) {
+        bytes.extend(part.as_bytes());
+        bytes.extend(originals.next().unwrap_or_default());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_prefix(prefix: &str, bytes: &[u8]) -> Result<Vec<u8>> {
+        let text = UTF_8.decode(bytes).0;
+        encode_like(bytes, &text, &format!("{prefix}{text}"))
+    }
+
+    #[test]
+    fn keeps_marks_encodings_and_stray_bytes() {
+        assert_eq!(with_prefix("x", b"\xef\xbb\xbfa\r\n").unwrap(), b"\xef\xbb\xbfxa\r\n");
+        assert_eq!(with_prefix("x", b"\xff\xfea\0").unwrap(), b"\xff\xfex\0a\0");
+        assert_eq!(with_prefix("x", b"\xfe\xff\0a").unwrap(), b"\xfe\xff\0x\0a");
+        assert_eq!(
+            with_prefix("x", b"\xe9 \xef\xbf\xbd \x95\\\xe3\x81").unwrap(),
+            b"x\xe9 \xef\xbf\xbd \x95\\\xe3\x81"
+        );
+    }
+
+    #[test]
+    fn says_why_it_cannot() {
+        assert!(with_prefix("é", b"\xe9").unwrap_err().to_string().contains("not UTF-8"));
+        assert!(with_prefix("x", b"\xff\xfe\0\xd8").unwrap_err().to_string().contains("not valid UTF-16"));
+        assert!(encode_like(b"new", "old", "fixed").unwrap_err().to_string().contains("changed"));
+    }
+}
