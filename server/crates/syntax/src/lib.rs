@@ -1,22 +1,19 @@
 //! Parses preprocessed text with tree-sitter, and lowers the three languages to one tree.
+//!
+//! A file is split into top-level items, and each is parsed alone. An item that does not parse is patched until it
+//! does; the patches become its errors, so lowering only ever sees whole trees.
 
 pub mod ast;
+mod braces;
+mod difference;
+mod file;
+mod item;
 pub mod limits;
+mod lower;
+mod nodes;
+mod reader;
+mod repair;
+mod split;
+mod tokens;
 
-use std::sync::Arc;
-
-use stagelight_platform::Language;
-
-pub struct Parsed {
-    pub items: Vec<PlacedItem>,
-}
-
-#[derive(Clone, Debug)]
-pub struct PlacedItem {
-    pub offset: u32,
-    pub item: Arc<ast::Item>,
-}
-
-pub fn parse(_language: Language, _text: &Arc<str>, _previous: Option<&Parsed>) -> Parsed {
-    Parsed { items: Vec::new() }
-}
+pub use file::{Parsed, PlacedItem, parse};

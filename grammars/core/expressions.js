@@ -1,0 +1,161 @@
+/// <reference types="tree-sitter-cli/dsl" />
+
+const { separated, anySeparated } = require('./combinators');
+
+const PRECEDENCE = { comma: 1, assignment: 2, conditional: 3, relational: 11, prefix: 15, parentheses: 16 };
+
+/** @type {[number, string[]][]} */
+const LOGICAL_OPERATORS = [
+  [4, ['||', '??']],
+  [5, ['^^']],
+  [6, ['&&']],
+  [10, ['==', '!=']],
+  [PRECEDENCE.relational, ['<=']],
+];
+
+/** @type {[number, string[]][]} */
+const ARITHMETIC_OPERATORS = [
+  [7, ['|']],
+  [8, ['^']],
+  [9, ['&']],
+  [12, ['<<']],
+  [13, ['+', '-']],
+  [14, ['*', '/', '%']],
+];
+
+/** @type {[number, string[]][]} */
+const ANGLE_OPERATORS = [
+  [PRECEDENCE.relational, ['<', '>', '>=']],
+  [12, ['>>']],
+];
+
+/** @type {(operators: string[]) => RuleOrLiteral} */
+const anyOf = (operators) => (operators.length > 1 ? choice(...operators) : operators[0]);
+
+/** @type {(levels: [number, string[]][], operand: Rule) => Rule} */
+const binary = (levels, operand) =>
+  choice(
+    ...levels.map(([level, operators]) =>
+      prec.left(level, seq(field('left', operand), field('operator', anyOf(operators)), field('right', operand))),
+    ),
+  );
+
+/** @type {(operator: RuleOrLiteral, operand: Rule) => Rule} */
+const prefix = (operator, operand) =>
+  prec.right(PRECEDENCE.prefix, seq(field('operator', operator), field('value', operand)));
+
+/**
+ * A `_path` can name a type or a value, and only the token after it tells which. Sharing it between declarations
+ * and expressions lets the parser read both without forking.
+ * @type {RuleBuilders<string, never>}
+ */
+const rules = {
+  _path: ($) =>
+    choice(
+      $.identifier,
+      alias($._contextual_modifier, $.identifier),
+      $.generic_name,
+      alias($._indexed_path, $.index_expression),
+    ),
+
+  generic_name: ($) => prec.dynamic(1, seq(field('base', $._path), field('arguments', $.generic_arguments))),
+
+  _indexed_path: ($) => seq(field('base', $._path), $._indices),
+
+  generic_arguments: ($) => seq('<', anySeparated($._generic_argument), alias($._closing_angle, '>')),
+
+  _generic_argument: ($) => $._constant,
+
+  _constant: ($) =>
+    choice($._path, $._computed, $.unary_expression, $.cast_expression, alias($._constant_operation, $.binary_expression)),
+
+  // `a < b || c > (d)` is two comparisons wherever it can be.
+  _constant_operation: ($) =>
+    choice(binary(ARITHMETIC_OPERATORS, $._constant), prec.dynamic(-8, binary(LOGICAL_OPERATORS, $._constant))),
+
+  _expressions: ($) => choice($._expression, $.comma_expression),
+
+  _value: ($) => choice($._expression, $.initializer_list),
+
+  _expression: ($) =>
+    choice(
+      $._path,
+      $._computed,
+      $.unary_expression,
+      $.cast_expression,
+      $.binary_expression,
+      $.conditional_expression,
+      $.assignment_expression,
+    ),
+
+  _computed: ($) =>
+    choice(
+      $.number,
+      $.string_literal,
+      $.parenthesized_expression,
+      $.call_expression,
+      $.member_expression,
+      $.index_expression,
+      $.postfix_expression,
+    ),
+
+  string_literal: ($) => repeat1($.string),
+
+  parenthesized_expression: ($) =>
+    choice(prec(PRECEDENCE.parentheses, seq('(', $._path, ')')), seq('(', $._expressions, ')')),
+
+  cast_expression: ($) =>
+    prec.dynamic(1, prec(PRECEDENCE.parentheses, seq('(', field('type', $._path), ')', field('value', $._cast_operand)))),
+
+  // Begins with no binary operator, so `(a) - b` is always a subtraction.
+  _cast_operand: ($) =>
+    choice($._path, $._computed, $.cast_expression, $.initializer_list, alias($._prefixed, $.unary_expression)),
+
+  call_expression: ($) => seq(field('base', choice($._path, $._computed)), field('arguments', $.arguments)),
+
+  arguments: ($) => seq('(', anySeparated($._value), ')'),
+
+  member_expression: ($) => seq(field('base', choice($._path, $._computed)), '.', $._member_name),
+
+  _member_name: ($) => field('name', $.identifier),
+
+  index_expression: ($) => seq(field('base', $._computed), $._indices),
+
+  _indices: ($) => seq('[', anySeparated(field('index', $._expression)), ']'),
+
+  postfix_expression: ($) => seq(field('value', choice($._path, $._computed)), field('operator', choice('++', '--'))),
+
+  // The sign in `f(a < b, c > -d)` outweighs reading `a<b, c>` as a generic.
+  unary_expression: ($) =>
+    choice(prec.dynamic(2, prefix(choice('+', '-'), $._expression)), $._prefixed),
+
+  _prefixed: ($) => choice(prefix(choice('!', '~'), $._expression), prec.dynamic(-4, prefix(choice('++', '--'), $._expression))),
+
+  binary_expression: ($) => binary([...LOGICAL_OPERATORS, ...ARITHMETIC_OPERATORS, ...ANGLE_OPERATORS], $._expression),
+
+  conditional_expression: ($) =>
+    prec.right(
+      PRECEDENCE.assignment,
+      seq(
+        prec(PRECEDENCE.conditional, seq(field('condition', $._expression), '?')),
+        field('then', choice($._expressions, $.initializer_list)),
+        ':',
+        field('otherwise', $._value),
+      ),
+    ),
+
+  assignment_expression: ($) =>
+    prec.right(
+      PRECEDENCE.assignment,
+      seq(field('left', $._expression), field('operator', choice('=', $.compound_assignment)), field('right', $._value)),
+    ),
+
+  compound_assignment: () => token(choice('+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '|=', '^=')),
+
+  comma_expression: ($) =>
+    prec.left(PRECEDENCE.comma, seq(field('left', $._expressions), field('operator', ','), field('right', $._expression))),
+
+  initializer_list: ($) => seq('{', optional(seq(separated($._value), optional(','))), '}'),
+};
+
+module.exports = { rules, prefix, PRECEDENCE };

@@ -1,0 +1,19 @@
+/// <reference types="tree-sitter-cli/dsl" />
+
+module.exports = grammar(require('../core/hlsl-family'), {
+  name: 'slang',
+
+  conflicts: ($, inherited) => [[$._type, $.type_declaration],
+ [$.modifiers],
+ [$._type_operand, $.pointer_type],
+ [$._evident_type, $.pointer_type],
+ [$._computed, $._generic_member],
+ [$._constant, $.pointer_type],
+ [$.layout, $._computed],
+ [$._modifier, $._computed],
+ [$._expression, $.pointer_type],
+ [$._computed, $._lambda_parameter],
+ ...inherited],
+
+  rules: { ...require('./declarations'), ...require('./statements'), ...require('./expressions') },
+});

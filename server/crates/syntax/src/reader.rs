@@ -1,0 +1,165 @@
+//! Runs tree-sitter, within a file's time limits.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use stagelight_platform::Language;
+use tree_sitter::{InputEdit, LogType, ParseOptions, ParseState, Parser, Point, Tree};
+
+use crate::difference::Difference;
+use crate::limits::{Limit, MAX_PARSE_TIME, MAX_REPAIR_TIME};
+
+thread_local! {
+    static PARSERS: RefCell<[Option<Parser>; 3]> = const { RefCell::new([None, None, None]) };
+}
+
+pub fn grammar(language: Language) -> tree_sitter::Language {
+    match language {
+        Language::Slang => stagelight_grammars::SLANG.into(),
+        Language::Hlsl => stagelight_grammars::HLSL.into(),
+        Language::Glsl => stagelight_grammars::GLSL.into(),
+    }
+}
+
+/// The text as tree-sitter gets it. It counts rows only at LF, so without any a column is an offset.
+pub fn single_row(text: &str) -> Vec<u8> {
+    text.bytes().map(|byte| if byte == b'\n' { b'\r' } else { byte }).collect()
+}
+
+/// A [`single_row`] text and its tree.
+pub struct Reading {
+    pub text: Vec<u8>,
+    pub tree: Tree,
+}
+
+impl Reading {
+    fn tree_edited_to(&self, text: &[u8]) -> Tree {
+        let Difference { start, old_end, new_end } = Difference::between(&self.text, text);
+        let mut tree = self.tree.clone();
+        tree.edit(&InputEdit {
+            start_byte: start,
+            old_end_byte: old_end,
+            new_end_byte: new_end,
+            start_position: Point::new(0, start),
+            old_end_position: Point::new(0, old_end),
+            new_end_position: Point::new(0, new_end),
+        });
+        tree
+    }
+}
+
+pub struct Reader {
+    language: Language,
+    deadline: Instant,
+    repair_time: Duration,
+}
+
+impl Reader {
+    pub fn new(language: Language, file_bytes: usize) -> Self {
+        let deadline = Instant::now() + MAX_PARSE_TIME * (1 + (file_bytes >> 20) as u32);
+        Self { language, deadline, repair_time: Duration::ZERO }
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    /// The tree may hold errors. There is none where tree-sitter's own recovery, which has no bound, drags on.
+    pub fn read(&mut self, text: &[u8], base: Option<&Reading>) -> Result<Option<Reading>, Limit> {
+        const PATIENCE: Duration = Duration::from_millis(2);
+        let mut erring_since = None;
+        let tree = self.with_parser(|parser| {
+            run(parser, text, base, |state| {
+                let now = Instant::now();
+                erring_since = state.has_error().then(|| erring_since.unwrap_or(now));
+                now > self.deadline || erring_since.is_some_and(|since| now > since + PATIENCE)
+            })
+        });
+        self.repair_time += erring_since.map_or(Duration::ZERO, |since| since.elapsed());
+        self.check_time()?;
+        Ok(tree.map(|tree| Reading { text: text.to_vec(), tree }))
+    }
+
+    /// The end of the last token that can be read, unless the text is sound as far as `horizon`.
+    ///
+    /// A tree does not tell where its parse first failed, since recovery wraps sound text into errors. The log does.
+    pub fn first_failure(&mut self, text: &[u8], base: Option<&Reading>, horizon: usize) -> Result<Option<usize>, Limit> {
+        let started = Instant::now();
+        let deadline = started + MAX_REPAIR_TIME.saturating_sub(self.repair_time);
+        let progress = Arc::new(Mutex::new(Progress::default()));
+        let log = Arc::clone(&progress);
+        self.with_parser(|parser| {
+            parser.set_logger(Some(Box::new(move |kind, message| {
+                if kind == LogType::Parse {
+                    log.lock().unwrap().note(message);
+                }
+            })));
+            run(parser, text, base, |_| progress.lock().unwrap().is_settled(horizon) || Instant::now() > deadline);
+            parser.set_logger(None);
+        });
+        self.repair_time += started.elapsed();
+        self.check_time()?;
+        let progress = progress.lock().unwrap();
+        Ok(Some(progress.furthest).filter(|&furthest| progress.has_failed && furthest < horizon))
+    }
+
+    fn check_time(&self) -> Result<(), Limit> {
+        if self.repair_time >= MAX_REPAIR_TIME {
+            return Err(Limit::Errors);
+        }
+        if Instant::now() > self.deadline { Err(Limit::ParseTime) } else { Ok(()) }
+    }
+
+    fn with_parser<T>(&self, action: impl FnOnce(&mut Parser) -> T) -> T {
+        PARSERS.with_borrow_mut(|parsers| {
+            action(parsers[self.language as usize].get_or_insert_with(|| {
+                let mut parser = Parser::new();
+                parser.set_language(&grammar(self.language)).expect("the grammars are generated for this runtime");
+                parser
+            }))
+        })
+    }
+}
+
+fn run(
+    parser: &mut Parser,
+    text: &[u8],
+    base: Option<&Reading>,
+    mut should_stop: impl FnMut(&ParseState) -> bool,
+) -> Option<Tree> {
+    let old_tree = base.map(|base| base.tree_edited_to(text));
+    let mut on_progress = |state: &ParseState| if should_stop(state) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let options = ParseOptions::new().progress_callback(&mut on_progress);
+    let tree = parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), old_tree.as_ref(), Some(options));
+    if tree.is_none() {
+        // Otherwise the next parse would resume this one.
+        parser.reset();
+    }
+    tree
+}
+
+#[derive(Default)]
+struct Progress {
+    furthest: usize,
+    has_failed: bool,
+}
+
+impl Progress {
+    fn note(&mut self, message: &str) {
+        if self.has_failed {
+            return;
+        }
+        if message.starts_with("process ") {
+            let column = message.rsplit(':').next().and_then(|column| column.parse().ok());
+            self.furthest = self.furthest.max(column.unwrap_or(0));
+        }
+        // Tree-sitter resumes a stuck reading, to recover, only when every other one is stuck too.
+        self.has_failed = message.starts_with("resume version");
+    }
+
+    fn is_settled(&self, horizon: usize) -> bool {
+        self.has_failed || self.furthest >= horizon
+    }
+}
