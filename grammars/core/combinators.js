@@ -12,4 +12,14 @@ const anySeparated = (rule) => optional(separated(rule));
  */
 const words = (list) => token(choice(...list.trim().split(/\s+/)));
 
-module.exports = { separated, anySeparated, words };
+/**
+ * Extends a grammar, keeping `identifier` its last rule: of two tokens that match the same text, the earlier wins.
+ * @type {typeof grammar}
+ */
+const dialect = (base, options) => {
+  const extended = grammar(base, options);
+  const { identifier, ...others } = extended.grammar.rules;
+  return { grammar: { ...extended.grammar, rules: { ...others, identifier } } };
+};
+
+module.exports = { separated, anySeparated, words, dialect };

@@ -1,8 +1,8 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { separated, anySeparated, words } = require('../core/combinators');
+const { separated, anySeparated, words, dialect } = require('../core/combinators');
 
-module.exports = grammar(require('../core/grammar'), {
+module.exports = dialect(require('../core/grammar'), {
   name: 'glsl',
 
   conflicts: ($, inherited) => [[$.modifiers],

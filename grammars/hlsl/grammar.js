@@ -1,8 +1,8 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { anySeparated, words } = require('../core/combinators');
+const { anySeparated, words, dialect } = require('../core/combinators');
 
-module.exports = grammar(require('../core/hlsl-family'), {
+module.exports = dialect(require('../core/hlsl-family'), {
   name: 'hlsl',
 
   conflicts: ($, inherited) => [[$.modifiers],

@@ -1,6 +1,8 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-module.exports = grammar(require('../core/hlsl-family'), {
+const { dialect } = require('../core/combinators');
+
+module.exports = dialect(require('../core/hlsl-family'), {
   name: 'slang',
 
   conflicts: ($, inherited) => [[$._type, $.type_declaration],

@@ -1924,7 +1924,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ADVANCE_MAP(
         '!', 56,
         '"', 8,
-        '#', 141,
+        '#', 82,
         '%', 45,
         '&', 37,
         '(', 29,
@@ -1935,17 +1935,16 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '-', 41,
         '.', 53,
         '/', 44,
-        '0', 122,
+        '0', 63,
         ':', 33,
         ';', 22,
         '<', 34,
         '=', 31,
-        '>', 143,
+        '>', 84,
         '?', 61,
         '[', 25,
         ']', 26,
         '^', 36,
-        's', 102,
         '{', 23,
         '|', 35,
         '}', 24,
@@ -1955,34 +1954,34 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == ' ' ||
           lookahead == 0xa0 ||
           lookahead == 0xfeff) SKIP(0);
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(123);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(64);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
+          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(85);
       END_STATE();
     case 1:
       if (lookahead == '\r') ADVANCE(9);
       if (lookahead != 0) ADVANCE(8);
       END_STATE();
     case 2:
-      if (lookahead == '\r') ADVANCE(142);
-      if (lookahead != 0) ADVANCE(141);
+      if (lookahead == '\r') ADVANCE(83);
+      if (lookahead != 0) ADVANCE(82);
       END_STATE();
     case 3:
-      if (lookahead == '\r') ADVANCE(135);
-      if (lookahead != 0) ADVANCE(134);
+      if (lookahead == '\r') ADVANCE(76);
+      if (lookahead != 0) ADVANCE(75);
       END_STATE();
     case 4:
-      if (lookahead == '\r') ADVANCE(136);
-      if (lookahead == '*') ADVANCE(139);
-      if (lookahead != 0) ADVANCE(140);
+      if (lookahead == '\r') ADVANCE(77);
+      if (lookahead == '*') ADVANCE(80);
+      if (lookahead != 0) ADVANCE(81);
       END_STATE();
     case 5:
       ADVANCE_MAP(
         '!', 56,
         '"', 8,
-        '#', 141,
+        '#', 82,
         '%', 45,
         '&', 37,
         '(', 29,
@@ -1993,7 +1992,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '-', 41,
         '.', 53,
         '/', 44,
-        '0', 122,
+        '0', 63,
         ':', 32,
         ';', 22,
         '<', 34,
@@ -2003,7 +2002,6 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '[', 25,
         ']', 26,
         '^', 36,
-        's', 102,
         '{', 23,
         '|', 35,
         '}', 24,
@@ -2013,16 +2011,16 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == ' ' ||
           lookahead == 0xa0 ||
           lookahead == 0xfeff) SKIP(5);
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(123);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(64);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
+          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(85);
       END_STATE();
     case 6:
       ADVANCE_MAP(
         '!', 15,
-        '#', 141,
+        '#', 82,
         '%', 45,
         '&', 37,
         '(', 29,
@@ -2034,7 +2032,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         ':', 14,
         '<', 34,
         '=', 31,
-        '>', 143,
+        '>', 84,
         '?', 61,
         '[', 25,
         ']', 26,
@@ -2048,12 +2046,12 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
           ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
+          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(85);
       END_STATE();
     case 7:
       ADVANCE_MAP(
         '!', 15,
-        '#', 141,
+        '#', 82,
         '%', 45,
         '&', 37,
         ')', 30,
@@ -2079,21 +2077,21 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == 0xfeff) SKIP(7);
       END_STATE();
     case 8:
-      if (lookahead == '"') ADVANCE(132);
+      if (lookahead == '"') ADVANCE(73);
       if (lookahead == '\\') ADVANCE(1);
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(8);
       END_STATE();
     case 9:
-      if (lookahead == '"') ADVANCE(132);
+      if (lookahead == '"') ADVANCE(73);
       if (lookahead == '\\') ADVANCE(1);
       if (lookahead != 0 &&
           lookahead != '\r') ADVANCE(8);
       END_STATE();
     case 10:
       if (lookahead == '*') ADVANCE(10);
-      if (lookahead == '/') ADVANCE(133);
+      if (lookahead == '/') ADVANCE(74);
       if (lookahead != 0) ADVANCE(11);
       END_STATE();
     case 11:
@@ -2102,7 +2100,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 12:
       if (lookahead == '*') ADVANCE(12);
-      if (lookahead == '/') ADVANCE(141);
+      if (lookahead == '/') ADVANCE(82);
       if (lookahead != 0) ADVANCE(13);
       END_STATE();
     case 13:
@@ -2116,7 +2114,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '=') ADVANCE(51);
       END_STATE();
     case 16:
-      if (lookahead == 'F') ADVANCE(131);
+      if (lookahead == 'F') ADVANCE(72);
       END_STATE();
     case 17:
       if (lookahead == 'I') ADVANCE(18);
@@ -2125,10 +2123,10 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == 'N') ADVANCE(16);
       END_STATE();
     case 19:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(125);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(66);
       END_STATE();
     case 20:
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(130);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(71);
       END_STATE();
     case 21:
       ACCEPT_TOKEN(ts_builtin_sym_end);
@@ -2220,7 +2218,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 44:
       ACCEPT_TOKEN(anon_sym_SLASH);
       if (lookahead == '*') ADVANCE(11);
-      if (lookahead == '/') ADVANCE(134);
+      if (lookahead == '/') ADVANCE(75);
       if (lookahead == '=') ADVANCE(62);
       END_STATE();
     case 45:
@@ -2250,7 +2248,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 53:
       ACCEPT_TOKEN(anon_sym_DOT);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(124);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(65);
       END_STATE();
     case 54:
       ACCEPT_TOKEN(anon_sym_PLUS_PLUS);
@@ -2285,711 +2283,190 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(sym_compound_assignment);
       END_STATE();
     case 63:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '_') ADVANCE(76);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '#') ADVANCE(17);
+      if (lookahead == '.') ADVANCE(65);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(68);
+      if (lookahead == 'X' ||
+          lookahead == 'x') ADVANCE(67);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(64);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
       END_STATE();
     case 64:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '_') ADVANCE(86);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '#') ADVANCE(17);
+      if (lookahead == '.') ADVANCE(65);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(68);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(64);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
       END_STATE();
     case 65:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '_') ADVANCE(92);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '#') ADVANCE(17);
+      if (lookahead == 'E' ||
+          lookahead == 'e') ADVANCE(68);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(65);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
       END_STATE();
     case 66:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '_') ADVANCE(87);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
+      ACCEPT_TOKEN(sym_number);
+      if (lookahead == '#') ADVANCE(17);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(66);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
       END_STATE();
     case 67:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == '_') ADVANCE(72);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 68:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'a') ADVANCE(84);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 69:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'a') ADVANCE(110);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 70:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'a') ADVANCE(113);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 71:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'c') ADVANCE(117);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 72:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'c') ADVANCE(91);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 73:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'c') ADVANCE(100);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 74:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'c') ADVANCE(116);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 75:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'd') ADVANCE(121);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 76:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'd') ADVANCE(78);
-      if (lookahead == 'e') ADVANCE(120);
-      if (lookahead == 'i') ADVANCE(94);
-      if (lookahead == 's') ADVANCE(111);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 77:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'd') ADVANCE(82);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 78:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'e') ADVANCE(73);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 79:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'e') ADVANCE(67);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 80:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'e') ADVANCE(71);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 81:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'e') ADVANCE(64);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 82:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'e') ADVANCE(66);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 83:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'g') ADVANCE(121);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 84:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'g') ADVANCE(79);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 85:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'i') ADVANCE(103);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 86:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'i') ADVANCE(75);
-      if (lookahead == 's') ADVANCE(115);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 87:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'i') ADVANCE(75);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 88:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'i') ADVANCE(98);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 89:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'i') ADVANCE(101);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 90:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'i') ADVANCE(95);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 91:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'l') ADVANCE(69);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 92:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'm') ADVANCE(99);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 93:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'n') ADVANCE(121);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 94:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'n') ADVANCE(109);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 95:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'n') ADVANCE(83);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 96:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'n') ADVANCE(65);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 97:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'o') ADVANCE(104);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 98:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'o') ADVANCE(96);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 99:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'o') ADVANCE(77);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 100:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'o') ADVANCE(106);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 101:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'o') ADVANCE(93);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 102:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'p') ADVANCE(85);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 103:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'r') ADVANCE(119);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 104:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'r') ADVANCE(68);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 105:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'r') ADVANCE(118);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 106:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'r') ADVANCE(70);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 107:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'r') ADVANCE(90);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 108:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 's') ADVANCE(121);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 109:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 's') ADVANCE(114);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 110:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 's') ADVANCE(108);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 111:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 't') ADVANCE(97);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 112:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 't') ADVANCE(88);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 113:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 't') ADVANCE(81);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 114:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 't') ADVANCE(105);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 115:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 't') ADVANCE(107);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 116:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 't') ADVANCE(89);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 117:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'u') ADVANCE(112);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 118:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'u') ADVANCE(74);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 119:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'v') ADVANCE(63);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 120:
-      ACCEPT_TOKEN(sym_identifier);
-      if (lookahead == 'x') ADVANCE(80);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 121:
-      ACCEPT_TOKEN(sym_identifier);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z') ||
-          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(121);
-      END_STATE();
-    case 122:
       ACCEPT_TOKEN(sym_number);
-      if (lookahead == '#') ADVANCE(17);
-      if (lookahead == '.') ADVANCE(124);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(127);
-      if (lookahead == 'X' ||
-          lookahead == 'x') ADVANCE(126);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(123);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(131);
-      END_STATE();
-    case 123:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '#') ADVANCE(17);
-      if (lookahead == '.') ADVANCE(124);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(127);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(123);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(131);
-      END_STATE();
-    case 124:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '#') ADVANCE(17);
-      if (lookahead == 'E' ||
-          lookahead == 'e') ADVANCE(127);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(124);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(131);
-      END_STATE();
-    case 125:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '#') ADVANCE(17);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(125);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(131);
-      END_STATE();
-    case 126:
-      ACCEPT_TOKEN(sym_number);
-      if (lookahead == '.') ADVANCE(129);
+      if (lookahead == '.') ADVANCE(70);
       if (lookahead == 'P' ||
-          lookahead == 'p') ADVANCE(128);
+          lookahead == 'p') ADVANCE(69);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(126);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(67);
       if (('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(131);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(72);
       END_STATE();
-    case 127:
+    case 68:
       ACCEPT_TOKEN(sym_number);
       if (lookahead == '+' ||
           lookahead == '-') ADVANCE(19);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(125);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(66);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(131);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
       END_STATE();
-    case 128:
+    case 69:
       ACCEPT_TOKEN(sym_number);
       if (lookahead == '+' ||
           lookahead == '-') ADVANCE(20);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(130);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(71);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(131);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
       END_STATE();
-    case 129:
+    case 70:
       ACCEPT_TOKEN(sym_number);
       if (lookahead == 'P' ||
-          lookahead == 'p') ADVANCE(128);
+          lookahead == 'p') ADVANCE(69);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(129);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(70);
       if (('G' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(131);
+          ('g' <= lookahead && lookahead <= 'z')) ADVANCE(72);
       END_STATE();
-    case 130:
+    case 71:
       ACCEPT_TOKEN(sym_number);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(130);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(71);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(131);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
       END_STATE();
-    case 131:
+    case 72:
       ACCEPT_TOKEN(sym_number);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(131);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(72);
       END_STATE();
-    case 132:
+    case 73:
       ACCEPT_TOKEN(sym_string);
       END_STATE();
-    case 133:
+    case 74:
       ACCEPT_TOKEN(sym_comment);
       END_STATE();
-    case 134:
+    case 75:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead == '\\') ADVANCE(3);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(134);
+          lookahead != '\r') ADVANCE(75);
       END_STATE();
-    case 135:
+    case 76:
       ACCEPT_TOKEN(sym_comment);
       if (lookahead == '\\') ADVANCE(3);
       if (lookahead != 0 &&
-          lookahead != '\r') ADVANCE(134);
+          lookahead != '\r') ADVANCE(75);
       END_STATE();
-    case 136:
+    case 77:
       ACCEPT_TOKEN(sym_directive);
       if (lookahead == '\r') ADVANCE(13);
-      if (lookahead == '*') ADVANCE(139);
-      if (lookahead == '/') ADVANCE(138);
+      if (lookahead == '*') ADVANCE(80);
+      if (lookahead == '/') ADVANCE(79);
       if (lookahead == '\\') ADVANCE(4);
-      if (lookahead != 0) ADVANCE(140);
+      if (lookahead != 0) ADVANCE(81);
       END_STATE();
-    case 137:
+    case 78:
       ACCEPT_TOKEN(sym_directive);
-      if (lookahead == '*') ADVANCE(140);
-      if (lookahead == '/') ADVANCE(137);
+      if (lookahead == '*') ADVANCE(81);
+      if (lookahead == '/') ADVANCE(78);
       if (lookahead == '\\') ADVANCE(2);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(141);
+          lookahead != '\r') ADVANCE(82);
       END_STATE();
-    case 138:
+    case 79:
       ACCEPT_TOKEN(sym_directive);
-      if (lookahead == '*') ADVANCE(140);
-      if (lookahead == '/') ADVANCE(138);
+      if (lookahead == '*') ADVANCE(81);
+      if (lookahead == '/') ADVANCE(79);
       if (lookahead == '\\') ADVANCE(4);
       if (lookahead == '\n' ||
           lookahead == '\r') ADVANCE(13);
-      if (lookahead != 0) ADVANCE(140);
+      if (lookahead != 0) ADVANCE(81);
       END_STATE();
-    case 139:
+    case 80:
       ACCEPT_TOKEN(sym_directive);
-      if (lookahead == '*') ADVANCE(139);
-      if (lookahead == '/') ADVANCE(137);
+      if (lookahead == '*') ADVANCE(80);
+      if (lookahead == '/') ADVANCE(78);
       if (lookahead == '\\') ADVANCE(4);
       if (lookahead == '\n' ||
           lookahead == '\r') ADVANCE(13);
-      if (lookahead != 0) ADVANCE(140);
+      if (lookahead != 0) ADVANCE(81);
       END_STATE();
-    case 140:
+    case 81:
       ACCEPT_TOKEN(sym_directive);
-      if (lookahead == '*') ADVANCE(139);
-      if (lookahead == '/') ADVANCE(138);
+      if (lookahead == '*') ADVANCE(80);
+      if (lookahead == '/') ADVANCE(79);
       if (lookahead == '\\') ADVANCE(4);
       if (lookahead == '\n' ||
           lookahead == '\r') ADVANCE(13);
-      if (lookahead != 0) ADVANCE(140);
+      if (lookahead != 0) ADVANCE(81);
       END_STATE();
-    case 141:
+    case 82:
       ACCEPT_TOKEN(sym_directive);
-      if (lookahead == '/') ADVANCE(137);
+      if (lookahead == '/') ADVANCE(78);
       if (lookahead == '\\') ADVANCE(2);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(141);
+          lookahead != '\r') ADVANCE(82);
       END_STATE();
-    case 142:
+    case 83:
       ACCEPT_TOKEN(sym_directive);
-      if (lookahead == '/') ADVANCE(137);
+      if (lookahead == '/') ADVANCE(78);
       if (lookahead == '\\') ADVANCE(2);
       if (lookahead != 0 &&
-          lookahead != '\r') ADVANCE(141);
+          lookahead != '\r') ADVANCE(82);
       END_STATE();
-    case 143:
+    case 84:
       ACCEPT_TOKEN(anon_sym_GT2);
+      END_STATE();
+    case 85:
+      ACCEPT_TOKEN(sym_identifier);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z') ||
+          (0xa1 <= lookahead && lookahead <= 0xfefe)) ADVANCE(85);
       END_STATE();
     default:
       return false;
@@ -3835,26 +3312,30 @@ static bool ts_lex_keywords(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 254:
       if (lookahead == 'b') ADVANCE(295);
-      if (lookahead == 'l') ADVANCE(296);
-      if (lookahead == 't') ADVANCE(297);
+      if (lookahead == 'd') ADVANCE(296);
+      if (lookahead == 'e') ADVANCE(297);
+      if (lookahead == 'i') ADVANCE(298);
+      if (lookahead == 'l') ADVANCE(299);
+      if (lookahead == 's') ADVANCE(300);
+      if (lookahead == 't') ADVANCE(301);
       END_STATE();
     case 255:
       ACCEPT_TOKEN(anon_sym_struct);
       END_STATE();
     case 256:
-      if (lookahead == 'u') ADVANCE(298);
+      if (lookahead == 'u') ADVANCE(302);
       END_STATE();
     case 257:
-      if (lookahead == 't') ADVANCE(299);
+      if (lookahead == 't') ADVANCE(303);
       END_STATE();
     case 258:
       ACCEPT_TOKEN(anon_sym_switch);
       END_STATE();
     case 259:
-      if (lookahead == 'y') ADVANCE(300);
+      if (lookahead == 'y') ADVANCE(304);
       END_STATE();
     case 260:
-      if (lookahead == 'a') ADVANCE(301);
+      if (lookahead == 'a') ADVANCE(305);
       END_STATE();
     case 261:
       if (lookahead == 'm') ADVANCE(91);
@@ -3863,25 +3344,25 @@ static bool ts_lex_keywords(TSLexer *lexer, TSStateId state) {
       if (lookahead == 'g') ADVANCE(130);
       END_STATE();
     case 263:
-      if (lookahead == 'l') ADVANCE(302);
+      if (lookahead == 'l') ADVANCE(306);
       END_STATE();
     case 264:
-      if (lookahead == 'o') ADVANCE(303);
+      if (lookahead == 'o') ADVANCE(307);
       END_STATE();
     case 265:
-      if (lookahead == 'n') ADVANCE(304);
+      if (lookahead == 'n') ADVANCE(308);
       END_STATE();
     case 266:
-      if (lookahead == 'c') ADVANCE(305);
+      if (lookahead == 'c') ADVANCE(309);
       END_STATE();
     case 267:
-      if (lookahead == '_') ADVANCE(306);
+      if (lookahead == '_') ADVANCE(310);
       END_STATE();
     case 268:
-      if (lookahead == 't') ADVANCE(307);
+      if (lookahead == 't') ADVANCE(311);
       END_STATE();
     case 269:
-      if (lookahead == 'e') ADVANCE(308);
+      if (lookahead == 'e') ADVANCE(312);
       END_STATE();
     case 270:
       if (lookahead == 'd') ADVANCE(130);
@@ -3890,709 +3371,874 @@ static bool ts_lex_keywords(TSLexer *lexer, TSStateId state) {
       if (lookahead == 't') ADVANCE(130);
       END_STATE();
     case 272:
-      if (lookahead == 'e') ADVANCE(309);
+      if (lookahead == 'e') ADVANCE(313);
       END_STATE();
     case 273:
       ACCEPT_TOKEN(anon_sym_default);
       END_STATE();
     case 274:
-      if (lookahead == 'o') ADVANCE(310);
+      if (lookahead == 'o') ADVANCE(314);
       END_STATE();
     case 275:
       ACCEPT_TOKEN(anon_sym_discard);
       END_STATE();
     case 276:
-      if (lookahead == 'i') ADVANCE(311);
+      if (lookahead == 'i') ADVANCE(315);
       END_STATE();
     case 277:
-      if (lookahead == 'c') ADVANCE(312);
+      if (lookahead == 'c') ADVANCE(316);
       END_STATE();
     case 278:
-      if (lookahead == 'n') ADVANCE(313);
+      if (lookahead == 'n') ADVANCE(317);
       END_STATE();
     case 279:
       if (lookahead == 'e') ADVANCE(130);
       END_STATE();
     case 280:
-      if (lookahead == 'a') ADVANCE(314);
+      if (lookahead == 'a') ADVANCE(318);
       END_STATE();
     case 281:
-      if (lookahead == 'o') ADVANCE(315);
+      if (lookahead == 'o') ADVANCE(319);
       END_STATE();
     case 282:
-      if (lookahead == 'o') ADVANCE(316);
+      if (lookahead == 'o') ADVANCE(320);
       END_STATE();
     case 283:
-      if (lookahead == 'e') ADVANCE(317);
+      if (lookahead == 'e') ADVANCE(321);
       END_STATE();
     case 284:
-      if (lookahead == 'i') ADVANCE(318);
+      if (lookahead == 'i') ADVANCE(322);
       END_STATE();
     case 285:
-      if (lookahead == 'e') ADVANCE(319);
+      if (lookahead == 'e') ADVANCE(323);
       END_STATE();
     case 286:
-      if (lookahead == 'N') ADVANCE(320);
+      if (lookahead == 'N') ADVANCE(324);
       END_STATE();
     case 287:
-      if (lookahead == 'o') ADVANCE(321);
+      if (lookahead == 'o') ADVANCE(325);
       END_STATE();
     case 288:
-      if (lookahead == 'm') ADVANCE(322);
+      if (lookahead == 'm') ADVANCE(326);
       END_STATE();
     case 289:
-      if (lookahead == 'o') ADVANCE(323);
+      if (lookahead == 'o') ADVANCE(327);
       END_STATE();
     case 290:
       if (lookahead == 'y') ADVANCE(130);
       END_STATE();
     case 291:
-      if (lookahead == 'e') ADVANCE(324);
+      if (lookahead == 'e') ADVANCE(328);
       END_STATE();
     case 292:
       if (lookahead == 't') ADVANCE(130);
       END_STATE();
     case 293:
-      if (lookahead == 'h') ADVANCE(325);
+      if (lookahead == 'h') ADVANCE(329);
       END_STATE();
     case 294:
-      if (lookahead == 'a') ADVANCE(326);
+      if (lookahead == 'a') ADVANCE(330);
       END_STATE();
     case 295:
-      if (lookahead == 'y') ADVANCE(327);
+      if (lookahead == 'y') ADVANCE(331);
       END_STATE();
     case 296:
-      if (lookahead == 'i') ADVANCE(328);
+      if (lookahead == 'e') ADVANCE(332);
       END_STATE();
     case 297:
-      if (lookahead == 'y') ADVANCE(329);
+      if (lookahead == 'x') ADVANCE(333);
       END_STATE();
     case 298:
-      if (lookahead == 'p') ADVANCE(330);
+      if (lookahead == 'n') ADVANCE(334);
       END_STATE();
     case 299:
-      if (lookahead == 'i') ADVANCE(331);
+      if (lookahead == 'i') ADVANCE(335);
       END_STATE();
     case 300:
-      if (lookahead == 'l') ADVANCE(332);
+      if (lookahead == 't') ADVANCE(336);
       END_STATE();
     case 301:
-      if (lookahead == 'g') ADVANCE(333);
+      if (lookahead == 'y') ADVANCE(337);
       END_STATE();
     case 302:
-      if (lookahead == 'e') ADVANCE(130);
+      if (lookahead == 'p') ADVANCE(338);
       END_STATE();
     case 303:
-      if (lookahead == 'u') ADVANCE(334);
+      if (lookahead == 'i') ADVANCE(339);
       END_STATE();
     case 304:
-      if (lookahead == 'l') ADVANCE(335);
+      if (lookahead == 'l') ADVANCE(340);
       END_STATE();
     case 305:
-      if (lookahead == 'i') ADVANCE(336);
+      if (lookahead == 'g') ADVANCE(341);
       END_STATE();
     case 306:
-      if (lookahead == 'l') ADVANCE(337);
+      if (lookahead == 'e') ADVANCE(130);
       END_STATE();
     case 307:
-      if (lookahead == 'e') ADVANCE(130);
+      if (lookahead == 'u') ADVANCE(342);
       END_STATE();
     case 308:
-      if (lookahead == 'D') ADVANCE(338);
+      if (lookahead == 'l') ADVANCE(343);
       END_STATE();
     case 309:
-      ACCEPT_TOKEN(anon_sym_continue);
+      if (lookahead == 'i') ADVANCE(344);
       END_STATE();
     case 310:
-      if (lookahead == 'h') ADVANCE(339);
+      if (lookahead == 'l') ADVANCE(345);
       END_STATE();
     case 311:
-      if (lookahead == 'b') ADVANCE(340);
+      if (lookahead == 'e') ADVANCE(130);
       END_STATE();
     case 312:
-      if (lookahead == 't') ADVANCE(341);
+      if (lookahead == 'D') ADVANCE(346);
       END_STATE();
     case 313:
-      if (lookahead == 't') ADVANCE(130);
+      ACCEPT_TOKEN(anon_sym_continue);
       END_STATE();
     case 314:
-      if (lookahead == 't') ADVANCE(342);
+      if (lookahead == 'h') ADVANCE(347);
       END_STATE();
     case 315:
-      if (lookahead == 'r') ADVANCE(343);
+      if (lookahead == 'b') ADVANCE(348);
       END_STATE();
     case 316:
-      if (lookahead == 'r') ADVANCE(344);
+      if (lookahead == 't') ADVANCE(349);
       END_STATE();
     case 317:
-      if (lookahead == 'c') ADVANCE(345);
+      if (lookahead == 't') ADVANCE(130);
       END_STATE();
     case 318:
-      if (lookahead == 't') ADVANCE(346);
+      if (lookahead == 't') ADVANCE(350);
       END_STATE();
     case 319:
-      if (lookahead == 'x') ADVANCE(347);
+      if (lookahead == 'r') ADVANCE(351);
       END_STATE();
     case 320:
-      if (lookahead == 'V') ADVANCE(130);
+      if (lookahead == 'r') ADVANCE(352);
       END_STATE();
     case 321:
-      if (lookahead == 'n') ADVANCE(348);
+      if (lookahead == 'c') ADVANCE(353);
       END_STATE();
     case 322:
-      if (lookahead == 'i') ADVANCE(349);
+      if (lookahead == 't') ADVANCE(354);
       END_STATE();
     case 323:
-      if (lookahead == 'a') ADVANCE(350);
+      if (lookahead == 'x') ADVANCE(355);
       END_STATE();
     case 324:
-      if (lookahead == 'h') ADVANCE(351);
+      if (lookahead == 'V') ADVANCE(130);
       END_STATE();
     case 325:
-      if (lookahead == 'e') ADVANCE(352);
+      if (lookahead == 'n') ADVANCE(356);
       END_STATE();
     case 326:
-      if (lookahead == 'l') ADVANCE(353);
+      if (lookahead == 'i') ADVANCE(357);
       END_STATE();
     case 327:
-      if (lookahead == '_') ADVANCE(354);
+      if (lookahead == 'a') ADVANCE(358);
       END_STATE();
     case 328:
-      if (lookahead == 't') ADVANCE(355);
+      if (lookahead == 'h') ADVANCE(359);
       END_STATE();
     case 329:
-      if (lookahead == 'p') ADVANCE(356);
-      END_STATE();
-    case 330:
-      if (lookahead == 'c') ADVANCE(357);
-      END_STATE();
-    case 331:
-      if (lookahead == 'n') ADVANCE(358);
-      END_STATE();
-    case 332:
-      if (lookahead == 'o') ADVANCE(359);
-      END_STATE();
-    case 333:
       if (lookahead == 'e') ADVANCE(360);
       END_STATE();
+    case 330:
+      if (lookahead == 'l') ADVANCE(361);
+      END_STATE();
+    case 331:
+      if (lookahead == '_') ADVANCE(362);
+      END_STATE();
+    case 332:
+      if (lookahead == 'c') ADVANCE(363);
+      END_STATE();
+    case 333:
+      if (lookahead == 'e') ADVANCE(364);
+      END_STATE();
     case 334:
-      if (lookahead == 'p') ADVANCE(361);
+      if (lookahead == 's') ADVANCE(365);
       END_STATE();
     case 335:
-      if (lookahead == 'y') ADVANCE(130);
+      if (lookahead == 't') ADVANCE(366);
       END_STATE();
     case 336:
-      if (lookahead == 't') ADVANCE(362);
+      if (lookahead == 'o') ADVANCE(367);
       END_STATE();
     case 337:
-      if (lookahead == 'o') ADVANCE(363);
+      if (lookahead == 'p') ADVANCE(368);
       END_STATE();
     case 338:
-      if (lookahead == 'a') ADVANCE(364);
+      if (lookahead == 'c') ADVANCE(369);
       END_STATE();
     case 339:
-      if (lookahead == 'e') ADVANCE(365);
+      if (lookahead == 'n') ADVANCE(370);
       END_STATE();
     case 340:
-      if (lookahead == 'u') ADVANCE(366);
+      if (lookahead == 'o') ADVANCE(371);
       END_STATE();
     case 341:
-      if (lookahead == 'A') ADVANCE(367);
+      if (lookahead == 'e') ADVANCE(372);
       END_STATE();
     case 342:
-      if (lookahead == 'e') ADVANCE(130);
+      if (lookahead == 'p') ADVANCE(373);
       END_STATE();
     case 343:
-      if (lookahead == 'a') ADVANCE(368);
+      if (lookahead == 'y') ADVANCE(130);
       END_STATE();
     case 344:
-      if (lookahead == 'm') ADVANCE(369);
+      if (lookahead == 't') ADVANCE(374);
       END_STATE();
     case 345:
-      if (lookahead == 't') ADVANCE(370);
+      if (lookahead == 'o') ADVANCE(375);
       END_STATE();
     case 346:
-      if (lookahead == 'i') ADVANCE(371);
+      if (lookahead == 'a') ADVANCE(376);
       END_STATE();
     case 347:
-      if (lookahead == 'E') ADVANCE(372);
-      if (lookahead == 'N') ADVANCE(373);
+      if (lookahead == 'e') ADVANCE(377);
       END_STATE();
     case 348:
-      ACCEPT_TOKEN(anon_sym_precision);
+      if (lookahead == 'u') ADVANCE(378);
       END_STATE();
     case 349:
-      if (lookahead == 'l') ADVANCE(374);
+      if (lookahead == 'A') ADVANCE(379);
       END_STATE();
     case 350:
-      if (lookahead == 'd') ADVANCE(375);
-      END_STATE();
-    case 351:
-      if (lookahead == 'e') ADVANCE(376);
-      END_STATE();
-    case 352:
-      if (lookahead == 'a') ADVANCE(377);
-      END_STATE();
-    case 353:
-      if (lookahead == 'l') ADVANCE(378);
-      END_STATE();
-    case 354:
-      if (lookahead == 'r') ADVANCE(379);
-      END_STATE();
-    case 355:
-      if (lookahead == 'e') ADVANCE(380);
-      END_STATE();
-    case 356:
-      if (lookahead == 'e') ADVANCE(381);
-      END_STATE();
-    case 357:
-      if (lookahead == 'o') ADVANCE(382);
-      END_STATE();
-    case 358:
-      if (lookahead == 'e') ADVANCE(383);
-      END_STATE();
-    case 359:
-      if (lookahead == 'a') ADVANCE(384);
-      END_STATE();
-    case 360:
-      if (lookahead == 'E') ADVANCE(385);
-      END_STATE();
-    case 361:
-      if (lookahead == 'c') ADVANCE(386);
-      END_STATE();
-    case 362:
-      if (lookahead == 'I') ADVANCE(387);
-      END_STATE();
-    case 363:
-      if (lookahead == 'c') ADVANCE(388);
-      END_STATE();
-    case 364:
-      if (lookahead == 't') ADVANCE(389);
-      END_STATE();
-    case 365:
-      if (lookahead == 'r') ADVANCE(390);
-      END_STATE();
-    case 366:
-      if (lookahead == 't') ADVANCE(391);
-      END_STATE();
-    case 367:
-      if (lookahead == 't') ADVANCE(392);
-      END_STATE();
-    case 368:
-      if (lookahead == 'l') ADVANCE(130);
-      END_STATE();
-    case 369:
-      if (lookahead == 'E') ADVANCE(393);
-      END_STATE();
-    case 370:
-      if (lookahead == 'i') ADVANCE(394);
-      END_STATE();
-    case 371:
-      if (lookahead == 'v') ADVANCE(395);
-      END_STATE();
-    case 372:
-      if (lookahead == 'X') ADVANCE(396);
-      END_STATE();
-    case 373:
-      if (lookahead == 'V') ADVANCE(130);
-      END_STATE();
-    case 374:
-      if (lookahead == 'y') ADVANCE(397);
-      END_STATE();
-    case 375:
-      if (lookahead == 'E') ADVANCE(398);
-      if (lookahead == 'I') ADVANCE(399);
-      if (lookahead == 'N') ADVANCE(400);
-      END_STATE();
-    case 376:
-      if (lookahead == 'a') ADVANCE(401);
-      END_STATE();
-    case 377:
-      if (lookahead == 'p') ADVANCE(130);
-      END_STATE();
-    case 378:
-      if (lookahead == 'c') ADVANCE(402);
-      END_STATE();
-    case 379:
-      if (lookahead == 'e') ADVANCE(403);
-      END_STATE();
-    case 380:
-      if (lookahead == 'r') ADVANCE(404);
-      END_STATE();
-    case 381:
-      ACCEPT_TOKEN(anon_sym_spirv_type);
-      END_STATE();
-    case 382:
-      if (lookahead == 'h') ADVANCE(405);
-      END_STATE();
-    case 383:
-      ACCEPT_TOKEN(anon_sym_subroutine);
-      END_STATE();
-    case 384:
-      if (lookahead == 'd') ADVANCE(406);
-      END_STATE();
-    case 385:
-      if (lookahead == 'X') ADVANCE(407);
-      END_STATE();
-    case 386:
-      if (lookahead == 'o') ADVANCE(408);
-      END_STATE();
-    case 387:
-      if (lookahead == 'n') ADVANCE(409);
-      END_STATE();
-    case 388:
-      if (lookahead == 'a') ADVANCE(410);
-      END_STATE();
-    case 389:
-      if (lookahead == 'a') ADVANCE(411);
-      END_STATE();
-    case 390:
-      if (lookahead == 'e') ADVANCE(412);
-      END_STATE();
-    case 391:
-      if (lookahead == 'e') ADVANCE(413);
-      END_STATE();
-    case 392:
-      if (lookahead == 't') ADVANCE(414);
-      END_STATE();
-    case 393:
-      if (lookahead == 'X') ADVANCE(415);
-      END_STATE();
-    case 394:
-      if (lookahead == 'v') ADVANCE(416);
-      END_STATE();
-    case 395:
-      if (lookahead == 'e') ADVANCE(417);
-      END_STATE();
-    case 396:
-      if (lookahead == 'T') ADVANCE(130);
-      END_STATE();
-    case 397:
-      if (lookahead == 'c') ADVANCE(418);
-      END_STATE();
-    case 398:
-      if (lookahead == 'X') ADVANCE(419);
-      END_STATE();
-    case 399:
-      if (lookahead == 'n') ADVANCE(420);
-      END_STATE();
-    case 400:
-      if (lookahead == 'V') ADVANCE(130);
-      END_STATE();
-    case 401:
-      if (lookahead == 'p') ADVANCE(130);
-      END_STATE();
-    case 402:
-      if (lookahead == 'o') ADVANCE(421);
-      END_STATE();
-    case 403:
-      if (lookahead == 'f') ADVANCE(422);
-      END_STATE();
-    case 404:
-      if (lookahead == 'a') ADVANCE(423);
-      END_STATE();
-    case 405:
-      if (lookahead == 'e') ADVANCE(424);
-      END_STATE();
-    case 406:
-      if (lookahead == 'S') ADVANCE(425);
-      END_STATE();
-    case 407:
-      if (lookahead == 'T') ADVANCE(130);
-      END_STATE();
-    case 408:
-      if (lookahead == 'h') ADVANCE(426);
-      END_STATE();
-    case 409:
-      if (lookahead == 't') ADVANCE(427);
-      END_STATE();
-    case 410:
-      if (lookahead == 'l') ADVANCE(428);
-      END_STATE();
-    case 411:
-      if (lookahead == 'E') ADVANCE(429);
-      if (lookahead == 'I') ADVANCE(430);
-      if (lookahead == 'N') ADVANCE(431);
-      END_STATE();
-    case 412:
-      if (lookahead == 'n') ADVANCE(432);
-      END_STATE();
-    case 413:
-      if (lookahead == 'E') ADVANCE(433);
-      if (lookahead == 'N') ADVANCE(434);
-      END_STATE();
-    case 414:
-      if (lookahead == 'r') ADVANCE(435);
-      END_STATE();
-    case 415:
-      if (lookahead == 'T') ADVANCE(130);
-      END_STATE();
-    case 416:
       if (lookahead == 'e') ADVANCE(130);
       END_STATE();
-    case 417:
-      if (lookahead == 'E') ADVANCE(436);
-      if (lookahead == 'N') ADVANCE(437);
+    case 351:
+      if (lookahead == 'a') ADVANCE(380);
       END_STATE();
-    case 418:
-      if (lookahead == 'o') ADVANCE(438);
+    case 352:
+      if (lookahead == 'm') ADVANCE(381);
       END_STATE();
-    case 419:
-      if (lookahead == 'T') ADVANCE(130);
+    case 353:
+      if (lookahead == 't') ADVANCE(382);
       END_STATE();
-    case 420:
-      if (lookahead == 'E') ADVANCE(439);
-      if (lookahead == 'N') ADVANCE(440);
+    case 354:
+      if (lookahead == 'i') ADVANCE(383);
       END_STATE();
-    case 421:
-      if (lookahead == 'h') ADVANCE(441);
+    case 355:
+      if (lookahead == 'E') ADVANCE(384);
+      if (lookahead == 'N') ADVANCE(385);
       END_STATE();
-    case 422:
-      if (lookahead == 'e') ADVANCE(442);
+    case 356:
+      ACCEPT_TOKEN(anon_sym_precision);
       END_STATE();
-    case 423:
+    case 357:
+      if (lookahead == 'l') ADVANCE(386);
+      END_STATE();
+    case 358:
+      if (lookahead == 'd') ADVANCE(387);
+      END_STATE();
+    case 359:
+      if (lookahead == 'e') ADVANCE(388);
+      END_STATE();
+    case 360:
+      if (lookahead == 'a') ADVANCE(389);
+      END_STATE();
+    case 361:
+      if (lookahead == 'l') ADVANCE(390);
+      END_STATE();
+    case 362:
+      if (lookahead == 'r') ADVANCE(391);
+      END_STATE();
+    case 363:
+      if (lookahead == 'o') ADVANCE(392);
+      END_STATE();
+    case 364:
+      if (lookahead == 'c') ADVANCE(393);
+      END_STATE();
+    case 365:
+      if (lookahead == 't') ADVANCE(394);
+      END_STATE();
+    case 366:
+      if (lookahead == 'e') ADVANCE(395);
+      END_STATE();
+    case 367:
+      if (lookahead == 'r') ADVANCE(396);
+      END_STATE();
+    case 368:
+      if (lookahead == 'e') ADVANCE(397);
+      END_STATE();
+    case 369:
+      if (lookahead == 'o') ADVANCE(398);
+      END_STATE();
+    case 370:
+      if (lookahead == 'e') ADVANCE(399);
+      END_STATE();
+    case 371:
+      if (lookahead == 'a') ADVANCE(400);
+      END_STATE();
+    case 372:
+      if (lookahead == 'E') ADVANCE(401);
+      END_STATE();
+    case 373:
+      if (lookahead == 'c') ADVANCE(402);
+      END_STATE();
+    case 374:
+      if (lookahead == 'I') ADVANCE(403);
+      END_STATE();
+    case 375:
+      if (lookahead == 'c') ADVANCE(404);
+      END_STATE();
+    case 376:
+      if (lookahead == 't') ADVANCE(405);
+      END_STATE();
+    case 377:
+      if (lookahead == 'r') ADVANCE(406);
+      END_STATE();
+    case 378:
+      if (lookahead == 't') ADVANCE(407);
+      END_STATE();
+    case 379:
+      if (lookahead == 't') ADVANCE(408);
+      END_STATE();
+    case 380:
       if (lookahead == 'l') ADVANCE(130);
       END_STATE();
+    case 381:
+      if (lookahead == 'E') ADVANCE(409);
+      END_STATE();
+    case 382:
+      if (lookahead == 'i') ADVANCE(410);
+      END_STATE();
+    case 383:
+      if (lookahead == 'v') ADVANCE(411);
+      END_STATE();
+    case 384:
+      if (lookahead == 'X') ADVANCE(412);
+      END_STATE();
+    case 385:
+      if (lookahead == 'V') ADVANCE(130);
+      END_STATE();
+    case 386:
+      if (lookahead == 'y') ADVANCE(413);
+      END_STATE();
+    case 387:
+      if (lookahead == 'E') ADVANCE(414);
+      if (lookahead == 'I') ADVANCE(415);
+      if (lookahead == 'N') ADVANCE(416);
+      END_STATE();
+    case 388:
+      if (lookahead == 'a') ADVANCE(417);
+      END_STATE();
+    case 389:
+      if (lookahead == 'p') ADVANCE(130);
+      END_STATE();
+    case 390:
+      if (lookahead == 'c') ADVANCE(418);
+      END_STATE();
+    case 391:
+      if (lookahead == 'e') ADVANCE(419);
+      END_STATE();
+    case 392:
+      if (lookahead == 'r') ADVANCE(420);
+      END_STATE();
+    case 393:
+      if (lookahead == 'u') ADVANCE(421);
+      END_STATE();
+    case 394:
+      if (lookahead == 'r') ADVANCE(422);
+      END_STATE();
+    case 395:
+      if (lookahead == 'r') ADVANCE(423);
+      END_STATE();
+    case 396:
+      if (lookahead == 'a') ADVANCE(424);
+      END_STATE();
+    case 397:
+      ACCEPT_TOKEN(anon_sym_spirv_type);
+      END_STATE();
+    case 398:
+      if (lookahead == 'h') ADVANCE(425);
+      END_STATE();
+    case 399:
+      ACCEPT_TOKEN(anon_sym_subroutine);
+      END_STATE();
+    case 400:
+      if (lookahead == 'd') ADVANCE(426);
+      END_STATE();
+    case 401:
+      if (lookahead == 'X') ADVANCE(427);
+      END_STATE();
+    case 402:
+      if (lookahead == 'o') ADVANCE(428);
+      END_STATE();
+    case 403:
+      if (lookahead == 'n') ADVANCE(429);
+      END_STATE();
+    case 404:
+      if (lookahead == 'a') ADVANCE(430);
+      END_STATE();
+    case 405:
+      if (lookahead == 'a') ADVANCE(431);
+      END_STATE();
+    case 406:
+      if (lookahead == 'e') ADVANCE(432);
+      END_STATE();
+    case 407:
+      if (lookahead == 'e') ADVANCE(433);
+      END_STATE();
+    case 408:
+      if (lookahead == 't') ADVANCE(434);
+      END_STATE();
+    case 409:
+      if (lookahead == 'X') ADVANCE(435);
+      END_STATE();
+    case 410:
+      if (lookahead == 'v') ADVANCE(436);
+      END_STATE();
+    case 411:
+      if (lookahead == 'e') ADVANCE(437);
+      END_STATE();
+    case 412:
+      if (lookahead == 'T') ADVANCE(130);
+      END_STATE();
+    case 413:
+      if (lookahead == 'c') ADVANCE(438);
+      END_STATE();
+    case 414:
+      if (lookahead == 'X') ADVANCE(439);
+      END_STATE();
+    case 415:
+      if (lookahead == 'n') ADVANCE(440);
+      END_STATE();
+    case 416:
+      if (lookahead == 'V') ADVANCE(130);
+      END_STATE();
+    case 417:
+      if (lookahead == 'p') ADVANCE(130);
+      END_STATE();
+    case 418:
+      if (lookahead == 'o') ADVANCE(441);
+      END_STATE();
+    case 419:
+      if (lookahead == 'f') ADVANCE(442);
+      END_STATE();
+    case 420:
+      if (lookahead == 'a') ADVANCE(443);
+      END_STATE();
+    case 421:
+      if (lookahead == 't') ADVANCE(444);
+      END_STATE();
+    case 422:
+      if (lookahead == 'u') ADVANCE(445);
+      END_STATE();
+    case 423:
+      if (lookahead == 'a') ADVANCE(446);
+      END_STATE();
     case 424:
-      if (lookahead == 'r') ADVANCE(443);
+      if (lookahead == 'g') ADVANCE(447);
       END_STATE();
     case 425:
-      if (lookahead == 'h') ADVANCE(444);
+      if (lookahead == 'e') ADVANCE(448);
       END_STATE();
     case 426:
-      if (lookahead == 'e') ADVANCE(445);
+      if (lookahead == 'S') ADVANCE(449);
       END_STATE();
     case 427:
-      if (lookahead == 'e') ADVANCE(446);
+      if (lookahead == 'T') ADVANCE(130);
       END_STATE();
     case 428:
-      if (lookahead == 'E') ADVANCE(447);
-      if (lookahead == '_') ADVANCE(448);
+      if (lookahead == 'h') ADVANCE(450);
       END_STATE();
     case 429:
-      if (lookahead == 'X') ADVANCE(449);
+      if (lookahead == 't') ADVANCE(451);
       END_STATE();
     case 430:
-      if (lookahead == 'n') ADVANCE(450);
+      if (lookahead == 'l') ADVANCE(452);
       END_STATE();
     case 431:
-      if (lookahead == 'V') ADVANCE(130);
+      if (lookahead == 'E') ADVANCE(453);
+      if (lookahead == 'I') ADVANCE(454);
+      if (lookahead == 'N') ADVANCE(455);
       END_STATE();
     case 432:
-      if (lookahead == 't') ADVANCE(130);
+      if (lookahead == 'n') ADVANCE(456);
       END_STATE();
     case 433:
-      if (lookahead == 'X') ADVANCE(451);
+      if (lookahead == 'E') ADVANCE(457);
+      if (lookahead == 'N') ADVANCE(458);
       END_STATE();
     case 434:
-      if (lookahead == 'V') ADVANCE(130);
+      if (lookahead == 'r') ADVANCE(459);
       END_STATE();
     case 435:
-      if (lookahead == 'i') ADVANCE(452);
+      if (lookahead == 'T') ADVANCE(130);
       END_STATE();
     case 436:
-      if (lookahead == 'X') ADVANCE(453);
+      if (lookahead == 'e') ADVANCE(130);
       END_STATE();
     case 437:
-      if (lookahead == 'V') ADVANCE(130);
+      if (lookahead == 'E') ADVANCE(460);
+      if (lookahead == 'N') ADVANCE(461);
       END_STATE();
     case 438:
-      if (lookahead == 'h') ADVANCE(454);
+      if (lookahead == 'o') ADVANCE(462);
       END_STATE();
     case 439:
-      if (lookahead == 'X') ADVANCE(455);
+      if (lookahead == 'T') ADVANCE(130);
       END_STATE();
     case 440:
-      if (lookahead == 'V') ADVANCE(130);
+      if (lookahead == 'E') ADVANCE(463);
+      if (lookahead == 'N') ADVANCE(464);
       END_STATE();
     case 441:
-      if (lookahead == 'e') ADVANCE(456);
+      if (lookahead == 'h') ADVANCE(465);
       END_STATE();
     case 442:
-      if (lookahead == 'r') ADVANCE(457);
+      if (lookahead == 'e') ADVANCE(466);
       END_STATE();
     case 443:
-      if (lookahead == 'e') ADVANCE(458);
+      if (lookahead == 't') ADVANCE(467);
       END_STATE();
     case 444:
-      if (lookahead == 'a') ADVANCE(459);
+      if (lookahead == 'i') ADVANCE(468);
       END_STATE();
     case 445:
-      if (lookahead == 'r') ADVANCE(460);
+      if (lookahead == 'c') ADVANCE(469);
       END_STATE();
     case 446:
-      if (lookahead == 'r') ADVANCE(461);
+      if (lookahead == 'l') ADVANCE(130);
       END_STATE();
     case 447:
-      if (lookahead == 'X') ADVANCE(462);
-      END_STATE();
-    case 448:
-      if (lookahead == 'i') ADVANCE(463);
-      if (lookahead == 'o') ADVANCE(464);
-      END_STATE();
-    case 449:
-      if (lookahead == 'T') ADVANCE(130);
-      END_STATE();
-    case 450:
-      if (lookahead == 'E') ADVANCE(465);
-      if (lookahead == 'N') ADVANCE(466);
-      END_STATE();
-    case 451:
-      if (lookahead == 'T') ADVANCE(130);
-      END_STATE();
-    case 452:
-      if (lookahead == 'b') ADVANCE(467);
-      END_STATE();
-    case 453:
-      if (lookahead == 'T') ADVANCE(130);
-      END_STATE();
-    case 454:
-      if (lookahead == 'e') ADVANCE(468);
-      END_STATE();
-    case 455:
-      if (lookahead == 'T') ADVANCE(130);
-      END_STATE();
-    case 456:
-      if (lookahead == 'r') ADVANCE(469);
-      END_STATE();
-    case 457:
       if (lookahead == 'e') ADVANCE(470);
       END_STATE();
-    case 458:
-      if (lookahead == 'n') ADVANCE(471);
+    case 448:
+      if (lookahead == 'r') ADVANCE(471);
       END_STATE();
-    case 459:
-      if (lookahead == 'r') ADVANCE(472);
+    case 449:
+      if (lookahead == 'h') ADVANCE(472);
       END_STATE();
-    case 460:
+    case 450:
       if (lookahead == 'e') ADVANCE(473);
       END_STATE();
-    case 461:
-      if (lookahead == 'p') ADVANCE(474);
+    case 451:
+      if (lookahead == 'e') ADVANCE(474);
       END_STATE();
-    case 462:
-      if (lookahead == 'T') ADVANCE(130);
+    case 452:
+      if (lookahead == 'E') ADVANCE(475);
+      if (lookahead == '_') ADVANCE(476);
       END_STATE();
-    case 463:
-      if (lookahead == 'n') ADVANCE(475);
-      END_STATE();
-    case 464:
-      if (lookahead == 'u') ADVANCE(476);
-      END_STATE();
-    case 465:
+    case 453:
       if (lookahead == 'X') ADVANCE(477);
       END_STATE();
-    case 466:
+    case 454:
+      if (lookahead == 'n') ADVANCE(478);
+      END_STATE();
+    case 455:
       if (lookahead == 'V') ADVANCE(130);
       END_STATE();
-    case 467:
-      if (lookahead == 'u') ADVANCE(478);
-      END_STATE();
-    case 468:
-      if (lookahead == 'r') ADVANCE(479);
-      END_STATE();
-    case 469:
-      if (lookahead == 'e') ADVANCE(480);
-      END_STATE();
-    case 470:
-      if (lookahead == 'n') ADVANCE(481);
-      END_STATE();
-    case 471:
+    case 456:
       if (lookahead == 't') ADVANCE(130);
       END_STATE();
+    case 457:
+      if (lookahead == 'X') ADVANCE(479);
+      END_STATE();
+    case 458:
+      if (lookahead == 'V') ADVANCE(130);
+      END_STATE();
+    case 459:
+      if (lookahead == 'i') ADVANCE(480);
+      END_STATE();
+    case 460:
+      if (lookahead == 'X') ADVANCE(481);
+      END_STATE();
+    case 461:
+      if (lookahead == 'V') ADVANCE(130);
+      END_STATE();
+    case 462:
+      if (lookahead == 'h') ADVANCE(482);
+      END_STATE();
+    case 463:
+      if (lookahead == 'X') ADVANCE(483);
+      END_STATE();
+    case 464:
+      if (lookahead == 'V') ADVANCE(130);
+      END_STATE();
+    case 465:
+      if (lookahead == 'e') ADVANCE(484);
+      END_STATE();
+    case 466:
+      if (lookahead == 'r') ADVANCE(485);
+      END_STATE();
+    case 467:
+      if (lookahead == 'e') ADVANCE(486);
+      END_STATE();
+    case 468:
+      if (lookahead == 'o') ADVANCE(487);
+      END_STATE();
+    case 469:
+      if (lookahead == 't') ADVANCE(488);
+      END_STATE();
+    case 470:
+      if (lookahead == '_') ADVANCE(489);
+      END_STATE();
+    case 471:
+      if (lookahead == 'e') ADVANCE(490);
+      END_STATE();
     case 472:
-      if (lookahead == 'e') ADVANCE(482);
+      if (lookahead == 'a') ADVANCE(491);
       END_STATE();
     case 473:
-      if (lookahead == 'n') ADVANCE(483);
+      if (lookahead == 'r') ADVANCE(492);
       END_STATE();
     case 474:
-      if (lookahead == 'A') ADVANCE(484);
+      if (lookahead == 'r') ADVANCE(493);
       END_STATE();
     case 475:
-      if (lookahead == 'E') ADVANCE(485);
+      if (lookahead == 'X') ADVANCE(494);
       END_STATE();
     case 476:
-      if (lookahead == 't') ADVANCE(486);
+      if (lookahead == 'i') ADVANCE(495);
+      if (lookahead == 'o') ADVANCE(496);
       END_STATE();
     case 477:
       if (lookahead == 'T') ADVANCE(130);
       END_STATE();
     case 478:
-      if (lookahead == 't') ADVANCE(487);
+      if (lookahead == 'E') ADVANCE(497);
+      if (lookahead == 'N') ADVANCE(498);
       END_STATE();
     case 479:
-      if (lookahead == 'e') ADVANCE(488);
+      if (lookahead == 'T') ADVANCE(130);
       END_STATE();
     case 480:
-      if (lookahead == 'n') ADVANCE(489);
+      if (lookahead == 'b') ADVANCE(499);
       END_STATE();
     case 481:
-      if (lookahead == 'c') ADVANCE(490);
+      if (lookahead == 'T') ADVANCE(130);
       END_STATE();
     case 482:
-      if (lookahead == 'd') ADVANCE(491);
+      if (lookahead == 'e') ADVANCE(500);
       END_STATE();
     case 483:
-      if (lookahead == 't') ADVANCE(130);
+      if (lookahead == 'T') ADVANCE(130);
       END_STATE();
     case 484:
-      if (lookahead == 'M') ADVANCE(492);
+      if (lookahead == 'r') ADVANCE(501);
       END_STATE();
     case 485:
-      if (lookahead == 'X') ADVANCE(493);
+      if (lookahead == 'e') ADVANCE(502);
       END_STATE();
     case 486:
-      if (lookahead == 'E') ADVANCE(494);
+      ACCEPT_TOKEN(sym__spirv_modifier);
+      if (lookahead == '_') ADVANCE(503);
       END_STATE();
     case 487:
-      if (lookahead == 'e') ADVANCE(495);
+      if (lookahead == 'n') ADVANCE(504);
       END_STATE();
     case 488:
-      if (lookahead == 'n') ADVANCE(496);
+      if (lookahead == 'i') ADVANCE(505);
       END_STATE();
     case 489:
-      if (lookahead == 't') ADVANCE(130);
+      if (lookahead == 'c') ADVANCE(506);
       END_STATE();
     case 490:
-      if (lookahead == 'e') ADVANCE(130);
+      if (lookahead == 'n') ADVANCE(507);
       END_STATE();
     case 491:
-      if (lookahead == 'E') ADVANCE(497);
+      if (lookahead == 'r') ADVANCE(508);
       END_STATE();
     case 492:
-      if (lookahead == 'D') ADVANCE(130);
+      if (lookahead == 'e') ADVANCE(509);
       END_STATE();
     case 493:
-      if (lookahead == 'T') ADVANCE(130);
+      if (lookahead == 'p') ADVANCE(510);
       END_STATE();
     case 494:
-      if (lookahead == 'X') ADVANCE(498);
+      if (lookahead == 'T') ADVANCE(130);
       END_STATE();
     case 495:
-      if (lookahead == 'E') ADVANCE(499);
-      if (lookahead == 'N') ADVANCE(500);
+      if (lookahead == 'n') ADVANCE(511);
       END_STATE();
     case 496:
-      if (lookahead == 't') ADVANCE(130);
+      if (lookahead == 'u') ADVANCE(512);
       END_STATE();
     case 497:
-      if (lookahead == 'X') ADVANCE(501);
+      if (lookahead == 'X') ADVANCE(513);
       END_STATE();
     case 498:
-      if (lookahead == 'T') ADVANCE(130);
-      END_STATE();
-    case 499:
-      if (lookahead == 'X') ADVANCE(502);
-      END_STATE();
-    case 500:
       if (lookahead == 'V') ADVANCE(130);
       END_STATE();
+    case 499:
+      if (lookahead == 'u') ADVANCE(514);
+      END_STATE();
+    case 500:
+      if (lookahead == 'r') ADVANCE(515);
+      END_STATE();
     case 501:
-      if (lookahead == 'T') ADVANCE(130);
+      if (lookahead == 'e') ADVANCE(516);
       END_STATE();
     case 502:
+      if (lookahead == 'n') ADVANCE(517);
+      END_STATE();
+    case 503:
+      if (lookahead == 'i') ADVANCE(518);
+      if (lookahead == 's') ADVANCE(519);
+      END_STATE();
+    case 504:
+      if (lookahead == '_') ADVANCE(520);
+      END_STATE();
+    case 505:
+      if (lookahead == 'o') ADVANCE(521);
+      END_STATE();
+    case 506:
+      if (lookahead == 'l') ADVANCE(522);
+      END_STATE();
+    case 507:
+      if (lookahead == 't') ADVANCE(130);
+      END_STATE();
+    case 508:
+      if (lookahead == 'e') ADVANCE(523);
+      END_STATE();
+    case 509:
+      if (lookahead == 'n') ADVANCE(524);
+      END_STATE();
+    case 510:
+      if (lookahead == 'A') ADVANCE(525);
+      END_STATE();
+    case 511:
+      if (lookahead == 'E') ADVANCE(526);
+      END_STATE();
+    case 512:
+      if (lookahead == 't') ADVANCE(527);
+      END_STATE();
+    case 513:
       if (lookahead == 'T') ADVANCE(130);
+      END_STATE();
+    case 514:
+      if (lookahead == 't') ADVANCE(528);
+      END_STATE();
+    case 515:
+      if (lookahead == 'e') ADVANCE(529);
+      END_STATE();
+    case 516:
+      if (lookahead == 'n') ADVANCE(530);
+      END_STATE();
+    case 517:
+      if (lookahead == 'c') ADVANCE(531);
+      END_STATE();
+    case 518:
+      if (lookahead == 'd') ADVANCE(532);
+      END_STATE();
+    case 519:
+      if (lookahead == 't') ADVANCE(533);
+      END_STATE();
+    case 520:
+      if (lookahead == 'm') ADVANCE(534);
+      END_STATE();
+    case 521:
+      if (lookahead == 'n') ADVANCE(532);
+      END_STATE();
+    case 522:
+      if (lookahead == 'a') ADVANCE(535);
+      END_STATE();
+    case 523:
+      if (lookahead == 'd') ADVANCE(536);
+      END_STATE();
+    case 524:
+      if (lookahead == 't') ADVANCE(130);
+      END_STATE();
+    case 525:
+      if (lookahead == 'M') ADVANCE(537);
+      END_STATE();
+    case 526:
+      if (lookahead == 'X') ADVANCE(538);
+      END_STATE();
+    case 527:
+      if (lookahead == 'E') ADVANCE(539);
+      END_STATE();
+    case 528:
+      if (lookahead == 'e') ADVANCE(540);
+      END_STATE();
+    case 529:
+      if (lookahead == 'n') ADVANCE(541);
+      END_STATE();
+    case 530:
+      if (lookahead == 't') ADVANCE(130);
+      END_STATE();
+    case 531:
+      if (lookahead == 'e') ADVANCE(130);
+      END_STATE();
+    case 532:
+      ACCEPT_TOKEN(sym__spirv_modifier);
+      END_STATE();
+    case 533:
+      if (lookahead == 'r') ADVANCE(542);
+      END_STATE();
+    case 534:
+      if (lookahead == 'o') ADVANCE(543);
+      END_STATE();
+    case 535:
+      if (lookahead == 's') ADVANCE(544);
+      END_STATE();
+    case 536:
+      if (lookahead == 'E') ADVANCE(545);
+      END_STATE();
+    case 537:
+      if (lookahead == 'D') ADVANCE(130);
+      END_STATE();
+    case 538:
+      if (lookahead == 'T') ADVANCE(130);
+      END_STATE();
+    case 539:
+      if (lookahead == 'X') ADVANCE(546);
+      END_STATE();
+    case 540:
+      if (lookahead == 'E') ADVANCE(547);
+      if (lookahead == 'N') ADVANCE(548);
+      END_STATE();
+    case 541:
+      if (lookahead == 't') ADVANCE(130);
+      END_STATE();
+    case 542:
+      if (lookahead == 'i') ADVANCE(549);
+      END_STATE();
+    case 543:
+      if (lookahead == 'd') ADVANCE(550);
+      END_STATE();
+    case 544:
+      if (lookahead == 's') ADVANCE(532);
+      END_STATE();
+    case 545:
+      if (lookahead == 'X') ADVANCE(551);
+      END_STATE();
+    case 546:
+      if (lookahead == 'T') ADVANCE(130);
+      END_STATE();
+    case 547:
+      if (lookahead == 'X') ADVANCE(552);
+      END_STATE();
+    case 548:
+      if (lookahead == 'V') ADVANCE(130);
+      END_STATE();
+    case 549:
+      if (lookahead == 'n') ADVANCE(553);
+      END_STATE();
+    case 550:
+      if (lookahead == 'e') ADVANCE(554);
+      END_STATE();
+    case 551:
+      if (lookahead == 'T') ADVANCE(130);
+      END_STATE();
+    case 552:
+      if (lookahead == 'T') ADVANCE(130);
+      END_STATE();
+    case 553:
+      if (lookahead == 'g') ADVANCE(532);
+      END_STATE();
+    case 554:
+      ACCEPT_TOKEN(sym__spirv_modifier);
+      if (lookahead == '_') ADVANCE(555);
+      END_STATE();
+    case 555:
+      if (lookahead == 'i') ADVANCE(556);
+      END_STATE();
+    case 556:
+      if (lookahead == 'd') ADVANCE(532);
       END_STATE();
     default:
       return false;
@@ -6580,10 +6226,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_BANG,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [176] = 7,
     ACTIONS(3), 2,
       sym_comment,
@@ -6950,8 +6596,8 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_layout,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
+      sym_identifier,
     ACTIONS(203), 14,
       anon_sym_EQ,
       anon_sym_LT,
@@ -7132,9 +6778,9 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_discard,
       anon_sym_PLUS,
       anon_sym_DASH,
-      sym_identifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [860] = 6,
     ACTIONS(208), 1,
       sym_identifier,
@@ -7227,9 +6873,9 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_discard,
       anon_sym_PLUS,
       anon_sym_DASH,
-      sym_identifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [970] = 9,
     ACTIONS(269), 1,
       anon_sym_LBRACK,
@@ -7451,10 +7097,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [1226] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -7492,10 +7138,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [1270] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -7533,10 +7179,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [1314] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -7574,10 +7220,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [1358] = 19,
     ACTIONS(25), 1,
       anon_sym_spirv_type,
@@ -7672,10 +7318,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [1478] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -7836,10 +7482,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [1654] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -8009,10 +7655,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [1848] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -8050,10 +7696,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [1892] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -8272,10 +7918,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [2146] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -8436,10 +8082,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [2322] = 19,
     ACTIONS(41), 1,
       anon_sym_LPAREN,
@@ -8652,10 +8298,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [2569] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -8732,10 +8378,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [2655] = 19,
     ACTIONS(41), 1,
       anon_sym_LPAREN,
@@ -9207,10 +8853,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3235] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9247,10 +8893,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3278] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9287,10 +8933,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3321] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9327,10 +8973,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3364] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9367,10 +9013,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3407] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9407,10 +9053,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3450] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9447,10 +9093,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3493] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9487,10 +9133,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3536] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9527,10 +9173,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3579] = 4,
     ACTIONS(541), 1,
       anon_sym_else,
@@ -9568,10 +9214,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3624] = 4,
     ACTIONS(543), 1,
       anon_sym_else,
@@ -9609,10 +9255,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3669] = 4,
     ACTIONS(545), 1,
       anon_sym_else,
@@ -9650,10 +9296,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3714] = 4,
     ACTIONS(547), 1,
       anon_sym_else,
@@ -9691,10 +9337,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3759] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9731,10 +9377,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3802] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9771,10 +9417,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3845] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9811,10 +9457,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3888] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9851,10 +9497,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3931] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9891,10 +9537,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [3974] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9931,10 +9577,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4017] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -9971,10 +9617,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4060] = 19,
     ACTIONS(41), 1,
       anon_sym_LPAREN,
@@ -10067,10 +9713,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4178] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10107,10 +9753,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4221] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10147,10 +9793,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4264] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10187,10 +9833,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4307] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10227,10 +9873,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4350] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10267,10 +9913,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4393] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10307,10 +9953,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4436] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10347,10 +9993,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4479] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10387,10 +10033,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4522] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10427,10 +10073,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4565] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10467,10 +10113,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4608] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10507,10 +10153,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4651] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10547,10 +10193,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4694] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10587,10 +10233,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4737] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10627,10 +10273,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4780] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10667,10 +10313,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4823] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10707,10 +10353,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4866] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10747,10 +10393,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4909] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10787,10 +10433,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4952] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10827,10 +10473,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [4995] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10867,10 +10513,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [5038] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10907,10 +10553,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [5081] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -10947,10 +10593,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [5124] = 19,
     ACTIONS(41), 1,
       anon_sym_LPAREN,
@@ -11083,10 +10729,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [5285] = 19,
     ACTIONS(41), 1,
       anon_sym_LPAREN,
@@ -11403,10 +11049,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [5703] = 12,
     ACTIONS(269), 1,
       anon_sym_LBRACK,
@@ -11654,10 +11300,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [6025] = 18,
     ACTIONS(41), 1,
       anon_sym_LPAREN,
@@ -12638,10 +12284,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [7313] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -12676,10 +12322,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [7354] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -12714,10 +12360,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [7395] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -12752,10 +12398,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [7436] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -12790,10 +12436,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [7477] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -12828,10 +12474,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [7518] = 17,
     ACTIONS(41), 1,
       anon_sym_LPAREN,
@@ -12918,10 +12564,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [7628] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -12956,10 +12602,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [7669] = 9,
     ACTIONS(605), 1,
       anon_sym_LBRACK,
@@ -13078,10 +12724,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [7808] = 5,
     ACTIONS(691), 1,
       sym_string,
@@ -13156,10 +12802,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [7894] = 9,
     ACTIONS(605), 1,
       anon_sym_LBRACK,
@@ -13290,10 +12936,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [8057] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -13328,10 +12974,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_DASH,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [8098] = 17,
     ACTIONS(41), 1,
       anon_sym_LPAREN,
@@ -20498,9 +20144,9 @@ static const uint16_t ts_small_parse_table[] = {
       sym_directive,
     ACTIONS(289), 4,
       anon_sym_struct,
-      sym_identifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
     STATE(340), 5,
       sym__modifier,
       sym_attributes,
@@ -20526,9 +20172,9 @@ static const uint16_t ts_small_parse_table[] = {
       sym__contextual_modifier,
     ACTIONS(304), 4,
       anon_sym_struct,
-      sym_identifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
     STATE(340), 5,
       sym__modifier,
       sym_attributes,
@@ -20550,10 +20196,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_struct,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [17285] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -20569,10 +20215,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_struct,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [17307] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -20588,10 +20234,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_struct,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [17329] = 5,
     ACTIONS(980), 1,
       anon_sym_LPAREN,
@@ -20609,10 +20255,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_struct,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [17355] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -20628,10 +20274,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_struct,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [17377] = 3,
     ACTIONS(3), 2,
       sym_comment,
@@ -20647,10 +20293,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_struct,
       sym__reserved_modifier,
       sym__contextual_modifier,
-      sym_identifier,
       sym__spirv_modifier,
       anon_sym_spirv_type,
       anon_sym_precision,
+      sym_identifier,
   [17399] = 9,
     ACTIONS(992), 1,
       anon_sym_LBRACK,

@@ -117,6 +117,7 @@ impl Matcher<'_> {
     fn close(&mut self, at_latest: usize) {
         let Some(open) = self.open.pop() else { return };
         let at_earliest = self.unclosed.last().map_or(0, |inner| inner.closing);
-        self.unclosed.push(Unclosed { opening: open.position, closing: open.dedent.unwrap_or(at_latest).max(at_earliest) });
+        self.unclosed
+            .push(Unclosed { opening: open.position, closing: open.dedent.unwrap_or(at_latest).max(at_earliest) });
     }
 }

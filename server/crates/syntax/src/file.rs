@@ -131,7 +131,8 @@ impl Parsed {
         self.edited = None;
         let offset = self.end() as u32;
         let rest = &self.text[self.end()..];
-        let span = first_error.map_or_else(|| first_token(rest), |span| Span::new(span.start - offset, span.end - offset));
+        let span =
+            first_error.map_or_else(|| first_token(rest), |span| Span::new(span.start - offset, span.end - offset));
         let item = Item { text: rest.into(), errors: vec![limit.at(span)], ..Item::default() };
         self.items.push(PlacedItem { offset, item: Arc::new(item) });
     }

@@ -13,7 +13,9 @@ pub fn parse(reader: &mut Reader, text: &str, base: Option<&Reading>) -> Result<
     match parse_within_limits(reader, text, base) {
         Ok((item, reading)) => Ok((item, Some(reading))),
         Err(limit) if limit.ends_file() => Err(limit),
-        Err(limit) => Ok((Item { text: text.into(), errors: vec![limit.at(first_token(text))], ..Item::default() }, None)),
+        Err(limit) => {
+            Ok((Item { text: text.into(), errors: vec![limit.at(first_token(text))], ..Item::default() }, None))
+        }
     }
 }
 

@@ -51,9 +51,14 @@ impl Limit {
 impl fmt::Display for Limit {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::BracketDepth => write!(formatter, "this declaration nests brackets more than {MAX_BRACKET_DEPTH} deep"),
+            Self::BracketDepth => {
+                write!(formatter, "this declaration nests brackets more than {MAX_BRACKET_DEPTH} deep")
+            }
             Self::TreeDepth => {
-                write!(formatter, "this declaration nests or chains more than {MAX_TREE_DEPTH} operations or statements")
+                write!(
+                    formatter,
+                    "this declaration nests or chains more than {MAX_TREE_DEPTH} operations or statements"
+                )
             }
             Self::ItemBytes => write!(formatter, "this declaration is longer than {} MiB", MAX_ITEM_BYTES >> 20),
             Self::SharedModifiers => write!(formatter, "this declaration has too many modifiers and declarators"),

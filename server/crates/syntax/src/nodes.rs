@@ -65,7 +65,8 @@ impl Vocabulary {
 
     fn new(language: Language) -> Self {
         let grammar = grammar(language);
-        let kind = |id| grammar.node_kind_for_id(id).filter(|_| grammar.node_kind_is_named(id)).map(Kind::from_snake_case);
+        let kind =
+            |id| grammar.node_kind_for_id(id).filter(|_| grammar.node_kind_is_named(id)).map(Kind::from_snake_case);
         let field = |id| grammar.field_name_for_id(id).map_or(Field::Other, Field::from_snake_case);
         Self {
             kinds: (0..grammar.node_kind_count() as u16).map(kind).collect(),
@@ -97,7 +98,12 @@ impl Nodes {
             let kind = vocabulary.kinds.get(usize::from(node.kind_id())).copied().flatten();
             let field = cursor.field_id().map_or(Field::Other, |id| vocabulary.fields[usize::from(id.get())]);
             if (kind.is_some() || field != Field::Other) && !node.is_extra() {
-                entries.push(Entry { kind: kind.unwrap_or(Kind::Other), field, span: node.byte_range().into(), size: 1 });
+                entries.push(Entry {
+                    kind: kind.unwrap_or(Kind::Other),
+                    field,
+                    span: node.byte_range().into(),
+                    size: 1,
+                });
                 if kind.is_some() && cursor.goto_first_child() {
                     ancestors.push(entries.len() - 1);
                     if ancestors.len() > MAX_TREE_DEPTH {

@@ -85,7 +85,12 @@ impl Reader {
     /// The end of the last token that can be read, unless the text is sound as far as `horizon`.
     ///
     /// A tree does not tell where its parse first failed, since recovery wraps sound text into errors. The log does.
-    pub fn first_failure(&mut self, text: &[u8], base: Option<&Reading>, horizon: usize) -> Result<Option<usize>, Limit> {
+    pub fn first_failure(
+        &mut self,
+        text: &[u8],
+        base: Option<&Reading>,
+        horizon: usize,
+    ) -> Result<Option<usize>, Limit> {
         let started = Instant::now();
         let deadline = started + MAX_REPAIR_TIME.saturating_sub(self.repair_time);
         let progress = Arc::new(Mutex::new(Progress::default()));
@@ -130,9 +135,14 @@ fn run(
     mut should_stop: impl FnMut(&ParseState) -> bool,
 ) -> Option<Tree> {
     let old_tree = base.map(|base| base.tree_edited_to(text));
-    let mut on_progress = |state: &ParseState| if should_stop(state) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let mut on_progress =
+        |state: &ParseState| if should_stop(state) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     let options = ParseOptions::new().progress_callback(&mut on_progress);
-    let tree = parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), old_tree.as_ref(), Some(options));
+    let tree = parser.parse_with_options(
+        &mut |offset, _| text.get(offset..).unwrap_or_default(),
+        old_tree.as_ref(),
+        Some(options),
+    );
     if tree.is_none() {
         // Otherwise the next parse would resume this one.
         parser.reset();

@@ -16,7 +16,9 @@ impl<'a> Lowerer<'a> {
         let kind = match node.kind() {
             Kind::InterfaceDeclaration => AggregateKind::Interface,
             Kind::ExtensionDeclaration => AggregateKind::Extension { target: self.expression_field(node, Field::Type) },
-            Kind::EnumSpecifier => AggregateKind::Enum { is_scoped: keyword.is_some() || self.is_scoped_by_default(id) },
+            Kind::EnumSpecifier => {
+                AggregateKind::Enum { is_scoped: keyword.is_some() || self.is_scoped_by_default(id) }
+            }
             Kind::BufferDeclaration | Kind::InterfaceBlock => {
                 keyword.into_iter().for_each(|keyword| self.add_modifier(id, keyword));
                 AggregateKind::Block { instance: None }
@@ -27,7 +29,10 @@ impl<'a> Lowerer<'a> {
         let annotations = node.all(Kind::Annotation).map(|annotation| self.attribute(annotation)).collect();
         let body = node.field(Field::Body);
         let members = body.map(|body| self.inside(id, |lowerer| lowerer.body_members(body, kind))).unwrap_or_default();
-        self.define(id, DeclKind::Aggregate(Aggregate { kind, bases, members, annotations, braces: body.map(Node::span) }))
+        self.define(
+            id,
+            DeclKind::Aggregate(Aggregate { kind, bases, members, annotations, braces: body.map(Node::span) }),
+        )
     }
 
     fn is_scoped_by_default(&self, id: DeclId) -> bool {

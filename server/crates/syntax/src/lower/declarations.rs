@@ -17,7 +17,10 @@ impl<'a> Lowerer<'a> {
         let node = declaration.node;
         let id = match node.kind() {
             Kind::QualifiedDeclaration => match node.children().nth(1) {
-                Some(inner) => return self.declaration(Declaration { node: inner, modifiers: node.first(), ..declaration }, declared),
+                Some(inner) => {
+                    return self
+                        .declaration(Declaration { node: inner, modifiers: node.first(), ..declaration }, declared);
+                }
                 None => self.declare_named(declaration),
             },
             Kind::VariableDeclaration | Kind::LetDeclaration | Kind::TypedefDeclaration => {
@@ -29,7 +32,9 @@ impl<'a> Lowerer<'a> {
                 self.function(declaration, returns)
             }
             Kind::TypeDeclaration => self.aggregate(Declaration { node: node.first().unwrap_or(node), ..declaration }),
-            Kind::InterfaceDeclaration | Kind::ExtensionDeclaration | Kind::BufferDeclaration => self.aggregate(declaration),
+            Kind::InterfaceDeclaration | Kind::ExtensionDeclaration | Kind::BufferDeclaration => {
+                self.aggregate(declaration)
+            }
             Kind::NamespaceDeclaration => self.namespace(declaration),
             Kind::PropertyDeclaration => self.property(declaration),
             Kind::ModuleDeclaration => self.module(declaration),
@@ -56,7 +61,9 @@ impl<'a> Lowerer<'a> {
         let node = declaration.node;
         let id = self.declare_named(declaration);
         let kind = match node.kind() {
-            Kind::AliasDeclaration => DeclKind::Alias { target: self.optional_expression(node, Field::Type), dimensions: Vec::new() },
+            Kind::AliasDeclaration => {
+                DeclKind::Alias { target: self.optional_expression(node, Field::Type), dimensions: Vec::new() }
+            }
             Kind::AssociatedType => DeclKind::AssociatedType { bounds: self.bounds(node) },
             Kind::UsingDeclaration => DeclKind::Using { target: self.expression_field(node, Field::Type) },
             Kind::Assertion => DeclKind::Assertion { arguments: self.arguments(node) },

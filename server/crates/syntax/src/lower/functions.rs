@@ -23,7 +23,9 @@ impl<'a> Lowerer<'a> {
             kind,
             qualifier: qualified.map(|name| self.expression_field(name, Field::Base)),
             parameters: self.parameters(id, node),
-            parameters_span: node.field(Field::Parameters).map_or(Span::empty_at(self.item[id].name.span.end), Node::span),
+            parameters_span: node
+                .field(Field::Parameters)
+                .map_or(Span::empty_at(self.item[id].name.span.end), Node::span),
             returns,
             semantic: self.semantic(node),
             body: None,
@@ -56,7 +58,8 @@ impl<'a> Lowerer<'a> {
         let ty = self.optional_expression(node, Field::Type);
         let parameters = self.parameters(id, node);
         let accessors = node.fields(Field::Body).flat_map(Node::children);
-        let accessors = self.inside(id, |lowerer| accessors.map(|node| lowerer.function(Declaration::bare(node), None)).collect());
+        let accessors =
+            self.inside(id, |lowerer| accessors.map(|node| lowerer.function(Declaration::bare(node), None)).collect());
         self.define(id, DeclKind::Property { ty, parameters, accessors })
     }
 

@@ -26,7 +26,8 @@ impl<'a> Lowerer<'a> {
         let first = &self.item[first];
         let attributes = first.attributes.iter().chain(&first.layout);
         if self.exceeded.is_none() {
-            self.shared_modifiers += first.modifiers.len() + attributes.map(|each| 1 + each.arguments.len()).sum::<usize>();
+            self.shared_modifiers +=
+                first.modifiers.len() + attributes.map(|each| 1 + each.arguments.len()).sum::<usize>();
         }
         if self.shared_modifiers > MAX_SHARED_MODIFIERS {
             self.exceeded = Some(Limit::SharedModifiers);

@@ -18,7 +18,9 @@ impl<'a> Lowerer<'a> {
             Kind::Block => StmtKind::Block(node.children().map(|child| self.statement(child)).collect()),
             Kind::ExpressionStatement => self.expression_statement(node.first().unwrap_or(node)),
             Kind::IfStatement => self.if_statement(node),
-            Kind::ForStatement | Kind::WhileStatement | Kind::DoStatement | Kind::SwitchStatement => self.loop_or_switch(node),
+            Kind::ForStatement | Kind::WhileStatement | Kind::DoStatement | Kind::SwitchStatement => {
+                self.loop_or_switch(node)
+            }
             Kind::StaticForStatement => self.static_for(node),
             Kind::CaseLabel => StmtKind::Case(self.optional_expression(node, Field::Value)),
             Kind::CapabilitySwitch => StmtKind::CapabilitySwitch(self.capability_arms(node)),
@@ -95,7 +97,8 @@ impl<'a> Lowerer<'a> {
 
     /// A variable that the condition declares goes in a block around the statement.
     fn loop_or_switch(&mut self, node: Node<'a>) -> StmtKind {
-        let start = self.optional_statement(node, Field::Start).filter(|&id| !matches!(self.item[id].kind, StmtKind::Empty));
+        let start =
+            self.optional_statement(node, Field::Start).filter(|&id| !matches!(self.item[id].kind, StmtKind::Empty));
         let (binding, condition) = self.condition(node);
         let step = self.optional_expression(node, Field::Step);
         let body = self.body(node);
@@ -147,7 +150,8 @@ impl<'a> Lowerer<'a> {
             }
             let binding = clause.first().filter(|first| first.role() != Field::Body).map(|first| self.parameter(first));
             let handler = self.body(clause);
-            body = self.add_stmt(Span::new(node.span().start, clause.span().end), StmtKind::Catch { body, binding, handler });
+            body = self
+                .add_stmt(Span::new(node.span().start, clause.span().end), StmtKind::Catch { body, binding, handler });
         }
         body
     }

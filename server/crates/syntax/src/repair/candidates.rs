@@ -9,8 +9,21 @@ use crate::tokens::{Token, Tokens, is_line_break};
 const ENDINGS: [&str; 4] = [";", "{ }", "_ ;", "_ _ ;"];
 
 /// The rest of a half-typed list, conditional, label, header or loop.
-const CONTINUATIONS: [&str; 13] =
-    [",", ">", "> ;", "> _ ;", "> ( ) ;", ":", ": _", ": _ ;", "; ) ;", "; ; ) ;", "( _ ) ;", "( ; ; ) ;", "while ( _ ) ;"];
+const CONTINUATIONS: [&str; 13] = [
+    ",",
+    ">",
+    "> ;",
+    "> _ ;",
+    "> ( ) ;",
+    ":",
+    ": _",
+    ": _ ;",
+    "; ) ;",
+    "; ; ) ;",
+    "( _ ) ;",
+    "( ; ; ) ;",
+    "while ( _ ) ;",
+];
 
 /// How many lines above the failure its cause is looked for.
 const LINES_BACK: usize = 3;
@@ -48,10 +61,14 @@ impl<'a> Failure<'a> {
     }
 
     pub fn candidates(&self) -> impl Iterator<Item = Candidate> {
-        let (likely_lines, other_lines): (Vec<_>, Vec<_>) = self.line_starts().partition(|&next| self.begins_statement(next));
+        let (likely_lines, other_lines): (Vec<_>, Vec<_>) =
+            self.line_starts().partition(|&next| self.begins_statement(next));
         let stray = self.deletion(self.stuck).filter(|_| self.is_stray_symbol());
         let gaps = likely_lines.into_iter().chain([self.stuck]).chain(other_lines);
-        let deletions = [Some(self.stuck), self.stuck.checked_sub(1)].into_iter().flatten().filter_map(|index| self.deletion(index));
+        let deletions = [Some(self.stuck), self.stuck.checked_sub(1)]
+            .into_iter()
+            .flatten()
+            .filter_map(|index| self.deletion(index));
         stray.into_iter().chain(gaps.flat_map(|next| self.insertions(next))).chain(deletions).chain(self.truncations())
     }
 
@@ -106,7 +123,8 @@ impl<'a> Failure<'a> {
 
     fn insertions(&self, next: usize) -> Vec<Candidate> {
         let Some(previous) = next.checked_sub(1).map(|index| self.tokens[index]) else { return Vec::new() };
-        let awaits_operand = !previous.is_word() && !previous.is_any("([{}])>;") && !previous.is("++") && !previous.is("--");
+        let awaits_operand =
+            !previous.is_word() && !previous.is_any("([{}])>;") && !previous.is("++") && !previous.is("--");
         let fills = if awaits_operand { [PLACEHOLDER, ""] } else { ["", PLACEHOLDER] };
         let closers = closers(&self.tokens[self.statement.min(next)..next]);
         let all_closers = closers.join(" ");
@@ -115,7 +133,8 @@ impl<'a> Failure<'a> {
         let mut tails: Vec<_> = partly_closed.map(|count| closers[..count].join(" ")).chain(ended).collect();
         tails.extend(CONTINUATIONS.map(String::from));
         let texts = tails.iter().flat_map(|tail| fills.map(|fill| format!("{fill} {}", tail.trim()).trim().to_owned()));
-        let candidate = |text| Candidate { patch: Patch::insert(self.gap_before(next), text), blamed: previous.range() };
+        let candidate =
+            |text| Candidate { patch: Patch::insert(self.gap_before(next), text), blamed: previous.range() };
         texts.filter(|text| !text.is_empty()).map(candidate).collect()
     }
 
@@ -125,20 +144,34 @@ impl<'a> Failure<'a> {
         let blank = |blanked: Range<usize>| Candidate { patch: Patch::blank(blanked), blamed: stuck.range() };
         let rest = || self.tokens.iter().enumerate().skip(self.stuck);
         let first_where = |ends: &dyn Fn(&Token) -> bool| {
-            rest().find(|&(index, token)| token.is_any(";{}") || index > self.stuck && ends(token)).map_or(self.tokens.len(), |(index, _)| index)
+            rest()
+                .find(|&(index, token)| token.is_any(";{}") || index > self.stuck && ends(token))
+                .map_or(self.tokens.len(), |(index, _)| index)
         };
-        let ends = [first_where(&|token| token.is_any(")],")), first_where(&|token| token.indent.is_some()), first_where(&|_| false)];
+        let ends = [
+            first_where(&|token| token.is_any(")],")),
+            first_where(&|token| token.indent.is_some()),
+            first_where(&|_| false),
+        ];
         let closers = closers(&self.tokens[self.statement..self.stuck]).join(" ");
         let mut candidates = Vec::new();
         for end in ends.into_iter().filter(|&end| end > self.stuck) {
             let gap = self.gap_before(end);
-            for inserted in [String::new(), closers.clone(), format!("_ {closers}"), format!("{closers} ;"), format!("_ {closers} ;")] {
-                let patch = Patch { blanked: stuck.start..gap.start, gap: gap.clone(), inserted: inserted.trim().into() };
+            for inserted in [
+                String::new(),
+                closers.clone(),
+                format!("_ {closers}"),
+                format!("{closers} ;"),
+                format!("_ {closers} ;"),
+            ] {
+                let patch =
+                    Patch { blanked: stuck.start..gap.start, gap: gap.clone(), inserted: inserted.trim().into() };
                 candidates.push(Candidate { patch, blamed: stuck.range() });
             }
         }
         let start = self.start_of(self.statement);
-        candidates.extend(ends[1..].iter().filter(|&&end| end > self.statement).map(|&end| blank(start..self.start_of(end))));
+        candidates
+            .extend(ends[1..].iter().filter(|&&end| end > self.statement).map(|&end| blank(start..self.start_of(end))));
         if self.tokens.get(ends[2]).is_some_and(|token| token.is("{")) {
             candidates.push(blank(start..self.end_of_group(ends[2])));
         }

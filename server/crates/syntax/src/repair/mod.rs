@@ -88,8 +88,10 @@ impl Repairer<'_> {
     /// A word alone on the line above a call reads as a local prototype, which nobody writes that way.
     fn end_lone_word(&mut self, root: Node) -> bool {
         let statements = root.descendants().filter(|node| node.kind() == Kind::Block).flat_map(Node::children);
-        let prototypes = statements.filter(|node| node.kind() == Kind::FunctionDeclaration && node.field(Field::Body).is_none());
-        let mut heads = prototypes.filter_map(|node| Some((node.field(Field::Type)?.span(), node.field(Field::Name)?.span())));
+        let prototypes =
+            statements.filter(|node| node.kind() == Kind::FunctionDeclaration && node.field(Field::Body).is_none());
+        let mut heads =
+            prototypes.filter_map(|node| Some((node.field(Field::Type)?.span(), node.field(Field::Name)?.span())));
         let is_split = |(ty, name): &(Span, Span)| {
             self.draft.text.get(ty.end as usize..name.start as usize).is_some_and(|gap| gap.contains(&b'\r'))
         };
@@ -136,9 +138,12 @@ impl Repairer<'_> {
         }
         let first_span = self.faults.first().map(|fault| fault.span);
         // What is blamed on an inserted token, or on a line that has an error already, follows from another fault.
-        self.faults.retain(|fault| !self.original[fault.span.range()].trim().is_empty() || Some(fault.span) == first_span);
+        self.faults
+            .retain(|fault| !self.original[fault.span.range()].trim().is_empty() || Some(fault.span) == first_span);
         self.faults.sort_by_key(|fault| fault.span.start);
-        self.faults.dedup_by(|later, earlier| !self.original[earlier.span.cover(later.span).range()].bytes().any(is_line_break));
+        self.faults.dedup_by(|later, earlier| {
+            !self.original[earlier.span.cover(later.span).range()].bytes().any(is_line_break)
+        });
         let error = |Fault { span, message }| {
             let message = message.unwrap_or_else(|| format!("expected {}", placeholder_after(span, nodes.root())));
             SyntaxError { span, message, is_limit: false }
@@ -150,7 +155,12 @@ impl Repairer<'_> {
 fn describe(patch: &Patch, blamed: &[u8]) -> Option<String> {
     const LONGEST_QUOTE: usize = 24;
     if patch.blanked.is_empty() {
-        return patch.inserted.split(' ').next().filter(|&first| first != PLACEHOLDER).map(|first| format!("expected `{first}`"));
+        return patch
+            .inserted
+            .split(' ')
+            .next()
+            .filter(|&first| first != PLACEHOLDER)
+            .map(|first| format!("expected `{first}`"));
     }
     let token = String::from_utf8_lossy(blamed);
     Some(match token.chars().next() {
