@@ -6,7 +6,9 @@ mod language;
 pub mod prose;
 mod requirement;
 mod scanner;
+pub mod semantics;
 mod stage;
+mod stage_support;
 mod target;
 
 pub use catalogue::{Catalogue, Row, RowKind};
