@@ -83,6 +83,17 @@ pub enum ReadError {
     Unusable(String),
 }
 
+impl fmt::Display for ReadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::NotFound => "it does not exist",
+            Self::Unusable(reason) => reason,
+        })
+    }
+}
+
+impl std::error::Error for ReadError {}
+
 /// Where text comes from: the disk, an editor's unsaved buffers, or a test.
 pub trait Files: Send + Sync {
     fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError>;

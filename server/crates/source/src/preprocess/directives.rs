@@ -29,6 +29,7 @@ enum Lines {
 impl Pass<'_, '_> {
     /// Runs the directive at the cursor, and moves to the start of the next active line.
     pub(super) fn directive(&mut self) -> Limited {
+        self.chunker.renumbered.clear();
         while self.run_directive()? == Lines::Inactive && self.skip_branch() {}
         Ok(())
     }

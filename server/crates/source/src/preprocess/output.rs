@@ -19,8 +19,9 @@ pub(super) struct Output {
     pub map: SourceMap,
     /// By the macro's hash and where it stands.
     macro_indices: FxHashMap<(u64, usize, u32), u32>,
-    /// How much of the text `open_brackets` has counted.
+    /// How much of the text the next two describe.
     counted: usize,
+    last_byte: Option<u8>,
     open_brackets: i64,
 }
 
@@ -36,12 +37,18 @@ impl Output {
             map: SourceMap { files: vec![file.clone()], ..SourceMap::default() },
             macro_indices: FxHashMap::default(),
             counted: 0,
+            last_byte: None,
             open_brackets: 0,
         }
     }
 
-    pub fn finish(mut self) -> Piece {
-        self.map.segments.shrink_to_fit();
+    /// Makes room for a little more than `previous` holds.
+    pub fn reserve_like(&mut self, previous: &Piece) {
+        self.map.segments.reserve(previous.map.segments.len() + 64);
+        self.macro_uses.reserve(previous.macro_uses.len() + 16);
+    }
+
+    pub fn finish(self) -> Piece {
         Piece {
             file: self.map.files[0].clone(),
             text: self.text.into(),
@@ -156,8 +163,9 @@ impl Output {
             }
             cursor.offset += 1;
         }
+        self.last_byte = cursor.text.trim_ascii_end().bytes().next_back().or(self.last_byte);
         self.counted = self.text.len();
-        self.open_brackets == 0 && matches!(self.text.trim_ascii_end().bytes().next_back(), None | Some(b';' | b'}'))
+        self.open_brackets == 0 && matches!(self.last_byte, None | Some(b';' | b'}'))
     }
 
     fn push(&mut self, text: &str) -> Span {

@@ -20,6 +20,9 @@ use crate::{
     Environment, Files, Location, MAX_FILE_BYTES, MAX_INCLUDED_BYTES, Options, Problem, ProblemKind, SourceFile, Span,
 };
 
+/// In one file. More would only bury the first ones.
+const MAX_PROBLEMS: usize = 200;
+
 pub(super) struct Run<'a> {
     cache: &'a Cache,
     pub files: &'a dyn Files,
@@ -96,9 +99,11 @@ pub(super) struct Pass<'p, 'a> {
 
 impl<'p, 'a> Pass<'p, 'a> {
     fn new(run: &'p mut Run<'a>, file: &'p Arc<SourceFile>, role: Role, previous: Option<&'p Entry>) -> Self {
+        let mut output = Output::new(file);
+        previous.iter().for_each(|previous| output.reserve_like(&previous.piece));
         Self {
             cursor: Cursor::new(file.text(), run.compiler.environment.language == Language::Slang),
-            output: Output::new(file),
+            output,
             record: Record::default(),
             chunker: Chunker::new(file, previous),
             conditionals: Vec::new(),
@@ -200,7 +205,9 @@ impl<'p, 'a> Pass<'p, 'a> {
 
     pub fn report(&mut self, kind: ProblemKind, span: Span, message: impl Into<String>) {
         self.chunker.spoil();
-        self.output.problems.push(Problem { kind, location: self.locate(span), message: message.into() });
+        if self.output.problems.len() < MAX_PROBLEMS {
+            self.output.problems.push(Problem { kind, location: self.locate(span), message: message.into() });
+        }
     }
 
     /// For what a missing header could have set right.

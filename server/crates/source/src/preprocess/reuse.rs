@@ -6,12 +6,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Macro;
 use super::cache::Entry;
 use super::pass::Pass;
 use super::table::Binding;
 use crate::piece::{BodyPart, Segment};
-use crate::{MacroUse, Piece, SourceFile, Span};
+use crate::{Location, MacroUse, Piece, SourceFile, Span};
 
 const CHUNK_BYTES: usize = if cfg!(test) { 16 } else { 2048 };
 
@@ -33,6 +35,8 @@ pub(super) struct Chunker<'p> {
     previous: Option<&'p Piece>,
     /// The previous chunks that the edit left alone, each with where it starts now, last first.
     intact: Vec<(usize, &'p Chunk)>,
+    /// From a macro's index in the previous map to its index in the new one, until the next directive.
+    pub renumbered: FxHashMap<u32, u32>,
 }
 
 impl<'p> Chunker<'p> {
@@ -119,20 +123,18 @@ impl Pass<'_, '_> {
         };
         let output = &mut self.output;
         output.text.push_str(&previous.text[chunk.text.clone()]);
-        for segment in &previous.map.segments[chunk.segments.clone()] {
-            let body = segment.body.map(|body| BodyPart {
-                definition: output.index_of(&current(&previous.map.macros[body.definition as usize])),
-                ..body
-            });
-            output.map.segments.push(Segment {
-                text: in_text(segment.text),
-                file: 0,
-                site: in_source(segment.site),
-                body,
-            });
+        let first = output.map.segments.len();
+        let moved = |old: &Segment| Segment { text: in_text(old.text), site: in_source(old.site), ..*old };
+        output.map.segments.extend(previous.map.segments[chunk.segments.clone()].iter().map(moved));
+        let renumbered = &mut self.chunker.renumbered;
+        for index in first..output.map.segments.len() {
+            let Some(BodyPart { definition: old, span }) = output.map.segments[index].body else { continue };
+            let definition =
+                *renumbered.entry(old).or_insert_with(|| output.index_of(&current(&previous.map.macros[old as usize])));
+            output.map.segments[index].body = Some(BodyPart { definition, span });
         }
         output.macro_uses.extend(previous.macro_uses[chunk.macro_uses.clone()].iter().map(|used| MacroUse {
-            location: crate::Location::new(self.file, in_source(used.location.span)),
+            location: Location::new(self.file, in_source(used.location.span)),
             definition: current(&used.definition),
             expansion: in_text(used.expansion),
         }));
