@@ -14,17 +14,17 @@ pub struct Resolved {
 
 /// Finds what the file at `from` means by `written`.
 pub fn resolve_path(files: &dyn Files, from: &Path, written: &str, options: &Options) -> Result<Resolved, ReadError> {
-    resolve_among(files, &[from], written, SearchOrder::IncluderFirst, options)
+    resolve_among(files, &[from], written, SearchOrder::Quoted, options)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SearchOrder {
     /// Beside the includer and its own includers, then the include folders, as DXC and glslang search.
-    IncludersFirst,
+    Stacked,
     /// Beside the includer, then the include folders, as slangc searches.
-    IncluderFirst,
-    /// For a path in angle brackets.
-    FoldersFirst,
+    Quoted,
+    /// The include folders first, for a path in angle brackets.
+    Angled,
 }
 
 /// `includers` starts with the file that has the directive.
@@ -71,9 +71,9 @@ fn places<'a>(
     options: &'a Options,
 ) -> Vec<(&'a Path, &'a str)> {
     let early = match order {
-        SearchOrder::IncludersFirst => includers.len(),
-        SearchOrder::IncluderFirst => includers.len().min(1),
-        SearchOrder::FoldersFirst => 0,
+        SearchOrder::Stacked => includers.len(),
+        SearchOrder::Quoted => includers.len().min(1),
+        SearchOrder::Angled => 0,
     };
     let beside = |includers: &[&'a Path]| -> Vec<_> {
         includers.iter().filter_map(|file| Some((file.parent()?, path))).collect()

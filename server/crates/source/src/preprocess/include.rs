@@ -89,9 +89,9 @@ impl Pass<'_, '_> {
 
     fn look_up(&mut self, written: &str, is_angled: bool) -> Result<Resolved, ReadError> {
         let order = match self.language() {
-            _ if is_angled => SearchOrder::FoldersFirst,
-            Language::Slang => SearchOrder::IncluderFirst,
-            Language::Hlsl | Language::Glsl => SearchOrder::IncludersFirst,
+            _ if is_angled => SearchOrder::Angled,
+            Language::Slang => SearchOrder::Quoted,
+            Language::Hlsl | Language::Glsl => SearchOrder::Stacked,
         };
         let includers = vec![self.file.clone()];
         let outcome = self.run.resolve(&includers, written, order);
