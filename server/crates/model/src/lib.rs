@@ -1,1 +1,45 @@
+//! What a shader means: names, types, overloads, constants, the call graph and entry points.
+//!
+//! Whatever cannot be worked out is [`Type::Unknown`] or absent, never a guess.
 
+mod body;
+mod builtin_calls;
+mod builtin_types;
+mod constant;
+mod conversion;
+mod database;
+mod declared;
+mod display;
+mod entry;
+#[doc(hidden)]
+pub mod fixture;
+mod infer;
+mod interface;
+mod lookup;
+mod members;
+mod outline;
+mod overload;
+mod program;
+mod reach;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod types;
+mod unit;
+
+pub use body::{
+    Access, Body, Call, CallKind, ExprInfo, Guard, GuardId, Local, Problem, ProblemKind, Symbol, Use, Write,
+};
+pub use constant::{Arguments, Constant};
+pub use database::{Analysis, Database};
+pub use entry::EntryPoint;
+pub use interface::{Position, Semantic, Varying};
+pub use lookup::{Found, Want};
+pub use program::{DeclRef, Program, Site};
+pub use reach::{Reach, Reached, Visit};
+pub use settings::{Pipeline, PipelineMember, Release, Settings, Severity};
+pub use types::{Bindings, Instance, Length, Scalar, Type};
+pub use unit::{Import, ImportTarget, Module, Unit, UnitItem};
+
+/// The stack that a thread needs to analyse the deepest tree that the parser lets through.
+pub const STACK_SIZE: usize = 64 << 20;

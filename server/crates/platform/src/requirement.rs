@@ -75,8 +75,11 @@ impl Alternative {
     }
 
     pub fn holds(&self, situation: &Situation) -> bool {
-        self.targets.contains(situation.target)
-            && self.allows_stage(situation.stage)
+        self.targets.contains(situation.target) && self.holds_on_its_targets(situation)
+    }
+
+    fn holds_on_its_targets(&self, situation: &Situation) -> bool {
+        self.allows_stage(situation.stage)
             && self.allows_version(situation.glsl_version)
             && self.switches.is_subset(situation.switches)
             && self.missing_extensions(situation).next().is_none()
@@ -169,6 +172,11 @@ impl Requirement {
 
     pub fn holds(&self, situation: &Situation) -> bool {
         self.alternatives.iter().any(|alternative| alternative.holds(situation))
+    }
+
+    /// The targets on which it holds, with the rest of the situation as it is.
+    pub fn targets_meeting(&self, situation: &Situation) -> EnumSet<Target> {
+        self.alternatives.iter().filter(|it| it.holds_on_its_targets(situation)).map(|it| it.targets).sum()
     }
 
     /// The stages in which it can be met on some of `targets`.

@@ -1,1 +1,78 @@
+//! The checks and their fixes. Each rule is one file under `rules/`, with its page and its tests.
 
+mod availability;
+mod diagnostic;
+mod finding;
+mod fixes;
+mod merge;
+mod requirements;
+mod rules;
+mod spelling;
+mod suppression;
+#[cfg(test)]
+mod testing;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub use diagnostic::{Diagnostic, Edit, Fix, Related, apply_edits, safe_edits};
+use finding::{Context, Finding};
+pub use requirements::*;
+use stagelight_model::{Analysis, Severity};
+use stagelight_source::Location;
+pub use suppression::suppressions;
+
+pub struct Rule {
+    /// Stable: users write it in `stagelight.toml` and in comments.
+    pub code: &'static str,
+    /// The severity of most of its findings.
+    pub severity: Severity,
+    pub summary: &'static str,
+    /// Markdown, with no heading of its own.
+    pub page: &'static str,
+    /// A check may report under other rules too, where one walk serves several.
+    checks: &'static [fn(&mut Context)],
+}
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    rules::ALL.iter().copied()
+}
+
+pub fn rule(code: &str) -> Option<&'static Rule> {
+    rules().find(|rule| rule.code == code)
+}
+
+/// The findings in a file and in what it includes or imports, in order of place.
+pub fn check(analysis: &Analysis) -> Vec<Diagnostic> {
+    let mut diagnostics = merge::merge(findings(analysis), &analysis.settings);
+    diagnostics.retain_mut(|diagnostic| {
+        let configured =
+            analysis.settings.severities.get(diagnostic.code).copied().unwrap_or(Some(diagnostic.severity));
+        configured.map(|severity| diagnostic.severity = severity).is_some()
+    });
+    suppression::remove_suppressed(&mut diagnostics);
+    diagnostics.sort_by(|a, b| {
+        let key = |it: &Diagnostic| (it.location.span, it.severity, it.code);
+        a.location.file.path().cmp(b.location.file.path()).then_with(|| key(a).cmp(&key(b)))
+    });
+    diagnostics
+}
+
+/// The code actions that are on offer at a place even where nothing is wrong.
+pub fn actions(analysis: &Analysis, at: &Location) -> Vec<Fix> {
+    fixes::ACTIONS.iter().flat_map(|offer| offer(analysis.program(), at)).collect()
+}
+
+fn findings(analysis: &Analysis) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for program in &analysis.programs {
+        let mut context = Context::new(analysis, program);
+        for rule in rules() {
+            let run = || rule.checks.iter().for_each(|check| check(&mut context));
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(run)) {
+                rules::internal::report_panic(&mut context, rule, &*panic);
+            }
+        }
+        findings.append(&mut context.findings);
+    }
+    findings
+}

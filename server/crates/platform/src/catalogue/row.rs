@@ -55,7 +55,7 @@ const FACT_KEYS: &[&str] = &[
 ];
 
 /// A `key value` line, which holds only `if` its condition does.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Fact {
     pub key: &'static str,
     pub value: &'static str,
@@ -63,7 +63,7 @@ pub struct Fact {
 }
 
 /// What a row, or one of its overloads, asks. `None` asks nothing.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Conditions {
     /// Checked by the compiler's front end, so in every function, called or not.
     pub needs: Option<Requirement>,

@@ -1,0 +1,214 @@
+//! What inference records about one declaration: its signature, initializer and statements.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+use stagelight_platform::Row;
+use stagelight_platform::catalogue::{Conditions, Signature};
+use stagelight_source::Span;
+use stagelight_syntax::ast::{ExprId, StmtId};
+
+use crate::{DeclRef, Instance, Site, Type};
+
+/// Every declaration outside a function has one. Its ids and spans are those of the owner's item.
+#[derive(Debug)]
+pub struct Body {
+    pub owner: Instance,
+    pub exprs: FxHashMap<ExprId, ExprInfo>,
+    /// Parameters and whatever the statements declare.
+    pub locals: Vec<Local>,
+    /// Edges to the program's own declarations.
+    pub calls: Vec<Call>,
+    /// Uses of built-ins. Types, qualifiers and attributes are listed only if their rows ask something.
+    pub uses: Vec<Use>,
+    pub writes: Vec<Write>,
+    /// The variables that it writes, or passes to something unknown that may.
+    pub changed: FxHashSet<DeclRef>,
+    pub guards: Vec<(Option<GuardId>, Guard)>,
+    pub problems: Vec<Problem>,
+}
+
+impl Body {
+    pub(crate) fn new(owner: Instance) -> Self {
+        Self {
+            owner,
+            exprs: FxHashMap::default(),
+            locals: Vec::new(),
+            calls: Vec::new(),
+            uses: Vec::new(),
+            writes: Vec::new(),
+            changed: FxHashSet::default(),
+            guards: Vec::new(),
+            problems: Vec::new(),
+        }
+    }
+
+    pub fn item(&self) -> u32 {
+        self.owner.decl.item
+    }
+
+    pub fn site(&self, span: Span) -> Site {
+        self.owner.decl.site(span)
+    }
+
+    pub fn type_of(&self, expr: ExprId) -> &Type {
+        self.exprs.get(&expr).map_or(&Type::Unknown, |info| &info.ty)
+    }
+
+    pub fn symbol(&self, expr: ExprId) -> Option<&Symbol> {
+        self.exprs.get(&expr)?.symbol.as_ref()
+    }
+
+    /// The declaration that a name or member expression refers to.
+    pub fn referent(&self, expr: ExprId) -> Option<DeclRef> {
+        if let Symbol::Declared(instance) = self.symbol(expr)? { Some(instance.decl) } else { None }
+    }
+
+    pub fn local(&self, decl: DeclRef) -> Option<&Local> {
+        self.locals.iter().rev().find(|local| local.decl == decl)
+    }
+
+    /// The guards around a use or call, innermost first.
+    pub fn guards_of(&self, innermost: Option<GuardId>) -> impl Iterator<Item = &Guard> {
+        let ids = std::iter::successors(innermost, |id| self.guards[id.0 as usize].0);
+        ids.map(|id| &self.guards[id.0 as usize].1)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ExprInfo {
+    /// The type of the value, or the type that the expression names.
+    pub ty: Type,
+    pub is_type: bool,
+    /// Set on names and members; for a callee, it is the overload chosen.
+    pub symbol: Option<Symbol>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Symbol {
+    Declared(Instance),
+    Builtin(&'static Row),
+    Swizzle,
+}
+
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub decl: DeclRef,
+    pub ty: Type,
+    /// Where its name can be used.
+    pub scope: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub callee: Instance,
+    pub kind: CallKind,
+    /// The whole call, or the name that refers.
+    pub expr: ExprId,
+    /// The callee's name.
+    pub span: Span,
+    /// In the order of the callee's parameters; a method's receiver is not among them.
+    pub arguments: Vec<ExprId>,
+    pub guard: Option<GuardId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallKind {
+    Direct,
+    /// To the implementation behind an interface. The interface's own method has a `Direct` edge.
+    Witness,
+    /// A mention of a global, field or type, which brings in what its declaration uses.
+    Reference,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    ReadWrite,
+}
+
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub row: &'static Row,
+    /// Absent where it is no call, or where the overload cannot be told.
+    pub overload: Option<&'static Signature>,
+    /// The whole call or subscript, or the name; absent for a keyword, qualifier or attribute.
+    pub expr: Option<ExprId>,
+    /// The built-in's name.
+    pub span: Span,
+    pub arguments: Vec<ExprId>,
+    /// The type whose member it is.
+    pub receiver: Type,
+    pub access: Access,
+    pub guard: Option<GuardId>,
+}
+
+impl Use {
+    /// The row's conditions, and the overload's.
+    pub fn conditions(&self) -> impl Iterator<Item = &'static Conditions> + use<> {
+        [&self.row.conditions].into_iter().chain(self.overload.map(|overload| &overload.conditions))
+    }
+
+    /// The argument passed for the parameter of that name.
+    pub fn argument(&self, name: &str) -> Option<ExprId> {
+        let position = |signature: &Signature| signature.parameters.iter().position(|it| it.name == name);
+        let mut fitting = self.row.signatures.iter().filter(|it| it.takes(self.arguments.len())).map(position);
+        let index = match self.overload {
+            Some(overload) => position(overload)?,
+            None => fitting.next()?.filter(|first| fitting.all(|other| other == Some(*first)))?,
+        };
+        self.arguments.get(index).copied()
+    }
+}
+
+/// A write to a declared variable or field, or to a part of one.
+#[derive(Clone, Debug)]
+pub struct Write {
+    pub variable: DeclRef,
+    /// The name of the variable.
+    pub expr: ExprId,
+    pub access: Access,
+    pub guard: Option<GuardId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GuardId(pub(crate) u32);
+
+/// A condition on whether code is generated at all.
+#[derive(Clone, Debug)]
+pub enum Guard {
+    When(ExprId, bool),
+    /// `value` is among `labels`, or with `is_default`, is not.
+    Case {
+        value: ExprId,
+        labels: Vec<ExprId>,
+        is_default: bool,
+    },
+    /// An arm of a `__target_switch` or `__stage_switch`.
+    Arm {
+        switch: StmtId,
+        index: usize,
+    },
+    Never,
+}
+
+/// A mistake, provided that the program is complete and parsed without error.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: SmolStr,
+    pub span: Span,
+    pub kind: ProblemKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ProblemKind {
+    UnknownName,
+    UnknownType,
+    UnknownMember(Type),
+    ArgumentCount {
+        given: usize,
+        candidates: Vec<Symbol>,
+    },
+    /// Declared in another module, and not `public`.
+    Inaccessible(DeclRef),
+}

@@ -1,0 +1,139 @@
+//! Fits a call's arguments to the signatures of a catalogue row.
+
+use std::sync::Arc;
+
+use stagelight_platform::catalogue::{Bound, Direction, Signature, TypePattern};
+use stagelight_platform::{Row, RowKind};
+
+use crate::builtin_types::{PatternNames, shape_arguments};
+use crate::conversion::{Argument, common_type};
+use crate::{Program, Scalar, Type};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct BuiltinCall {
+    pub row: &'static Row,
+    pub receiver: Type,
+    pub generics: Vec<Type>,
+    pub arguments: Vec<Argument>,
+}
+
+/// A signature that takes that many arguments, with its generics and families settled.
+#[derive(Clone)]
+pub(crate) struct Overload {
+    pub signature: &'static Signature,
+    pub returns: Type,
+    /// Absent where an argument does not convert.
+    pub cost: Option<u32>,
+}
+
+impl Program {
+    pub(crate) fn builtin_overloads(&self, call: BuiltinCall) -> Arc<[Overload]> {
+        if let Some(known) = self.outline.builtin_calls.get(&call) {
+            return known.clone();
+        }
+        let of_receiver = self.names_of(&call.receiver);
+        let mut overloads = Vec::new();
+        for signature in call.row.signatures.iter().filter(|signature| signature.takes(call.arguments.len())) {
+            let mut names = of_receiver.clone();
+            self.bind_generics(signature, &call, &mut names);
+            let choices = self.family_choices(signature, names);
+            let mut fitted: Vec<_> = choices.iter().map(|names| self.fit(signature, &call.arguments, names)).collect();
+            if fitted.iter().any(|overload| overload.cost.is_some()) {
+                fitted.retain(|overload| overload.cost.is_some());
+            }
+            overloads.extend(fitted);
+        }
+        let overloads: Arc<[Overload]> = overloads.into();
+        let types = call.arguments.iter().map(|it| &it.ty).chain(&call.generics).chain([&call.receiver]);
+        if types.into_iter().all(|ty| ty.is_within(8, &|decl| !self.decl(decl).is_local)) {
+            self.outline.builtin_calls.insert(call, overloads.clone());
+        }
+        overloads
+    }
+
+    fn fit(&self, signature: &'static Signature, arguments: &[Argument], names: &PatternNames) -> Overload {
+        let costs = signature.parameters.iter().zip(arguments).map(|(parameter, argument)| {
+            let cost = self.conversion_cost(argument, &self.resolve_pattern(&parameter.ty, names))?;
+            // What is written through tells an overload apart better than what is passed in.
+            Some(if parameter.direction == Direction::In { cost } else { cost * 8 })
+        });
+        // A signature for the very types wins over a generic one.
+        let cost = costs.sum::<Option<u32>>().map(|cost| cost * 2 + u32::from(!signature.generics.is_empty()));
+        Overload { signature, returns: self.resolve_pattern(&signature.returns, names), cost }
+    }
+
+    fn bind_generics(&self, signature: &'static Signature, call: &BuiltinCall, names: &mut PatternNames) {
+        for (index, generic) in signature.generics.iter().enumerate() {
+            let passed = || signature.parameters.iter().zip(&call.arguments);
+            let seen = |direction_is_in: bool| {
+                let fitting =
+                    passed().filter(|(parameter, _)| (parameter.direction == Direction::In) == direction_is_in);
+                let parts = fitting.filter_map(|(parameter, argument)| {
+                    Some(Argument { ty: part_named(generic.name, &parameter.ty, &argument.ty)?, ..*argument })
+                });
+                parts.reduce(|a, b| {
+                    let is_arithmetic = a.ty.scalar().is_some() || a.ty.is_open();
+                    let ty = if is_arithmetic { common_type(&a, &b) } else { a.ty.clone() };
+                    Argument { ty, is_literal: a.is_literal && b.is_literal }
+                })
+            };
+            let inferred = || seen(false).or_else(|| seen(true)).map(|argument| within(generic.bound, argument.ty));
+            let default = || generic.default.as_ref().map(|pattern| self.resolve_pattern(pattern, names));
+            let ty = call.generics.get(index).cloned().or_else(inferred).or_else(default).unwrap_or_default();
+            names.bound.push((generic.name, ty));
+        }
+    }
+
+    /// One set of names for each way to step the signature's families along their axes.
+    fn family_choices(&self, signature: &'static Signature, names: PatternNames) -> Vec<PatternNames> {
+        let patterns = signature.parameters.iter().map(|parameter| &parameter.ty).chain([&signature.returns]);
+        let mentioned = patterns.flat_map(TypePattern::names);
+        let mut families: Vec<_> = mentioned.filter_map(|name| self.catalogue.find(RowKind::Family, name)).collect();
+        let axis = |family: &Row| family.conditions.fact("axis").unwrap_or(family.path);
+        families.sort_by_key(|family| (axis(family), family.path));
+        families.dedup();
+        families.chunk_by(|a, b| axis(a) == axis(b)).fold(vec![names], |choices, together| {
+            let step = |index: usize| -> Option<Vec<_>> {
+                let member = |family: &&'static Row| {
+                    Some((family.path, self.named_type(family.conditions.words("of").nth(index)?, &[])))
+                };
+                together.iter().map(member).collect()
+            };
+            let steps: Vec<_> = (0..).map_while(step).collect();
+            let extend = |(names, step): (&PatternNames, &Vec<_>)| {
+                let mut names = names.clone();
+                names.bound.extend_from_slice(step);
+                names
+            };
+            choices.iter().flat_map(|names| steps.iter().map(move |step| (names, step))).map(extend).collect()
+        })
+    }
+}
+
+/// The part of `ty` that stands where `pattern` has the generic `name`.
+fn part_named(name: &str, pattern: &TypePattern, ty: &Type) -> Option<Type> {
+    let (shape, inner): (_, Vec<&TypePattern>) = match pattern {
+        TypePattern::Named(own, _) if *own == name => return Some(ty.clone()),
+        TypePattern::Named(shape, inner) if !inner.is_empty() => (*shape, inner.iter().collect()),
+        TypePattern::Array(element, length) => ("array", [&**element].into_iter().chain(length.as_deref()).collect()),
+        _ => return None,
+    };
+    let arguments = match shape_arguments(ty) {
+        _ if matches!(shape, "like" | "element") => return None,
+        Some((own, arguments)) if own == shape || matches!(ty, Type::Builtin(..)) => arguments,
+        _ if ty.is_open() => return pattern.names().contains(&name).then_some(Type::Unknown),
+        _ if matches!((shape, ty), ("vector", Type::Scalar(_))) => vec![ty.clone()],
+        _ => return None,
+    };
+    inner.into_iter().zip(&arguments).find_map(|(pattern, ty)| part_named(name, pattern, ty))
+}
+
+/// The nearest type to `ty` that a bound admits.
+fn within(bound: Option<Bound>, ty: Type) -> Type {
+    match (bound, ty.scalar()) {
+        (Some(Bound::Floating), Some(scalar)) if !scalar.is_float() => ty.with_scalar(Scalar::F32),
+        (Some(Bound::Integer), Some(scalar)) if !scalar.is_integer() => ty.with_scalar(Scalar::I32),
+        (Some(Bound::Numeric), Some(Scalar::Bool)) => ty.with_scalar(Scalar::I32),
+        _ => ty,
+    }
+}

@@ -1,0 +1,266 @@
+//! Works out the values of expressions, and so which code is generated at all.
+
+use std::cell::Cell;
+use std::cmp::Ordering;
+use std::fmt;
+
+use enumset::EnumSet;
+use stagelight_platform::{Api, Stage, Target};
+use stagelight_syntax::ast::{BinaryOperator, DeclKind, ExprId, ExprKind, Item, StmtKind, UnaryOperator};
+
+use crate::{Body, Guard, GuardId, Instance, Program, Scalar, Symbol, Type};
+
+/// Locals that each double the one before would take for ever.
+const MOST_STEPS: u32 = 2_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Constant {
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+}
+
+/// The values passed for a function's parameters, where they are constant.
+pub type Arguments = [Option<Constant>];
+
+impl Constant {
+    pub fn as_integer(self) -> Option<i64> {
+        match self {
+            Self::Bool(value) => Some(value.into()),
+            Self::Integer(value) => Some(value),
+            Self::Float(_) => None,
+        }
+    }
+
+    pub fn as_float(self) -> f64 {
+        match self {
+            Self::Bool(value) => u8::from(value).into(),
+            Self::Integer(value) => value as f64,
+            Self::Float(value) => value,
+        }
+    }
+
+    pub fn is_true(self) -> bool {
+        self.as_float() != 0.0
+    }
+
+    /// An enum, or a type that is not known, keeps the value as it is.
+    pub fn converted_to(self, ty: &Type) -> Option<Self> {
+        let scalar = match ty {
+            Type::Scalar(scalar) => *scalar,
+            Type::Vector(..) | Type::Matrix(..) | Type::Array(..) => return None,
+            _ => return Some(self),
+        };
+        let (integer, unused) = (self.as_integer().unwrap_or(self.as_float() as i64), 64 - scalar.bits());
+        Some(match scalar {
+            Scalar::Bool => Self::Bool(self.is_true()),
+            _ if scalar.is_float() => Self::Float(self.as_float()),
+            _ if scalar.is_unsigned() => Self::Integer(((integer as u64) << unused >> unused) as i64),
+            _ => Self::Integer(integer << unused >> unused),
+        })
+    }
+}
+
+impl fmt::Display for Constant {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(formatter),
+            Self::Integer(value) => value.fmt(formatter),
+            Self::Float(value) => write!(formatter, "{value:?}"),
+        }
+    }
+}
+
+impl Program {
+    /// Follows constants, and the locals and parameters that the body never changes.
+    pub fn evaluate(&self, body: &Body, expr: ExprId, arguments: &Arguments) -> Option<Constant> {
+        Evaluation { program: self, item: self.item(body.item()), body, arguments, steps: Cell::new(0) }.value(expr)
+    }
+
+    /// The targets for which the code under each of the body's guards is generated, by [`GuardId`].
+    pub(crate) fn live_targets(
+        &self,
+        body: &Body,
+        arguments: &Arguments,
+        stage: Option<Stage>,
+    ) -> Vec<EnumSet<Target>> {
+        let mut live: Vec<EnumSet<Target>> = Vec::with_capacity(body.guards.len());
+        for (outer, guard) in &body.guards {
+            let outer = outer.map_or(EnumSet::all(), |GuardId(index)| live[index as usize]);
+            live.push(if outer.is_empty() {
+                outer
+            } else {
+                outer & self.passing_targets(body, guard, arguments, stage)
+            });
+        }
+        live
+    }
+
+    /// The targets that one guard lets through.
+    pub fn passing_targets(
+        &self,
+        body: &Body,
+        guard: &Guard,
+        arguments: &Arguments,
+        stage: Option<Stage>,
+    ) -> EnumSet<Target> {
+        let value = |expr| self.evaluate(body, expr, arguments);
+        let passes = match guard {
+            Guard::When(condition, wanted) => value(*condition).is_none_or(|it| it.is_true() == *wanted),
+            Guard::Case { value: tested, labels, is_default } => value(*tested).is_none_or(|tested| {
+                let is_tested = |&label| value(label).map_or(!is_default, |it| it.as_float() == tested.as_float());
+                labels.iter().any(is_tested) != *is_default
+            }),
+            Guard::Arm { switch, index } => {
+                let StmtKind::CapabilitySwitch(arms) = &self.item(body.item())[*switch].kind else {
+                    return EnumSet::all();
+                };
+                let labels = arms.iter().flat_map(|arm| &arm.labels);
+                let claimed: EnumSet<Target> = labels.map(|label| label_targets(&label.text, stage).1).sum();
+                let own = |label: &str| if label == "default" { !claimed } else { label_targets(label, stage).0 };
+                return arms[*index].labels.iter().map(|label| own(&label.text)).sum();
+            }
+            Guard::Never => false,
+        };
+        if passes { EnumSet::all() } else { EnumSet::empty() }
+    }
+}
+
+/// The targets that surely take a `case` of a capability switch, and those that may.
+fn label_targets(label: &str, stage: Option<Stage>) -> (EnumSet<Target>, EnumSet<Target>) {
+    let (all, none) = (EnumSet::all(), EnumSet::empty());
+    let api = match label {
+        "default" => return (none, none),
+        "hlsl" => Api::Direct3D,
+        "glsl" => Api::OpenGl,
+        "spirv" => Api::Vulkan,
+        "metal" => Api::Metal,
+        "wgsl" => Api::Wgsl,
+        "cuda" => Api::Cuda,
+        "cpp" => Api::Cpu,
+        "c" | "llvm" => return (none, Api::Cpu.targets()),
+        _ => {
+            return match (label.parse::<Stage>(), stage) {
+                (Ok(named), Some(stage)) if named == stage => (all, all),
+                (Ok(_), Some(_)) => (none, none),
+                _ => (none, all),
+            };
+        }
+    };
+    (api.targets(), api.targets())
+}
+
+struct Evaluation<'a> {
+    program: &'a Program,
+    item: &'a Item,
+    body: &'a Body,
+    arguments: &'a Arguments,
+    steps: Cell<u32>,
+}
+
+impl Evaluation<'_> {
+    fn value(&self, id: ExprId) -> Option<Constant> {
+        if self.steps.replace(self.steps.get() + 1) > MOST_STEPS {
+            return None;
+        }
+        let is_type = |expr| self.body.exprs.get(&expr).is_some_and(|info| info.is_type && info.ty != Type::Unknown);
+        let value = match self.item[id].kind {
+            ExprKind::Integer { value, .. } => Constant::Integer(value as i64),
+            ExprKind::Float { value, .. } => Constant::Float(value),
+            ExprKind::Bool(value) => Constant::Bool(value),
+            ExprKind::Name(_) | ExprKind::Member { .. } | ExprKind::Global(_) => match self.body.symbol(id)? {
+                Symbol::Declared(instance) => self.declared(instance)?,
+                Symbol::Builtin(row) => Constant::Integer(parse_integer(row.conditions.fact("value")?)?),
+                Symbol::Swizzle => return None,
+            },
+            ExprKind::Cast { value, .. } => self.value(value)?,
+            ExprKind::Call { callee, ref arguments } if is_type(callee) && arguments.len() == 1 => {
+                self.value(arguments[0])?
+            }
+            ExprKind::Unary { operator, operand } => unary(operator, self.value(operand)?)?,
+            ExprKind::Binary { operator: operator @ (BinaryOperator::And | BinaryOperator::Or), left, right } => {
+                let deciding = operator == BinaryOperator::Or;
+                let sides = [left, right].map(|side| self.value(side).map(Constant::is_true));
+                Constant::Bool(if sides.contains(&Some(deciding)) { deciding } else { sides[0].and(sides[1])? })
+            }
+            ExprKind::Binary { operator, left, right } => binary(operator, self.value(left)?, self.value(right)?)?,
+            ExprKind::Conditional { condition, then, otherwise } => {
+                self.value(if self.value(condition)?.is_true() { then } else { otherwise })?
+            }
+            _ => return None,
+        };
+        value.converted_to(self.body.type_of(id))
+    }
+
+    fn declared(&self, instance: &Instance) -> Option<Constant> {
+        let (decl, owner) = (self.program.decl(instance.decl), self.body.owner.decl);
+        match &decl.kind {
+            DeclKind::Generic { .. } => match instance.bindings.get(instance.decl)? {
+                Type::Value(value) => Some(Constant::Integer(*value)),
+                _ => None,
+            },
+            DeclKind::Variable(_) if self.body.changed.contains(&instance.decl) => None,
+            DeclKind::Variable(variable) => match self.program.parameters(owner).position(|it| it == instance.decl) {
+                Some(index) => *self.arguments.get(index)?,
+                None if decl.is_local && self.program.parent(instance.decl) == Some(owner) => {
+                    self.value(variable.initializer?)
+                }
+                None => self.program.constant_of(instance),
+            },
+            _ => self.program.constant_of(instance),
+        }
+    }
+}
+
+fn parse_integer(text: &str) -> Option<i64> {
+    text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| i64::from_str_radix(digits, 16)).ok()
+}
+
+fn unary(operator: UnaryOperator, operand: Constant) -> Option<Constant> {
+    Some(match (operator, operand) {
+        (UnaryOperator::Plus | UnaryOperator::Transparent, _) => operand,
+        (UnaryOperator::Not, _) => Constant::Bool(!operand.is_true()),
+        (UnaryOperator::Negate, Constant::Float(value)) => Constant::Float(-value),
+        (UnaryOperator::Negate, _) => Constant::Integer(operand.as_integer()?.wrapping_neg()),
+        (UnaryOperator::Complement, _) => Constant::Integer(!operand.as_integer()?),
+        _ => return None,
+    })
+}
+
+fn binary(operator: BinaryOperator, left: Constant, right: Constant) -> Option<Constant> {
+    use BinaryOperator::*;
+    let integers = left.as_integer().zip(right.as_integer());
+    let (x, y) = (left.as_float(), right.as_float());
+    let order = integers.map_or(x.partial_cmp(&y), |(a, b)| Some(a.cmp(&b)))?;
+    let compared = |holds: fn(Ordering) -> bool| Some(Constant::Bool(holds(order)));
+    let Some((a, b)) =
+        integers.filter(|_| !matches!(operator, Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual))
+    else {
+        return match operator {
+            Equal => compared(Ordering::is_eq),
+            NotEqual => compared(Ordering::is_ne),
+            Less => compared(Ordering::is_lt),
+            LessEqual => compared(Ordering::is_le),
+            Greater => compared(Ordering::is_gt),
+            GreaterEqual => compared(Ordering::is_ge),
+            Add => Some(Constant::Float(x + y)),
+            Subtract => Some(Constant::Float(x - y)),
+            Multiply => Some(Constant::Float(x * y)),
+            Divide => Some(Constant::Float(x / y)),
+            _ => None,
+        };
+    };
+    Some(Constant::Integer(match operator {
+        Add => a.wrapping_add(b),
+        Subtract => a.wrapping_sub(b),
+        Multiply => a.wrapping_mul(b),
+        Divide => a.checked_div(b)?,
+        Remainder => a.checked_rem(b)?,
+        ShiftLeft => a.checked_shl(b.try_into().ok()?)?,
+        ShiftRight => a.checked_shr(b.try_into().ok()?)?,
+        BitAnd => a & b,
+        BitOr => a | b,
+        BitXor | Xor => a ^ b,
+        _ => return None,
+    }))
+}

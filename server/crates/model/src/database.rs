@@ -1,0 +1,152 @@
+//! The caches that make an edit cost what it touched, and let files share their headers.
+
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
+use stagelight_platform::{Language, Stage, Target};
+use stagelight_source::{Environment, Files, Piece, Preprocessed, Preprocessor, SourceFile};
+use stagelight_syntax::Parsed;
+
+use crate::program::Reusable;
+use crate::{Program, Settings, Unit};
+
+/// How many differently configured versions of one file stay cached.
+const KEPT_VERSIONS: usize = 4;
+
+/// Recently used values for each file, the newest first.
+type Recent<K, V> = DashMap<PathBuf, Vec<(K, V)>, FxBuildHasher>;
+
+/// A cheap handle, shared by all threads.
+#[derive(Clone)]
+pub struct Database(Arc<Caches>);
+
+struct Caches {
+    files: Arc<dyn Files>,
+    preprocessor: Preprocessor,
+    trees: Recent<(Language, Arc<str>), Arc<Parsed>>,
+    programs: Recent<u64, Reusable>,
+}
+
+/// One file under one set of settings.
+pub struct Analysis {
+    pub file: Arc<SourceFile>,
+    pub settings: Arc<Settings>,
+    /// One for each group of targets that preprocess alike, so usually one; never none.
+    pub programs: Vec<Program>,
+    pub database: Database,
+}
+
+impl Analysis {
+    /// The program that editor features show.
+    pub fn program(&self) -> &Program {
+        &self.programs[0]
+    }
+
+    pub fn files(&self) -> Vec<Arc<SourceFile>> {
+        let mut files: Vec<_> = self.programs.iter().flat_map(|program| program.unit.files()).collect();
+        files.sort_by(|a, b| a.path().cmp(b.path()));
+        files.dedup_by(|a, b| a.path() == b.path());
+        files
+    }
+}
+
+impl Database {
+    pub fn new(files: Arc<dyn Files>) -> Self {
+        Self(Arc::new(Caches {
+            files,
+            preprocessor: Preprocessor::default(),
+            trees: Recent::default(),
+            programs: Recent::default(),
+        }))
+    }
+
+    pub fn files(&self) -> &dyn Files {
+        &*self.0.files
+    }
+
+    pub fn analyze(&self, file: &Arc<SourceFile>, settings: &Arc<Settings>) -> Analysis {
+        let mut programs = Vec::new();
+        let mut remaining = settings.checked_targets();
+        while let Some(target) = preferred(remaining) {
+            let (unit, stage) = self.load(file, settings, target);
+            let targets = (remaining & unit.same_for) | target;
+            remaining -= targets;
+            let key = FxBuildHasher.hash_one((&settings.preprocessor, stage, target));
+            let earlier =
+                self.0.programs.get(file.path()).and_then(|kept| Some(kept.iter().find(|it| it.0 == key)?.1.clone()));
+            let program = Program::new(unit, file, settings, stage, targets, earlier);
+            remember(&self.0.programs, file.path(), key, program.reusable());
+            programs.push(program);
+        }
+        Analysis { file: file.clone(), settings: settings.clone(), programs, database: self.clone() }
+    }
+
+    /// Drops what is cached for a file that will not be analysed again soon.
+    pub fn forget(&self, path: &Path) {
+        self.0.programs.remove(path);
+        self.0.trees.remove(path);
+    }
+
+    /// The files that `file` includes or imports.
+    pub fn dependencies(&self, file: &Arc<SourceFile>, settings: &Settings) -> Vec<PathBuf> {
+        let files = self.load(file, settings, shown_target(settings)).0.files();
+        files.iter().map(|it| it.path().to_owned()).filter(|path| path != file.path()).collect()
+    }
+
+    pub fn preprocessed_text(&self, file: &Arc<SourceFile>, settings: &Settings) -> String {
+        let (unit, _) = self.load(file, settings, shown_target(settings));
+        unit.root.pieces.iter().map(|piece| &*piece.text).collect()
+    }
+
+    fn load(&self, file: &Arc<SourceFile>, settings: &Settings, target: Target) -> (Unit, Option<Stage>) {
+        let language = settings.language;
+        let named = settings.stage.or_else(|| Stage::of_path(file.path()).filter(|_| language == Language::Glsl));
+        let unit = Unit::load(self, file, settings, Environment { language, stage: named, target });
+        match unit.root.pragma_stage {
+            stage @ Some(_) if settings.stage.is_none() && stage != named => {
+                (Unit::load(self, file, settings, Environment { language, stage, target }), stage)
+            }
+            _ => (unit, named),
+        }
+    }
+
+    pub(crate) fn preprocess(
+        &self,
+        file: &Arc<SourceFile>,
+        settings: &Settings,
+        environment: Environment,
+    ) -> Arc<Preprocessed> {
+        self.0.preprocessor.run(self.files(), file, &settings.preprocessor, environment)
+    }
+
+    pub(crate) fn parse(&self, language: Language, piece: &Piece) -> Arc<Parsed> {
+        let (path, key) = (piece.file.path(), (language, piece.text.clone()));
+        let kept = self.0.trees.get(path).map(|kept| kept.clone()).unwrap_or_default();
+        let mut own = kept.iter().filter(|((kept_language, _), _)| *kept_language == language);
+        if let Some((_, parsed)) = own.clone().find(|((_, text), _)| Arc::ptr_eq(text, &key.1) || *text == key.1) {
+            return parsed.clone();
+        }
+        let parsed = Arc::new(stagelight_syntax::parse(language, &piece.text, own.next().map(|(_, parsed)| &**parsed)));
+        remember(&self.0.trees, path, key, parsed.clone());
+        parsed
+    }
+}
+
+fn remember<K: PartialEq, V>(recent: &Recent<K, V>, path: &Path, key: K, value: V) {
+    let mut kept = recent.entry(path.to_owned()).or_default();
+    kept.retain(|(other, _)| *other != key);
+    kept.insert(0, (key, value));
+    kept.truncate(KEPT_VERSIONS);
+}
+
+/// Direct3D's view of a file where that is among the targets, else Vulkan's; the newest version of either.
+fn preferred(targets: enumset::EnumSet<Target>) -> Option<Target> {
+    targets.iter().rfind(|&target| target <= Target::Sm69).or_else(|| targets.iter().next())
+}
+
+fn shown_target(settings: &Settings) -> Target {
+    preferred(settings.checked_targets()).unwrap_or(Target::Vulkan14)
+}

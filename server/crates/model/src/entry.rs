@@ -1,0 +1,168 @@
+//! Finds the entry points and their stages.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use smol_str::SmolStr;
+use stagelight_platform::catalogue::Direction;
+use stagelight_platform::{Language, Stage};
+use stagelight_syntax::ast::{Attribute, ExprKind};
+
+use crate::{CallKind, DeclRef, Position, Program, Reach, Varying};
+
+pub struct EntryPoint {
+    pub name: SmolStr,
+    pub function: DeclRef,
+    pub stage: Stage,
+    /// Nothing names the stage, so findings that depend on it are warnings at most.
+    pub is_guessed: bool,
+    pub patch_constant_function: Option<DeclRef>,
+    reach: OnceLock<Reach>,
+    interface: OnceLock<Vec<Varying>>,
+}
+
+impl EntryPoint {
+    fn new(program: &Program, function: DeclRef, stage: Stage, is_guessed: bool) -> Self {
+        let named =
+            program.decl(function).attribute("patchconstantfunc").and_then(|it| program.attribute_text(function, it));
+        let patch_constant_function = named
+            .filter(|_| stage == Stage::Hull)
+            .and_then(|name| program.globals_named(name).filter(|&other| is_defined_function(program, other)).last());
+        let name = program.decl(function).name.text.clone();
+        Self {
+            name,
+            function,
+            stage,
+            is_guessed,
+            patch_constant_function,
+            reach: OnceLock::new(),
+            interface: OnceLock::new(),
+        }
+    }
+
+    /// The entry function, and its patch constant function.
+    pub fn functions(&self) -> impl Iterator<Item = DeclRef> + use<> {
+        [self.function].into_iter().chain(self.patch_constant_function)
+    }
+
+    pub fn reach(&self, program: &Program) -> &Reach {
+        self.reach.get_or_init(|| Reach::new(program, self.functions(), Some(self.stage)))
+    }
+
+    /// The parameters and results of both functions, flattened to their leaves. GLSL's are globals, and not here.
+    pub fn interface(&self, program: &Program) -> &[Varying] {
+        self.interface.get_or_init(|| self.functions().flat_map(|function| program.varyings(function)).collect())
+    }
+}
+
+impl Program {
+    /// The string that an attribute of `owner` takes first.
+    pub fn attribute_text(&self, owner: DeclRef, attribute: &Attribute) -> Option<&str> {
+        match &self.item(owner.item)[*attribute.arguments.first()?].kind {
+            ExprKind::String(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn find(program: &Program) -> Vec<EntryPoint> {
+    let settings = &program.settings;
+    let chosen =
+        settings.entry.as_deref().or((program.stage.is_some() || program.language == Language::Glsl).then_some("main"));
+    let named =
+        chosen.and_then(|name| program.globals_named(name).filter(|&it| is_defined_function(program, it)).last());
+    if let Some(function) = named
+        && let Some(stage) = declared_stage(program, function).or(program.stage)
+    {
+        return vec![EntryPoint::new(program, function, stage, false)];
+    }
+    if program.language == Language::Glsl {
+        return Vec::new();
+    }
+    let own_items = program.unit.items.iter().zip(0..).filter(|(item, _)| item.module == 0);
+    let decls = own_items.flat_map(|(placed, item)| {
+        let is_namespace =
+            placed.tree.roots.iter().any(|&decl| program.namespace_path(DeclRef { item, decl }).is_some());
+        let nested = placed
+            .tree
+            .decl_ids()
+            .take(if is_namespace { usize::MAX } else { 0 })
+            .filter(|id| !placed.tree.roots.contains(id));
+        placed.tree.roots.iter().copied().chain(nested).map(move |decl| DeclRef { item, decl })
+    });
+    let functions = decls.filter(|&it| is_defined_function(program, it) && named.is_none_or(|named| named == it));
+    let entry = |function| match declared_stage(program, function).or_else(|| workgroup_stage(program, function)) {
+        Some(stage) => Some(EntryPoint::new(program, function, stage, false)),
+        None => guessed_stage(program, function).map(|stage| EntryPoint::new(program, function, stage, true)),
+    };
+    functions.filter_map(entry).collect()
+}
+
+fn is_defined_function(program: &Program, at: DeclRef) -> bool {
+    let is_free = program.parent(at).is_none_or(|parent| program.namespace_path(parent).is_some());
+    is_free && program.decl(at).as_function().is_some_and(|function| function.body.is_some())
+}
+
+fn declared_stage(program: &Program, function: DeclRef) -> Option<Stage> {
+    program.attribute_text(function, program.decl(function).attribute("shader")?)?.parse().ok()
+}
+
+/// The stage of a function with `[numthreads]`.
+fn workgroup_stage(program: &Program, function: DeclRef) -> Option<Stage> {
+    let decl = program.decl(function);
+    // A `[shader]` that names no stage is somebody's mistake or a newer stage, and not a compute shader.
+    decl.attribute("numthreads").filter(|_| decl.attribute("shader").is_none())?;
+    let dispatches_mesh =
+        || Reach::new(program, [function], None).uses().any(|it| it.used.row.has_role("dispatch-mesh"));
+    let has_mesh_output = program.varyings(function).iter().any(|varying| varying.position.is_mesh_output());
+    Some(match () {
+        () if decl.attribute("outputtopology").is_some() || has_mesh_output => Stage::Mesh,
+        () if decl.attribute("NodeLaunch").is_some() => Stage::Node,
+        () if dispatches_mesh() => Stage::Amplification,
+        () => Stage::Compute,
+    })
+}
+
+fn guessed_stage(program: &Program, function: DeclRef) -> Option<Stage> {
+    let decl = program.decl(function);
+    let by_attribute =
+        [("patchconstantfunc", Stage::Hull), ("maxvertexcount", Stage::Geometry), ("domain", Stage::Domain)];
+    if let Some((_, stage)) = by_attribute.into_iter().find(|(name, _)| decl.attribute(name).is_some()) {
+        return Some(stage);
+    }
+    let by_file = stage_in_name(program.file.path()).filter(|_| decl.name.text.eq_ignore_ascii_case("main"));
+    let stage = stage_of_outputs(program, function).or(by_file).filter(|_| decl.attribute("shader").is_none())?;
+    let calls_it = |call: &crate::Call| call.kind == CallKind::Direct && call.callee.decl == function;
+    (!program.bodies().any(|body| body.calls.iter().any(calls_it))).then_some(stage)
+}
+
+fn stage_of_outputs(program: &Program, function: DeclRef) -> Option<Stage> {
+    // Most functions are helpers on plain values, and are ruled out without a look at any type.
+    let (decl, item) = (program.decl(function), program.item(function.item));
+    let returns_struct = || program.type_of(&function.into()).declaration().is_some();
+    let has_output = decl.as_function()?.parameters.iter().any(|&parameter| item[parameter].has_modifier("out"));
+    if decl.as_function()?.semantic.is_none() && !has_output && !returns_struct() {
+        return None;
+    }
+    let mut varyings = program.varyings(function);
+    varyings.retain(|varying| varying.position != Position::Uniform);
+    if varyings.iter().any(|varying| varying.semantic.is_none() || varying.position != Position::Plain) {
+        return None;
+    }
+    let has = |direction, prefix: &str| {
+        let starts = |name: &str| name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+        varyings.iter().any(|it| it.direction == direction && it.semantic.as_ref().is_some_and(|it| starts(&it.name)))
+    };
+    match () {
+        () if has(Direction::Out, "SV_Target") || has(Direction::Out, "SV_Depth") => Some(Stage::Fragment),
+        () if has(Direction::Out, "SV_Position") && !has(Direction::In, "SV_Position") => Some(Stage::Vertex),
+        () => None,
+    }
+}
+
+/// The stage that a name such as `blurCS.hlsl`, `sky_ps.hlsl` or `sky.frag.hlsl` hints at.
+fn stage_in_name(path: &Path) -> Option<Stage> {
+    let stem = path.file_stem()?.to_str()?;
+    let capitals = stem.get(stem.len().checked_sub(2)?..).filter(|end| end.bytes().all(|it| it.is_ascii_uppercase()));
+    Stage::of_path(path).or_else(|| capitals.or(stem.rsplit_once(['_', '-', '.']).map(|(_, last)| last))?.parse().ok())
+}

@@ -1,0 +1,197 @@
+//! Walks one declaration and records the meaning of each expression in it.
+
+mod call;
+mod declaration;
+mod expression;
+mod name;
+mod statement;
+mod write;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use stagelight_platform::{Language, Row};
+use stagelight_source::Span;
+use stagelight_syntax::ast::{AggregateKind, DeclId, DeclKind, ExprId, Item};
+
+use crate::{Access, Body, Constant, DeclRef, Guard, GuardId, Instance, Problem, ProblemKind, Program, Type, Use};
+
+struct Inference<'a> {
+    program: &'a Program,
+    item: &'a Item,
+    /// The innermost declaration being walked.
+    scope: Instance,
+    body: Body,
+    /// For each name, the open locals that bear it, as indices of `body.locals`.
+    names: FxHashMap<SmolStr, Vec<usize>>,
+    open_locals: Vec<usize>,
+    /// Where the innermost block ends.
+    block_end: u32,
+    local_usings: Vec<SmolStr>,
+    /// For a local of an interface type, the type that it was given.
+    narrowed: FxHashMap<DeclRef, Type>,
+    guard: Option<GuardId>,
+    /// Inside an attribute or the like, whose words need not be names of the program.
+    is_quiet: bool,
+}
+
+pub(crate) fn body(program: &Program, owner: Instance) -> Body {
+    let mut inference = Inference::new(program, &owner);
+    inference.declaration(owner.decl.decl);
+    inference.body
+}
+
+pub(crate) fn declared_type(program: &Program, instance: &Instance) -> Type {
+    Inference::new(program, instance).written_type(instance.decl.decl)
+}
+
+pub(crate) fn bases(program: &Program, instance: &Instance) -> Arc<[Type]> {
+    let mut inference = Inference::new(program, instance);
+    let (item, decl) = (inference.item, program.decl(instance.decl));
+    let mut written: Vec<ExprId> = match &decl.kind {
+        DeclKind::Aggregate(aggregate) => aggregate.bases.clone(),
+        DeclKind::Generic { bounds, .. } | DeclKind::AssociatedType { bounds } => bounds.clone(),
+        DeclKind::Function(function) => function.qualifier.into_iter().collect(),
+        _ => Vec::new(),
+    };
+    if matches!(decl.kind, DeclKind::Generic { .. } | DeclKind::AssociatedType { .. }) {
+        let constraints = decl.parent.iter().flat_map(|&parent| &item[parent].constraints).chain(&decl.constraints);
+        let own = constraints.filter(|constraint| item.slice(item[constraint.subject].span) == decl.name.text);
+        written.extend(own.flat_map(|constraint| &constraint.bounds));
+    }
+    written.into_iter().flat_map(|bound| inference.conjoined_types(bound)).collect()
+}
+
+pub(crate) fn generic_default(program: &Program, generic: &Instance, default: ExprId) -> Option<Type> {
+    Some(Inference::new(program, generic).generic_argument(default)).filter(|ty| *ty != Type::Unknown)
+}
+
+pub(crate) fn constant(program: &Program, instance: &Instance) -> Option<Constant> {
+    let decl = program.decl(instance.decl);
+    let value = |expr| {
+        let mut inference = Inference::new(program, instance);
+        inference.expr(expr);
+        inference.constant(expr)
+    };
+    match &decl.kind {
+        DeclKind::Variable(variable) => {
+            let has = |word| decl.has_modifier(word);
+            // Without `static`, a `const` global of HLSL is a uniform.
+            let is_constant = (has("const") || has("let")) && (has("static") || program.language == Language::Glsl);
+            let is_specialized = has("extern")
+                || decl.layout_entry("constant_id").is_some()
+                || ["vk::constant_id", "SpecializationConstant"].iter().any(|name| decl.attribute(name).is_some());
+            let initializer = variable.initializer.filter(|_| is_constant && !is_specialized)?;
+            value(initializer)?.converted_to(&program.type_of(instance))
+        }
+        DeclKind::EnumCase { value: Some(written) } => value(*written),
+        DeclKind::EnumCase { value: None } => {
+            let owner = program.decl(program.parent(instance.decl)?);
+            let cases = &owner.as_aggregate().filter(|_| owner.attribute("Flags").is_none())?.members;
+            let earlier =
+                cases.iter().take_while(|&&case| case != instance.decl.decl).map(|&case| instance.decl.beside(case));
+            let earlier: Vec<_> = earlier.collect();
+            let is_valued = |case: &DeclRef| matches!(program.decl(*case).kind, DeclKind::EnumCase { value: Some(_) });
+            let Some(last) = earlier.iter().rposition(is_valued) else {
+                return Some(Constant::Integer(earlier.len() as i64));
+            };
+            let start = program.constant_of(&instance.beside(earlier[last]))?.as_integer()?;
+            Some(Constant::Integer(start.wrapping_add((earlier.len() - last) as i64)))
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Inference<'a> {
+    fn new(program: &'a Program, owner: &Instance) -> Self {
+        Self {
+            program,
+            item: program.item(owner.decl.item),
+            scope: owner.clone(),
+            body: Body::new(owner.clone()),
+            names: FxHashMap::default(),
+            open_locals: Vec::new(),
+            block_end: program.decl(owner.decl).span.end,
+            local_usings: Vec::new(),
+            narrowed: FxHashMap::default(),
+            guard: None,
+            is_quiet: false,
+        }
+    }
+
+    fn at(&self, decl: DeclId) -> DeclRef {
+        self.scope.decl.beside(decl)
+    }
+
+    /// The type that a declaration writes down, or else takes from its initializer.
+    fn written_type(&mut self, id: DeclId) -> Type {
+        match &self.item[id].kind {
+            DeclKind::Variable(variable) => {
+                let element = match (variable.ty, variable.initializer) {
+                    (Some(ty), _) => self.ty(ty),
+                    (None, Some(initializer)) if !self.item[id].is_local => self.expr(initializer),
+                    _ => Type::Unknown,
+                };
+                self.with_dimensions(element, &variable.dimensions, variable.initializer)
+            }
+            DeclKind::Function(function) => match function.returns {
+                Some(returns) => self.ty(returns),
+                None => self.implied_result(function),
+            },
+            DeclKind::Alias { target: Some(target), dimensions } => {
+                let element = self.ty(*target);
+                self.with_dimensions(element, dimensions, None)
+            }
+            DeclKind::Property { ty: Some(ty), .. } | DeclKind::Generic { value_type: Some(ty), .. } => self.ty(*ty),
+            DeclKind::Aggregate(aggregate) => match aggregate.kind {
+                AggregateKind::Extension { target } => self.ty(target),
+                _ => self.program.type_of(&self.scope.beside(self.at(id))),
+            },
+            _ => Type::Unknown,
+        }
+    }
+
+    fn constant(&self, expr: ExprId) -> Option<Constant> {
+        self.program.evaluate(&self.body, expr, &[])
+    }
+
+    fn guarded<T>(&mut self, guard: Guard, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.guard;
+        self.add_guard(guard);
+        let result = walk(self);
+        self.guard = outer;
+        result
+    }
+
+    fn add_guard(&mut self, guard: Guard) {
+        self.body.guards.push((self.guard, guard));
+        self.guard = Some(GuardId(self.body.guards.len() as u32 - 1));
+    }
+
+    fn quietly(&mut self, exprs: &[ExprId]) {
+        let was_quiet = std::mem::replace(&mut self.is_quiet, true);
+        self.exprs(exprs);
+        self.is_quiet = was_quiet;
+    }
+
+    fn problem(&mut self, name: &SmolStr, span: Span, kind: ProblemKind) {
+        if !self.is_quiet && !name.is_empty() {
+            self.body.problems.push(Problem { name: name.clone(), span, kind });
+        }
+    }
+
+    fn add_use(&mut self, row: &'static Row, expr: Option<ExprId>, span: Span) -> &mut Use {
+        let (receiver, access, guard) = (Type::Unknown, Access::Read, self.guard);
+        self.body.uses.push_mut(Use { row, overload: None, expr, span, arguments: Vec::new(), receiver, access, guard })
+    }
+
+    /// Most types and qualifiers ask nothing, and listing them would only slow every rule.
+    fn add_use_if_demanding(&mut self, row: &'static Row, expr: Option<ExprId>, span: Span) {
+        let conditions = &row.conditions;
+        let has_fact = conditions.facts.iter().any(|fact| !matches!(fact.key, "scalar" | "has" | "value"));
+        if has_fact || conditions.needs.is_some() || conditions.runs.is_some() {
+            self.add_use(row, expr, span);
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Calls in every spelling: functions, methods, constructors, operators, subscripts and accessors.
+
+use stagelight_platform::catalogue::Direction;
+use stagelight_platform::{Language, RowKind};
+use stagelight_source::Span;
+use stagelight_syntax::ast::{DeclKind, ExprId, ExprKind};
+
+use super::Inference;
+use super::name::Named;
+use crate::conversion::Argument;
+use crate::overload::{Callee, Choice};
+use crate::{Access, CallKind, Found, Instance, ProblemKind, Symbol, Type, Want};
+
+/// Where a call is written, and what it passes.
+#[derive(Clone, Copy)]
+struct Written<'a> {
+    expr: ExprId,
+    span: Span,
+    arguments: &'a [ExprId],
+}
+
+impl Inference<'_> {
+    pub(super) fn call(&mut self, id: ExprId, callee: ExprId, arguments: &[ExprId]) -> Type {
+        let named = self.named(callee, Want::Callable);
+        self.exprs(arguments);
+        let written = Written { expr: id, span: named.name.span, arguments };
+        let is_function = match (named.found.decls.first(), named.found.rows.first()) {
+            (Some(first), _) => self.program.decl(first.decl).as_function().is_some(),
+            (None, first) => first.is_some_and(|row| matches!(row.kind, RowKind::Function | RowKind::Method)),
+        };
+        if is_function {
+            return self.call_function(&named, written);
+        }
+        let is_size = matches!(named.name.text.as_str(), "sizeof" | "alignof" | "countof");
+        let written = Written { span: self.item[callee].span, ..written };
+        let ty = self.settle(named);
+        if self.is_type(callee) {
+            self.construct(&ty, written);
+            return ty;
+        }
+        let result = self.call_found(&self.program.member(&ty, "operator()", Want::Callable), written);
+        if result.is_none() {
+            arguments.iter().for_each(|&argument| self.mark_possibly_written(argument));
+        }
+        result.unwrap_or(if is_size { Type::UINT } else { Type::Unknown })
+    }
+
+    fn call_function(&mut self, named: &Named, written: Written) -> Type {
+        let found = &named.found;
+        match self.program.choose(found, &named.generics, &self.arguments(written.arguments)) {
+            Choice::Certain { callee, returns } => {
+                let callee = self.enter(callee, &found.receiver, written);
+                if let Callee::Declared(requirement) = &callee {
+                    self.call_witness(requirement, named, written);
+                }
+                self.set_symbol(named, symbol_of(callee));
+                returns
+            }
+            Choice::Ambiguous { likeliest, returns } => {
+                self.body.exprs.entry(named.expr).or_default().symbol = Some(symbol_of(likeliest));
+                written.arguments.iter().for_each(|&argument| self.mark_possibly_written(argument));
+                returns
+            }
+            Choice::WrongCount => {
+                let declared = found.decls.iter().cloned().map(Symbol::Declared);
+                let candidates: Vec<_> = declared.chain(found.rows.iter().map(|&row| Symbol::Builtin(row))).collect();
+                self.body.exprs.entry(named.expr).or_default().symbol = candidates.first().cloned();
+                written.arguments.iter().for_each(|&argument| self.mark_possibly_written(argument));
+                if !found.is_partial {
+                    let kind = ProblemKind::ArgumentCount { given: written.arguments.len(), candidates };
+                    self.problem(&named.name.text, named.name.span, kind);
+                }
+                Type::Unknown
+            }
+        }
+    }
+
+    /// Makes the call if exactly one of `found` is meant.
+    fn call_found(&mut self, found: &Found, written: Written) -> Option<Type> {
+        match self.program.choose(found, &[], &self.arguments(written.arguments)) {
+            Choice::Certain { callee, returns } => {
+                self.enter(callee, &found.receiver, written);
+                Some(returns)
+            }
+            Choice::Ambiguous { returns, .. } => Some(returns),
+            Choice::WrongCount => None,
+        }
+    }
+
+    /// Records the edge or the use, and what the call writes.
+    fn enter(&mut self, callee: Callee, receiver: &Type, written: Written) -> Callee {
+        let Written { expr, span, arguments } = written;
+        let (callee, directions): (_, Vec<_>) = match callee {
+            Callee::Declared(instance) => {
+                let instance = self.with_concrete_arguments(self.program.definition(&instance), arguments);
+                if matches!(self.program.decl(instance.decl).kind, DeclKind::Property { .. }) {
+                    self.body.exprs.entry(expr).or_default().symbol = Some(Symbol::Declared(instance.clone()));
+                    self.call_accessor(&instance, "get", expr, span, arguments);
+                } else {
+                    self.add_call(instance.clone(), CallKind::Direct, expr, span, arguments);
+                }
+                let directions = self.program.parameters(instance.decl).map(|it| self.program.direction(it)).collect();
+                (Callee::Declared(instance), directions)
+            }
+            Callee::Builtin(row, overload) => {
+                let used = self.add_use(row, Some(expr), span);
+                (used.overload, used.arguments, used.receiver) = (overload, arguments.to_vec(), receiver.clone());
+                let has_outputs =
+                    || row.signatures.iter().flat_map(|it| &it.parameters).any(|it| it.direction != Direction::In);
+                if overload.is_none() && has_outputs() {
+                    arguments.iter().for_each(|&argument| self.mark_possibly_written(argument));
+                }
+                (callee, overload.iter().flat_map(|it| &it.parameters).map(|it| it.direction).collect())
+            }
+        };
+        for (&argument, direction) in arguments.iter().zip(directions) {
+            match direction {
+                Direction::In => {}
+                Direction::Out => self.mark_written(argument, Access::Write),
+                Direction::InOut => self.mark_written(argument, Access::ReadWrite),
+            }
+        }
+        callee
+    }
+
+    /// A parameter of an interface type is a generic in all but spelling.
+    fn with_concrete_arguments(&self, mut callee: Instance, arguments: &[ExprId]) -> Instance {
+        for (parameter, &argument) in self.program.parameters(callee.decl).zip(arguments) {
+            if self.program.language == Language::Slang
+                && self.program.is_interface(&self.program.type_of(&callee.beside(parameter)))
+                && let Some(concrete) = self.concrete_type(argument)
+            {
+                callee.bindings = callee.bindings.with(parameter, concrete);
+            }
+        }
+        callee
+    }
+
+    /// The type behind a value that may be seen through an interface.
+    pub(super) fn concrete_type(&self, id: ExprId) -> Option<Type> {
+        let ty = self.body.type_of(id);
+        if !self.program.is_interface(ty) {
+            return (!ty.is_open()).then(|| ty.clone());
+        }
+        if let ExprKind::Cast { value, .. } = self.item[id].kind {
+            return self.concrete_type(value);
+        }
+        let variable = self.body.referent(id)?;
+        self.narrowed.get(&variable).or_else(|| self.scope.bindings.get(variable)).cloned()
+    }
+
+    fn call_witness(&mut self, requirement: &Instance, named: &Named, written: Written) {
+        let program = self.program;
+        let is_interface = |&owner: &_| program.is_interface(&program.type_of(&Instance::from(owner)));
+        let Some(interface) = program.parent(requirement.decl).filter(is_interface) else { return };
+        let is_existential = named.base.is_some_and(|base| program.is_interface(self.body.type_of(base)));
+        let only_implementer = || <[Type; 1]>::try_from(program.implementers(interface)).ok().map(|[ty]| ty);
+        let known = named.base.and_then(|base| self.concrete_type(base));
+        let Some(concrete) = known.or_else(|| is_existential.then(only_implementer)?) else { return };
+        let found = program.member(&concrete, &named.name.text, Want::Callable);
+        if let Choice::Certain { callee: Callee::Declared(witness), .. } =
+            program.choose(&found, &named.generics, &self.arguments(written.arguments))
+            && witness != *requirement
+        {
+            self.add_call(witness, CallKind::Witness, written.expr, written.span, written.arguments);
+        }
+    }
+
+    fn construct(&mut self, ty: &Type, written: Written) {
+        let found = match ty {
+            Type::Declared(_) => self.program.member(ty, "__init", Want::Callable),
+            Type::Builtin(row, _) if !row.signatures.is_empty() => {
+                Found { rows: vec![row], receiver: ty.clone(), ..Found::default() }
+            }
+            _ => return,
+        };
+        self.call_found(&found, written);
+    }
+
+    pub(super) fn subscript(&mut self, id: ExprId, base: ExprId, indices: &[ExprId]) -> Type {
+        self.exprs(indices);
+        let shown = &self.body.type_of(base).clone();
+        match *shown {
+            Type::Array(ref element, _) | Type::Pointer(ref element) => (**element).clone(),
+            Type::Vector(scalar, _) => Type::Scalar(scalar),
+            Type::Matrix(scalar, _, inner) => Type::Vector(scalar, inner),
+            Type::Unknown => Type::Unknown,
+            _ => {
+                let mut found = self.program.member(shown, "operator[]", Want::Callable);
+                found.decls.extend(self.program.member(shown, "__subscript", Want::Anything).decls);
+                let span = self.item[id].span;
+                let through_reference = || match self.program.dereferenced(shown)? {
+                    Type::Array(element, _) => Some((*element).clone()),
+                    _ => None,
+                };
+                // GLSL steps through buffer references with a subscript.
+                let stepped = || (self.program.language == Language::Glsl).then(|| shown.clone());
+                let otherwise = through_reference().or_else(stepped);
+                self.call_found(&found, Written { expr: id, span, arguments: indices })
+                    .or(otherwise)
+                    .unwrap_or_default()
+            }
+        }
+    }
+
+    /// Calls a declared operator: a method of the first operand, or else a function of all of them.
+    pub(super) fn operator(&mut self, id: ExprId, name: &str, operands: &[ExprId]) -> Option<Type> {
+        let span = self.item[id].span;
+        let methods = self.program.member(self.body.type_of(operands[0]), name, Want::Callable);
+        self.call_found(&methods, Written { expr: id, span, arguments: &operands[1..] }).or_else(|| {
+            let mut functions = self.program.lookup(&self.scope, name, Want::Callable);
+            let passed = self.arguments(operands);
+            functions.decls.retain(|function| {
+                let wanted =
+                    self.program.parameters(function.decl).map(|it| self.program.type_of(&function.beside(it)));
+                wanted.zip(&passed).all(|(ty, argument)| self.program.conversion_cost(argument, &ty).is_some())
+            });
+            self.call_found(&functions, Written { expr: id, span, arguments: operands })
+        })
+    }
+
+    pub(super) fn call_accessor(
+        &mut self,
+        property: &Instance,
+        name: &str,
+        expr: ExprId,
+        span: Span,
+        arguments: &[ExprId],
+    ) {
+        let DeclKind::Property { accessors, .. } = &self.program.decl(property.decl).kind else { return };
+        let named =
+            |name| accessors.iter().map(|&it| property.decl.beside(it)).find(|&it| self.program.name(it) == name);
+        if let Some(accessor) = named(name).or_else(|| named("ref")) {
+            self.add_call(property.beside(accessor), CallKind::Direct, expr, span, arguments);
+        }
+    }
+
+    fn arguments(&self, exprs: &[ExprId]) -> Vec<Argument> {
+        exprs.iter().map(|&expr| self.argument(expr)).collect()
+    }
+}
+
+fn symbol_of(callee: Callee) -> Symbol {
+    match callee {
+        Callee::Declared(instance) => Symbol::Declared(instance),
+        Callee::Builtin(row, _) => Symbol::Builtin(row),
+    }
+}

@@ -1,0 +1,131 @@
+use stagelight_platform::RowKind;
+use stagelight_syntax::ast::{ExprId, StmtId, StmtKind};
+
+use super::Inference;
+use crate::{Guard, Type};
+
+impl Inference<'_> {
+    /// Returns whether control never passes on to the next statement. A guard that it adds holds to the end of the block.
+    pub(super) fn statement(&mut self, id: StmtId) -> bool {
+        let statement = &self.item[id];
+        self.attributes(RowKind::Attribute, &statement.attributes);
+        match &statement.kind {
+            StmtKind::Empty => {}
+            StmtKind::Error(exprs) => self.quietly(exprs),
+            StmtKind::Block(statements) => return self.scoped(statement.span.end, |this| this.statements(statements)),
+            StmtKind::Declare(decls) => decls.iter().for_each(|&decl| self.declare(decl)),
+            StmtKind::Expr(expr) => self.exprs(&[*expr]),
+            StmtKind::If { binding, condition, then, otherwise } => {
+                let tested = self.expr(*condition);
+                let then_leaves = self.scoped(self.item[*then].span.end, |this| {
+                    if let Some(binding) = binding {
+                        this.add_local(*binding, unwrapped(&tested));
+                    }
+                    this.guarded(Guard::When(*condition, true), |this| this.statement(*then))
+                });
+                let otherwise_leaves =
+                    otherwise.is_some_and(|it| self.guarded(Guard::When(*condition, false), |this| this.statement(it)));
+                if then_leaves != otherwise_leaves {
+                    self.add_guard(Guard::When(*condition, otherwise_leaves));
+                }
+                return then_leaves && otherwise_leaves;
+            }
+            StmtKind::Loop { start, condition, step, body, tests_last } => {
+                // Before HLSL 2021, a loop's counter lives on after it.
+                let leaks = self.program.settings.preprocessor.hlsl_version.is_none_or(|year| year < 2021)
+                    && self.program.language == stagelight_platform::Language::Hlsl;
+                let walk = |this: &mut Self| {
+                    start.map(|start| this.statement(start));
+                    this.exprs(condition.as_slice());
+                    let outer = this.guard;
+                    if let Some(condition) = condition.filter(|_| !tests_last) {
+                        this.add_guard(Guard::When(condition, true));
+                    }
+                    this.exprs(step.as_slice());
+                    this.statement(*body);
+                    this.guard = outer;
+                };
+                if leaks { walk(self) } else { self.scoped(statement.span.end, walk) }
+            }
+            StmtKind::Switch { value, body } => self.switch(*value, *body),
+            StmtKind::Case(value) => self.exprs(value.as_slice()),
+            StmtKind::CapabilitySwitch(arms) => {
+                for (index, arm) in arms.iter().enumerate() {
+                    let walk = |this: &mut Self| this.scoped(statement.span.end, |this| this.statements(&arm.body));
+                    self.guarded(Guard::Arm { switch: id, index }, walk);
+                }
+            }
+            StmtKind::Return(value) | StmtKind::Throw(value) => {
+                self.exprs(value.as_slice());
+                return true;
+            }
+            StmtKind::Break(_) | StmtKind::Continue => return true,
+            StmtKind::Keyword(keyword) => {
+                if let Some(row) = self.program.catalogue.find(RowKind::Keyword, &keyword.text) {
+                    self.add_use(row, None, keyword.span);
+                }
+            }
+            StmtKind::Labelled { body, .. } | StmtKind::Defer(body) => self.aside(*body),
+            StmtKind::Catch { body, binding, handler } => {
+                self.aside(*body);
+                self.scoped(statement.span.end, |this| {
+                    binding.iter().for_each(|&binding| this.declare(binding));
+                    this.aside(*handler);
+                });
+            }
+        }
+        false
+    }
+
+    /// Walks a statement whose exits say nothing of what follows it.
+    fn aside(&mut self, id: StmtId) {
+        let outer = self.guard;
+        self.statement(id);
+        self.guard = outer;
+    }
+
+    fn statements(&mut self, statements: &[StmtId]) -> bool {
+        let mut leaves = false;
+        for &statement in statements {
+            if self.statement(statement) && !leaves {
+                leaves = true;
+                self.add_guard(Guard::Never);
+            }
+        }
+        leaves
+    }
+
+    fn switch(&mut self, value: ExprId, body: StmtId) {
+        self.expr(value);
+        let item = self.item;
+        let StmtKind::Block(statements) = &item[body].kind else { return self.aside(body) };
+        let label = |&id: &StmtId| if let StmtKind::Case(label) = item[id].kind { Some(label) } else { None };
+        let outer = self.guard;
+        // The labels from which control can arrive here; `None` is `default`.
+        let mut arriving: Vec<Option<ExprId>> = Vec::new();
+        self.scoped(item[body].span.end, |this| {
+            for run in statements.chunk_by(|a, b| label(b).is_none() || label(a).is_some()) {
+                arriving.extend(run.iter().filter_map(label));
+                let is_default = arriving.contains(&None);
+                let all = if is_default { &statements[..] } else { &[] };
+                let others = all.iter().filter_map(label).filter(|label| !arriving.contains(label));
+                let labels =
+                    if is_default { others.flatten().collect() } else { arriving.iter().flatten().copied().collect() };
+                this.guard = outer;
+                this.add_guard(Guard::Case { value, labels, is_default });
+                if this.statements(run) || arriving.len() > MOST_FALLTHROUGHS {
+                    arriving.clear();
+                }
+            }
+        });
+        self.guard = outer;
+    }
+}
+
+/// Keeps a generated `switch` with no `break` from costing the square of its length.
+const MOST_FALLTHROUGHS: usize = 64;
+
+/// The `T` of an `Optional<T>`.
+fn unwrapped(ty: &Type) -> Type {
+    if let Type::Builtin(_, arguments) = ty { arguments.first().cloned().unwrap_or_default() } else { Type::Unknown }
+}

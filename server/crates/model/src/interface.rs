@@ -1,0 +1,143 @@
+//! Flattens a function's parameters and result to the leaves that carry semantics.
+
+use smol_str::SmolStr;
+use stagelight_platform::catalogue::Direction;
+use stagelight_syntax::ast::{AggregateKind, DeclKind};
+
+use crate::{DeclRef, Program, Site, Type};
+
+/// Structs can nest in themselves, or double at each level.
+const DEEPEST_STRUCT: usize = 16;
+const MOST_LEAVES: usize = 4096;
+
+/// What holds a leaf.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Position {
+    Plain,
+    InputPatch,
+    OutputPatch,
+    /// The vertices that a geometry shader takes.
+    InputPrimitive,
+    Stream,
+    MeshVertices,
+    MeshPrimitives,
+    MeshIndices,
+    /// A mesh shader's `payload`.
+    Payload,
+    /// A `uniform`, a resource or a work graph record: no varying at all.
+    Uniform,
+}
+
+impl Position {
+    pub fn is_mesh_output(self) -> bool {
+        matches!(self, Self::MeshVertices | Self::MeshPrimitives | Self::MeshIndices)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Semantic {
+    /// As written, with any index.
+    pub name: SmolStr,
+    /// The declaration that carries it.
+    pub owner: DeclRef,
+    pub site: Site,
+}
+
+#[derive(Clone, Debug)]
+pub struct Varying {
+    pub function: DeclRef,
+    /// The parameter, or the function for its result, then each field down to the leaf.
+    pub path: Vec<DeclRef>,
+    /// Without the array or wrapper that `position` stands for.
+    pub ty: Type,
+    pub direction: Direction,
+    pub position: Position,
+    /// The outermost on the path, which overrides those inside it.
+    pub semantic: Option<Semantic>,
+}
+
+impl Varying {
+    pub fn root(&self) -> DeclRef {
+        self.path[0]
+    }
+
+    pub fn leaf(&self) -> DeclRef {
+        self.path[self.path.len() - 1]
+    }
+}
+
+impl Program {
+    pub fn varyings(&self, function: DeclRef) -> Vec<Varying> {
+        let mut leaves = Vec::new();
+        for root in self.parameters(function).chain([function]) {
+            let (position, ty) = self.position_of(root, self.type_of(&root.into()));
+            let direction = match position {
+                _ if root == function || position == Position::Stream || position.is_mesh_output() => Direction::Out,
+                _ => self.direction(root),
+            };
+            if ty != Type::Void {
+                let semantic = self.semantic_of(root);
+                self.flatten(Varying { function, path: vec![root], ty, direction, position, semantic }, &mut leaves);
+            }
+        }
+        leaves
+    }
+
+    pub fn semantic_of(&self, owner: DeclRef) -> Option<Semantic> {
+        let written = match &self.decl(owner).kind {
+            DeclKind::Variable(variable) => variable.semantic.as_ref(),
+            DeclKind::Function(function) => function.semantic.as_ref(),
+            _ => None,
+        }?;
+        Some(Semantic { name: written.text.clone(), owner, site: owner.site(written.span) })
+    }
+
+    fn position_of(&self, root: DeclRef, ty: Type) -> (Position, Type) {
+        let by_modifier = self.decl(root).modifiers.iter().find_map(|modifier| match modifier.text.as_str() {
+            "uniform" => Some(Position::Uniform),
+            "payload" => Some(Position::Payload),
+            "vertices" => Some(Position::MeshVertices),
+            "primitives" => Some(Position::MeshPrimitives),
+            "indices" => Some(Position::MeshIndices),
+            "point" | "line" | "triangle" | "lineadj" | "triangleadj" => Some(Position::InputPrimitive),
+            _ => None,
+        });
+        match (&ty, by_modifier) {
+            (_, Some(position @ (Position::Uniform | Position::Payload))) => (position, ty),
+            (Type::Array(element, _), Some(position)) => (position, (**element).clone()),
+            (Type::Builtin(row, arguments), _) => {
+                let position = match row.path {
+                    "InputPatch" => by_modifier.unwrap_or(Position::InputPatch),
+                    "OutputPatch" => Position::OutputPatch,
+                    "PointStream" | "LineStream" | "TriangleStream" => Position::Stream,
+                    "OutputVertices" | "Vertices" => Position::MeshVertices,
+                    "OutputPrimitives" | "Primitives" => Position::MeshPrimitives,
+                    "OutputIndices" | "Indices" => Position::MeshIndices,
+                    _ if ty.is_open() || self.semantic_of(root).is_some() => return (Position::Plain, ty),
+                    _ => return (Position::Uniform, ty),
+                };
+                (position, arguments.first().cloned().unwrap_or_default())
+            }
+            _ => (by_modifier.unwrap_or(Position::Plain), ty),
+        }
+    }
+
+    fn flatten(&self, outer: Varying, leaves: &mut Vec<Varying>) {
+        let inner = outer.ty.innermost();
+        let is_opened = self.aggregate_kind(inner) == Some(AggregateKind::Struct)
+            && !matches!(outer.position, Position::Uniform | Position::Payload);
+        if !is_opened {
+            return leaves.push(outer);
+        }
+        let is_recursive = |field: &DeclRef| outer.path.contains(field);
+        for (field, ty) in self.fields(inner) {
+            let is_beyond_limits = outer.path.len() >= DEEPEST_STRUCT || is_recursive(&field);
+            if leaves.len() >= MOST_LEAVES {
+                return;
+            }
+            let ty = if is_beyond_limits { Type::Unknown } else { ty };
+            let semantic = outer.semantic.clone().or_else(|| self.semantic_of(field));
+            self.flatten(Varying { path: [&outer.path[..], &[field]].concat(), ty, semantic, ..outer.clone() }, leaves);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Finds what a name means from inside a declaration.
+
+use smol_str::SmolStr;
+use stagelight_platform::{Language, Row, RowKind};
+use stagelight_syntax::ast::{AggregateKind, Decl, DeclKind};
+
+use crate::outline::join;
+use crate::{Bindings, DeclRef, Instance, Program, Type};
+
+/// What the name's position calls for. It lets `Material Material;` and a local named `distance` mean what they do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Want {
+    Anything,
+    Type,
+    Callable,
+}
+
+impl Want {
+    pub(crate) fn accepts(self, decl: &Decl) -> bool {
+        match decl.kind {
+            DeclKind::Variable(_) | DeclKind::Property { .. } | DeclKind::EnumCase { .. } => self == Self::Anything,
+            DeclKind::Function(_) => self != Self::Type,
+            _ => true,
+        }
+    }
+
+    pub(crate) fn accepts_row(self, row: &Row) -> bool {
+        match row.kind {
+            RowKind::Variable | RowKind::Constant | RowKind::Field => self == Self::Anything,
+            RowKind::Function | RowKind::Method => self != Self::Type,
+            RowKind::Type | RowKind::Namespace => true,
+            _ => false,
+        }
+    }
+}
+
+/// The candidates for a name, nearest first.
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    pub decls: Vec<Instance>,
+    pub rows: Vec<&'static Row>,
+    /// The type that `rows` are members of.
+    pub receiver: Type,
+    /// Something unknown, such as a base type, may hold more.
+    pub is_partial: bool,
+}
+
+impl Found {
+    pub fn is_empty(&self) -> bool {
+        self.decls.is_empty() && self.rows.is_empty()
+    }
+
+    pub(crate) fn unknown() -> Self {
+        Self { is_partial: true, ..Self::default() }
+    }
+}
+
+impl Program {
+    /// Looks outwards from `scope`. Locals are the caller's to try first.
+    pub fn lookup(&self, scope: &Instance, name: &str, want: Want) -> Found {
+        let mut found = Found::default();
+        for around in self.ancestors(scope.decl) {
+            let decl = self.decl(around);
+            if let Some(generic) = decl.generics.iter().map(|&it| around.beside(it)).find(|&it| self.name(it) == name) {
+                found.decls.push(scope.beside(generic));
+            } else if let Some(path) = self.outline.namespace_paths.get(&around) {
+                self.add_globals(&mut found, scope.decl, path, name, want);
+            } else if let Some(owner) = self.owner_type(around, scope) {
+                let members = self.member(&owner, name, want);
+                found.is_partial |= members.is_partial;
+                found.decls.extend(members.decls);
+                if !members.rows.is_empty() {
+                    (found.rows, found.receiver) = (members.rows, members.receiver);
+                }
+            }
+            if self.hides_outer_names(&found) {
+                return found;
+            }
+        }
+        self.add_globals(&mut found, scope.decl, "", name, want);
+        for path in &self.outline.usings {
+            self.add_used(&mut found, scope.decl, path, name, want);
+        }
+        found
+    }
+
+    /// Looks in one namespace, the program's or the catalogue's; `""` is the global one.
+    pub fn lookup_in(&self, from: DeclRef, namespace: &str, name: &str, want: Want) -> Found {
+        let mut found = Found::default();
+        self.add_globals(&mut found, from, namespace, name, want);
+        // A `using` inside the namespace may bring in more.
+        found.is_partial = !self.outline.usings.is_empty();
+        found
+    }
+
+    /// Every declaration at the top of a namespace that `from` can name.
+    pub fn globals_in(&self, from: DeclRef, namespace: &str) -> impl Iterator<Item = DeclRef> {
+        let own = self.outline.globals.values().flatten().filter(move |(path, _)| path == namespace);
+        own.map(|(_, decl)| *decl).filter(move |&decl| self.can_see(from, decl))
+    }
+
+    /// The namespaces whose names need no prefix inside `scope`.
+    pub fn open_namespaces(&self, scope: DeclRef) -> impl Iterator<Item = &str> {
+        let around = self.ancestors(scope).filter_map(|decl| self.namespace_path(decl));
+        around.chain([""]).chain(self.outline.usings.iter().map(SmolStr::as_str))
+    }
+
+    pub fn namespace_path(&self, namespace: DeclRef) -> Option<&str> {
+        self.outline.namespace_paths.get(&namespace).map(SmolStr::as_str)
+    }
+
+    /// Every declaration of that name outside types and functions, in any namespace and module.
+    pub fn globals_named(&self, name: &str) -> impl Iterator<Item = DeclRef> {
+        self.outline.globals.get(name).into_iter().flatten().map(|(_, decl)| *decl)
+    }
+
+    /// Whether Slang's visibility lets `from` use `decl`.
+    pub fn can_access(&self, from: DeclRef, decl: DeclRef) -> bool {
+        let home = self.module_of(decl);
+        if home == self.module_of(from) {
+            return true;
+        }
+        let own = self.decl(decl);
+        if own.has_modifier("internal") || own.has_modifier("private") {
+            return false;
+        }
+        let is_namespace = |at: DeclRef| self.namespace_path(at).is_some();
+        let is_explicit =
+            self.unit.modules[home as usize].declaration.is_some_and(|it| !self.decl(it).has_modifier("public"));
+        // Members take their default from the language version and their type, so only globals are judged.
+        !is_explicit || own.has_modifier("public") || is_namespace(decl) || !self.parent(decl).is_none_or(is_namespace)
+    }
+
+    /// The type that `this` has inside `scope`.
+    pub fn this_type(&self, scope: &Instance) -> Option<Type> {
+        self.ancestors(scope.decl).find_map(|around| self.owner_type(around, scope))
+    }
+
+    /// The type whose members `around` brings into `scope`. A type's own header cannot see them.
+    fn owner_type(&self, around: DeclRef, scope: &Instance) -> Option<Type> {
+        match &self.decl(around).kind {
+            DeclKind::Aggregate(aggregate) if around != scope.decl && aggregate.kind != AggregateKind::Namespace => {
+                let visible = |(key, _): &&(DeclRef, Type)| {
+                    self.parent(*key).is_some_and(|it| self.ancestors(around).any(|outer| outer == it))
+                };
+                let bindings: Bindings = scope.bindings.iter().filter(visible).cloned().collect();
+                Some(
+                    scope
+                        .bindings
+                        .get(around)
+                        .cloned()
+                        .unwrap_or_else(|| self.type_of(&Instance { decl: around, bindings })),
+                )
+            }
+            DeclKind::Function(function) if function.qualifier.is_some() => self.bases(&around.into()).first().cloned(),
+            _ => None,
+        }
+    }
+
+    /// Slang gathers overloads from every enclosing scope; the others stop at the first.
+    fn hides_outer_names(&self, found: &Found) -> bool {
+        let overloads = self.language == Language::Slang
+            && found.decls.iter().all(|it| self.decl(it.decl).as_function().is_some())
+            && found.rows.iter().all(|row| matches!(row.kind, RowKind::Method | RowKind::Function));
+        !found.is_empty() && !overloads
+    }
+
+    fn can_see(&self, from: DeclRef, decl: DeclRef) -> bool {
+        self.outline.visible_modules[self.module_of(from) as usize].contains(&self.module_of(decl))
+    }
+
+    fn add_globals(&self, found: &mut Found, from: DeclRef, namespace: &str, name: &str, want: Want) {
+        let first = found.decls.len();
+        for (path, decl) in self.outline.globals.get(name).into_iter().flatten() {
+            let is_new = || found.decls[..first].iter().all(|it| it.decl != *decl);
+            if path == namespace && want.accepts(self.decl(*decl)) && self.can_see(from, *decl) && is_new() {
+                found.decls.push((*decl).into());
+            }
+        }
+        found.decls[first..].sort_by_key(|it| {
+            let decl = self.decl(it.decl);
+            let is_forward = decl.as_aggregate().is_some_and(|aggregate| aggregate.braces.is_none());
+            let is_foreign = self.module_of(it.decl) != self.module_of(from);
+            (is_foreign, !self.can_access(from, it.decl), decl.as_variable().is_none(), is_forward)
+        });
+        found.rows.extend(self.catalogue.named(&join(namespace, name)).filter(|row| want.accepts_row(row)));
+    }
+
+    /// `path` names a namespace whose members are wanted, or the one declaration that is.
+    pub(crate) fn add_used(&self, found: &mut Found, from: DeclRef, path: &str, name: &str, want: Want) {
+        self.add_globals(found, from, path, name, want);
+        if let Some((namespace, last)) = path.rsplit_once("::")
+            && last == name
+        {
+            self.add_globals(found, from, namespace, name, want);
+        }
+    }
+}

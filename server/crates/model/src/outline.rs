@@ -1,0 +1,132 @@
+//! The index of everything declared outside function bodies. It outlives edits inside them.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use dashmap::DashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
+use smol_str::{SmolStr, format_smolstr};
+use stagelight_platform::Language;
+use stagelight_syntax::ast::{AggregateKind, Decl, DeclId, DeclKind, Item};
+
+use crate::builtin_calls::{BuiltinCall, Overload};
+use crate::{Constant, DeclRef, Instance, Type, Unit};
+
+pub(crate) type Memo<K, V> = DashMap<K, V, FxBuildHasher>;
+
+#[derive(Default)]
+pub(crate) struct Outline {
+    pub fingerprint: u64,
+    /// By name, each with the path of its namespace.
+    pub globals: FxHashMap<SmolStr, Vec<(SmolStr, DeclRef)>>,
+    pub namespace_paths: FxHashMap<DeclRef, SmolStr>,
+    /// The paths that `using` declarations name.
+    pub usings: Vec<SmolStr>,
+    pub extensions: Vec<DeclRef>,
+    /// Structs and extensions that inherit or conform to something.
+    pub subtypes: Vec<DeclRef>,
+    /// Functions defined as `Type::name`, by name.
+    pub out_of_line: FxHashMap<SmolStr, Vec<DeclRef>>,
+    /// For each module, those whose declarations it can name.
+    pub visible_modules: Vec<FxHashSet<u32>>,
+    pub types: Memo<Instance, Type>,
+    pub bases: Memo<Instance, Arc<[Type]>>,
+    pub constants: Memo<Instance, Option<Constant>>,
+    pub builtin_calls: Memo<BuiltinCall, Arc<[Overload]>>,
+}
+
+impl Outline {
+    pub fn fingerprint(unit: &Unit, dialect: impl Hash) -> u64 {
+        let mut hasher = FxHasher::default();
+        dialect.hash(&mut hasher);
+        unit.items.iter().for_each(|item| (item.tree.outline_hash, item.module).hash(&mut hasher));
+        unit.modules.iter().for_each(|module| module.imported.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    pub fn new(unit: &Unit, language: Language, fingerprint: u64) -> Self {
+        let visible_modules = (0..unit.modules.len() as u32).map(|module| visible_from(unit, module)).collect();
+        let mut outline = Self { fingerprint, visible_modules, ..Self::default() };
+        for (placed, item) in unit.items.iter().zip(0..) {
+            outline.add(language, &placed.tree, item, &placed.tree.roots, &SmolStr::default());
+            let has_bases = |decl: &Decl| !decl.is_local && decl.as_aggregate().is_some_and(|it| !it.bases.is_empty());
+            let subtypes = placed.tree.decl_ids().filter(|&decl| has_bases(&placed.tree[decl]));
+            outline.subtypes.extend(subtypes.map(|decl| DeclRef { item, decl }));
+        }
+        outline
+    }
+
+    fn add(&mut self, language: Language, tree: &Item, item: u32, decls: &[DeclId], namespace: &SmolStr) {
+        for &id in decls {
+            let (decl, at) = (&tree[id], DeclRef { item, decl: id });
+            match &decl.kind {
+                DeclKind::Module { .. } | DeclKind::Qualifiers { .. } | DeclKind::Assertion { .. } => continue,
+                DeclKind::Using { target } => {
+                    let path = written_path(tree.slice(tree[*target].span));
+                    self.usings.extend([join(namespace, &path), path]);
+                    self.usings.dedup();
+                    continue;
+                }
+                DeclKind::Function(function) if function.qualifier.is_some() => {
+                    self.out_of_line.entry(decl.name.text.clone()).or_default().push(at);
+                    continue;
+                }
+                DeclKind::Aggregate(aggregate) => match aggregate.kind {
+                    AggregateKind::Extension { .. } => {
+                        self.extensions.push(at);
+                        continue;
+                    }
+                    AggregateKind::Namespace => {
+                        let path = join(namespace, &decl.name.text);
+                        self.add(language, tree, item, &aggregate.members, &path);
+                        self.namespace_paths.insert(at, path);
+                    }
+                    _ if shares_members(language, decl) => {
+                        self.add(language, tree, item, &aggregate.members, namespace)
+                    }
+                    _ => {}
+                },
+                _ => {}
+            }
+            self.globals.entry(decl.name.text.clone()).or_default().push((namespace.clone(), at));
+        }
+    }
+}
+
+/// Whether a declaration's members are also names of the scope around it.
+pub(crate) fn shares_members(language: Language, decl: &Decl) -> bool {
+    match decl.as_aggregate().map(|aggregate| aggregate.kind) {
+        Some(AggregateKind::Block { instance }) => {
+            instance.is_none() && decl.layout_entry("buffer_reference").is_none()
+        }
+        Some(AggregateKind::Enum { is_scoped }) if language == Language::Slang => {
+            !is_scoped && (decl.attribute("UnscopedEnum").is_some() || decl.name.text.is_empty())
+        }
+        Some(AggregateKind::Enum { is_scoped }) => !is_scoped,
+        _ => false,
+    }
+}
+
+pub(crate) fn join(namespace: &str, name: &str) -> SmolStr {
+    match (namespace, name) {
+        ("", only) | (only, "") => only.into(),
+        _ => format_smolstr!("{namespace}::{name}"),
+    }
+}
+
+/// `a . b` as `a::b`.
+pub(crate) fn written_path(text: &str) -> SmolStr {
+    text.split_whitespace().collect::<String>().replace('.', "::").trim_start_matches("::").into()
+}
+
+fn visible_from(unit: &Unit, module: u32) -> FxHashSet<u32> {
+    let imported = |module: u32| unit.modules[module as usize].imported.iter();
+    let mut pending: Vec<u32> = imported(module).map(|&(other, _)| other).collect();
+    let mut visible = FxHashSet::from_iter([module]);
+    while let Some(other) = pending.pop() {
+        if visible.insert(other) {
+            pending.extend(imported(other).filter(|(_, is_exported)| *is_exported).map(|&(further, _)| further));
+        }
+    }
+    visible
+}

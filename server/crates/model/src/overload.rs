@@ -1,0 +1,195 @@
+//! Chooses among the functions, declared or built in, that a call may mean.
+
+use stagelight_platform::catalogue::{Direction, Signature};
+use stagelight_platform::{Row, RowKind};
+use stagelight_syntax::ast::DeclKind;
+
+use crate::builtin_calls::BuiltinCall;
+use crate::builtin_types::shape_arguments;
+use crate::conversion::Argument;
+use crate::{Bindings, DeclRef, Found, Instance, Program, Type};
+
+#[derive(Clone)]
+pub(crate) enum Callee {
+    Declared(Instance),
+    Builtin(&'static Row, Option<&'static Signature>),
+}
+
+pub(crate) enum Choice {
+    /// Nothing takes that many arguments.
+    WrongCount,
+    /// Several fit; `likeliest` serves navigation, but no finding.
+    Ambiguous {
+        likeliest: Callee,
+        returns: Type,
+    },
+    Certain {
+        callee: Callee,
+        returns: Type,
+    },
+}
+
+struct Candidate {
+    callee: Callee,
+    returns: Type,
+    cost: Option<u32>,
+}
+
+impl Program {
+    pub(crate) fn choose(&self, found: &Found, generics: &[Type], arguments: &[Argument]) -> Choice {
+        let mut candidates: Vec<_> =
+            found.decls.iter().filter_map(|it| self.declared_candidate(it, generics, arguments)).collect();
+        for &row in
+            found.rows.iter().filter(|row| matches!(row.kind, RowKind::Function | RowKind::Method | RowKind::Type))
+        {
+            let receiver = found.receiver.clone();
+            let call = BuiltinCall { row, receiver, generics: generics.to_vec(), arguments: arguments.to_vec() };
+            candidates.extend(self.builtin_overloads(call).iter().map(|overload| Candidate {
+                callee: Callee::Builtin(row, Some(overload.signature)),
+                returns: overload.returns.clone(),
+                cost: overload.cost,
+            }));
+        }
+        if let Some(least) = candidates.iter().filter_map(|candidate| candidate.cost).min() {
+            // An unknown argument might rule out the cheapest, so then every one that fits stays in the running.
+            let is_decided = arguments.iter().all(|argument| !argument.ty.is_open());
+            candidates.retain(|candidate| candidate.cost.is_some_and(|cost| cost == least || !is_decided));
+            candidates.sort_by_key(|candidate| candidate.cost);
+        }
+        let Some(first) = candidates.first() else { return Choice::WrongCount };
+        let rivals: Vec<_> = candidates[1..].iter().filter(|other| !self.overrides(first, other)).collect();
+        let returns = if rivals.iter().all(|rival| rival.returns == first.returns) {
+            first.returns.clone()
+        } else {
+            Type::Unknown
+        };
+        let agreed = rivals.iter().try_fold(first.callee.clone(), |agreed, rival| common_ground(agreed, &rival.callee));
+        match agreed {
+            // Whatever an overload that does not fit asks may be no part of this call.
+            Some(Callee::Builtin(row, _)) if first.cost.is_none() => {
+                Choice::Certain { callee: Callee::Builtin(row, None), returns }
+            }
+            Some(callee) => Choice::Certain { callee, returns },
+            None => Choice::Ambiguous { likeliest: first.callee.clone(), returns },
+        }
+    }
+
+    /// Whether `nearer` takes the place of `other`: a definition of its prototype, an implementation of its
+    /// requirement, or a user's function of a built-in that fits no better.
+    fn overrides(&self, nearer: &Candidate, other: &Candidate) -> bool {
+        let types = |it: &Instance| {
+            self.parameters(it.decl).map(|parameter| self.type_of(&it.beside(parameter))).collect::<Vec<_>>()
+        };
+        match (&nearer.callee, &other.callee) {
+            (Callee::Declared(a), Callee::Declared(b)) => {
+                let is_requirement = self.parent(b.decl).is_some_and(|it| self.is_interface(&self.type_of(&it.into())));
+                types(a) == types(b) || (is_requirement && self.parent(a.decl) != self.parent(b.decl))
+            }
+            (Callee::Declared(_), Callee::Builtin(..)) => nearer.cost == other.cost,
+            _ => false,
+        }
+    }
+
+    fn declared_candidate(&self, callable: &Instance, generics: &[Type], arguments: &[Argument]) -> Option<Candidate> {
+        let decl = self.decl(callable.decl);
+        if !matches!(decl.kind, DeclKind::Function(_) | DeclKind::Property { .. })
+            || !self.takes(callable.decl, arguments.len())
+        {
+            return None;
+        }
+        let mut bindings = self.bind_given(callable, generics);
+        let passed = || self.parameters(callable.decl).zip(arguments);
+        if !decl.generics.is_empty() {
+            let (literals, typed): (Vec<_>, Vec<_>) = passed().partition(|(_, argument)| argument.is_literal);
+            for (parameter, argument) in typed.into_iter().chain(literals) {
+                self.infer_generics(
+                    callable.decl,
+                    &self.type_of(&callable.beside(parameter)),
+                    &argument.ty,
+                    &mut bindings,
+                );
+            }
+        }
+        let instance = self.with_defaults(Instance { decl: callable.decl, bindings });
+        let costs = passed().map(|(parameter, argument)| {
+            let cost = self.conversion_cost(argument, &self.type_of(&instance.beside(parameter)))?;
+            Some(if self.direction(parameter) == Direction::In { cost } else { cost * 8 })
+        });
+        let cost = costs.sum::<Option<u32>>().map(|cost| cost * 2 + u32::from(!decl.generics.is_empty()));
+        Some(Candidate { returns: self.type_of(&instance), callee: Callee::Declared(instance), cost })
+    }
+
+    pub fn takes(&self, callable: DeclRef, count: usize) -> bool {
+        let is_pack =
+            |&generic: &_| matches!(self.decl(callable.beside(generic)).kind, DeclKind::Generic { is_pack: true, .. });
+        let is_required =
+            |&parameter: &DeclRef| self.decl(parameter).as_variable().is_some_and(|it| it.initializer.is_none());
+        let parameters = self.parameters(callable);
+        (count <= parameters.len() && count >= parameters.take_while(is_required).count())
+            || self.ancestors(callable).any(|around| self.decl(around).generics.iter().any(is_pack))
+    }
+
+    /// Binds a declaration's generics, in order, to the arguments written in `<…>`.
+    pub(crate) fn bind_given(&self, generic: &Instance, given: &[Type]) -> Bindings {
+        let parameters = self.decl(generic.decl).generics.iter().map(|&parameter| generic.decl.beside(parameter));
+        parameters.zip(given).fold(generic.bindings.clone(), |bindings, (key, ty)| bindings.with(key, self.bounded(ty)))
+    }
+
+    pub(crate) fn with_defaults(&self, mut instance: Instance) -> Instance {
+        for &parameter in &self.decl(instance.decl).generics {
+            let parameter = instance.decl.beside(parameter);
+            if let DeclKind::Generic { default: Some(default), .. } = self.decl(parameter).kind
+                && instance.bindings.get(parameter).is_none()
+                && let Some(ty) = crate::infer::generic_default(self, &instance.beside(parameter), default)
+            {
+                instance.bindings = instance.bindings.with(parameter, self.bounded(&ty));
+            }
+        }
+        instance
+    }
+
+    /// Generics can nest a type in itself without end; past a few levels it is unknown.
+    fn bounded(&self, ty: &Type) -> Type {
+        if ty.is_within(5, &|_| true) { ty.clone() } else { Type::Unknown }
+    }
+
+    /// Binds those of `owner`'s generics that stand in `pattern` to the matching parts of `ty`.
+    pub(crate) fn infer_generics(&self, owner: DeclRef, pattern: &Type, ty: &Type, bindings: &mut Bindings) {
+        match (pattern, ty) {
+            (Type::Generic(key), _) if self.decl(owner).generics.contains(&key.decl) && key.item == owner.item => {
+                if bindings.get(*key).is_none() && *ty != Type::Unknown {
+                    *bindings = bindings.with(*key, self.bounded(ty));
+                }
+            }
+            (Type::Declared(wanted), Type::Declared(given)) if wanted.decl == given.decl => {
+                for (key, inner) in wanted.bindings.iter() {
+                    self.infer_generics(
+                        owner,
+                        inner,
+                        given.bindings.get(*key).unwrap_or(&Type::Generic(*key)),
+                        bindings,
+                    );
+                }
+            }
+            _ => {
+                if let (Some((a, wanted)), Some((b, given))) = (shape_arguments(pattern), shape_arguments(ty))
+                    && a == b
+                {
+                    wanted.iter().zip(&given).for_each(|(inner, ty)| self.infer_generics(owner, inner, ty, bindings));
+                }
+            }
+        }
+    }
+}
+
+/// What two built-in candidates ask alike, which holds whichever of them is meant.
+fn common_ground(a: Callee, b: &Callee) -> Option<Callee> {
+    let (Callee::Builtin(row, overload), &Callee::Builtin(other_row, other_overload)) = (a, b) else { return None };
+    let is_alike = row == other_row || row.conditions == other_row.conditions;
+    let directions =
+        |it: &'static Signature| it.parameters.iter().map(|parameter| (parameter.direction, parameter.name));
+    let agrees = |own: &&'static Signature| {
+        other_overload.is_some_and(|other| own.conditions == other.conditions && directions(own).eq(directions(other)))
+    };
+    is_alike.then(|| Callee::Builtin(row, overload.filter(agrees)))
+}

@@ -1,0 +1,268 @@
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use enumset::EnumSet;
+use rustc_hash::FxHashMap;
+use stagelight_platform::{Catalogue, Language, LanguageVersion, RowKind, Situation, Stage, Switch, Target};
+use stagelight_source::{ExtensionBehavior, GlslProfile, GlslVersion, Location, Origin, SourceFile, Span};
+use stagelight_syntax::ast::{Decl, DeclId, DeclKind, Item};
+
+use crate::outline::Outline;
+use crate::{Body, EntryPoint, Instance, Settings, Unit, infer};
+
+/// An item keeps no more instances of its generics than this, so that a long editing day does not pile them up.
+const MOST_INSTANCES: usize = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct DeclRef {
+    pub item: u32,
+    pub decl: DeclId,
+}
+
+impl DeclRef {
+    /// Another declaration of the same item.
+    pub fn beside(self, decl: DeclId) -> Self {
+        Self { item: self.item, decl }
+    }
+
+    /// A span of the same item.
+    pub fn site(self, span: Span) -> Site {
+        Site { item: self.item, span }
+    }
+}
+
+/// A span of an item's preprocessed text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Site {
+    pub item: u32,
+    pub span: Span,
+}
+
+/// One compilation of a file, for the targets that see the same text. Bodies are analysed on demand.
+pub struct Program {
+    pub language: Language,
+    pub targets: EnumSet<Target>,
+    /// The stage of the whole file: GLSL's, or the one that the settings name.
+    pub stage: Option<Stage>,
+    pub file: Arc<SourceFile>,
+    pub settings: Arc<Settings>,
+    pub catalogue: &'static Catalogue,
+    pub unit: Unit,
+    pub(crate) outline: Arc<Outline>,
+    bodies: Arc<[Arc<ItemBodies>]>,
+    entry_points: OnceLock<Vec<EntryPoint>>,
+    extensions: OnceLock<Option<Vec<&'static str>>>,
+}
+
+struct ItemBodies {
+    tree: Arc<Item>,
+    /// In order of declaration.
+    plain: OnceLock<Vec<Arc<Body>>>,
+    instances: Mutex<FxHashMap<Instance, Arc<Body>>>,
+}
+
+/// What the next analysis of the same file can keep, if no declaration has changed by then.
+#[derive(Clone)]
+pub(crate) struct Reusable {
+    outline: Arc<Outline>,
+    bodies: Arc<[Arc<ItemBodies>]>,
+}
+
+impl Program {
+    pub(crate) fn new(
+        unit: Unit,
+        file: &Arc<SourceFile>,
+        settings: &Arc<Settings>,
+        stage: Option<Stage>,
+        targets: EnumSet<Target>,
+        earlier: Option<Reusable>,
+    ) -> Self {
+        let language = settings.language;
+        let speaks_glsl = language == Language::Slang && (unit.imports_glsl() || unit.root.version.is_some());
+        let fingerprint = Outline::fingerprint(&unit, (language, speaks_glsl));
+        let earlier = earlier.filter(|earlier| earlier.outline.fingerprint == fingerprint);
+        let bodies = unit.items.iter().enumerate().map(|(index, item)| {
+            let kept =
+                earlier.as_ref().and_then(|it| it.bodies.get(index)).filter(|it| Arc::ptr_eq(&it.tree, &item.tree));
+            let fresh = || ItemBodies { tree: item.tree.clone(), plain: OnceLock::new(), instances: Mutex::default() };
+            kept.cloned().unwrap_or_else(|| Arc::new(fresh()))
+        });
+        Self {
+            language,
+            targets,
+            stage,
+            file: file.clone(),
+            settings: settings.clone(),
+            catalogue: if speaks_glsl { Catalogue::slang_with_glsl() } else { Catalogue::of(language) },
+            bodies: bodies.collect(),
+            outline: earlier.map_or_else(|| Arc::new(Outline::new(&unit, language, fingerprint)), |it| it.outline),
+            unit,
+            entry_points: OnceLock::new(),
+            extensions: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn reusable(&self) -> Reusable {
+        Reusable { outline: self.outline.clone(), bodies: self.bodies.clone() }
+    }
+
+    pub fn item(&self, index: u32) -> &Item {
+        &self.unit.items[index as usize].tree
+    }
+
+    pub fn decl(&self, at: DeclRef) -> &Decl {
+        &self.item(at.item)[at.decl]
+    }
+
+    pub fn name(&self, at: DeclRef) -> &str {
+        &self.decl(at).name.text
+    }
+
+    pub fn name_site(&self, at: DeclRef) -> Site {
+        at.site(self.decl(at).name.span)
+    }
+
+    pub fn parent(&self, at: DeclRef) -> Option<DeclRef> {
+        self.decl(at).parent.map(|parent| at.beside(parent))
+    }
+
+    /// `at` and the declarations around it, innermost first.
+    pub fn ancestors(&self, at: DeclRef) -> impl Iterator<Item = DeclRef> {
+        std::iter::successors(Some(at), |&inner| self.parent(inner))
+    }
+
+    pub fn module_of(&self, at: DeclRef) -> u32 {
+        self.unit.items[at.item as usize].module
+    }
+
+    /// Every declaration, locals included.
+    pub fn decls(&self) -> impl Iterator<Item = DeclRef> {
+        let items = self.unit.items.iter().zip(0..);
+        items.flat_map(|(placed, item)| placed.tree.decl_ids().map(move |decl| DeclRef { item, decl }))
+    }
+
+    pub fn origin(&self, site: Site) -> Origin {
+        let item = &self.unit.items[site.item as usize];
+        self.unit.pieces[item.piece as usize].locate(site.span.shifted(item.offset))
+    }
+
+    pub fn locate(&self, site: Site) -> Location {
+        self.origin(site).location
+    }
+
+    /// Where an offset of a source file went, as empty sites: several inside a macro, none in inactive code.
+    pub fn sites_at(&self, path: &Path, offset: u32) -> Vec<Site> {
+        let items = &self.unit.items;
+        let site = |piece: u32, offset: u32| {
+            let index = items.partition_point(|item| (item.piece, item.offset) <= (piece, offset)).checked_sub(1)?;
+            let inner = offset.checked_sub(items[index].offset).filter(|_| items[index].piece == piece)?;
+            (inner as usize <= items[index].tree.text.len())
+                .then(|| Site { item: index as u32, span: Span::empty_at(inner) })
+        };
+        let pieces = self.unit.pieces.iter().zip(0..);
+        pieces
+            .flat_map(|(piece, index)| piece.offsets_of(path, offset).into_iter().filter_map(move |at| site(index, at)))
+            .collect()
+    }
+
+    /// The bodies of one item's declarations, with no generic bound.
+    pub fn bodies_of(&self, item: u32) -> &[Arc<Body>] {
+        self.bodies[item as usize].plain.get_or_init(|| {
+            let owners = self.item(item).decl_ids().map(|decl| DeclRef { item, decl }).filter(|&it| self.owns_body(it));
+            owners.map(|owner| Arc::new(infer::body(self, owner.into()))).collect()
+        })
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = &Arc<Body>> {
+        (0..self.unit.items.len() as u32).flat_map(|item| self.bodies_of(item))
+    }
+
+    /// The body of `at`, or for a parameter or local, the one that it is part of.
+    pub fn body(&self, at: DeclRef) -> Option<&Arc<Body>> {
+        let bodies = self.bodies_of(at.item);
+        let own = |owner| bodies.binary_search_by_key(&owner, |body| body.owner.decl).ok();
+        self.ancestors(at).find_map(own).map(|index| &bodies[index])
+    }
+
+    /// The innermost body around a site.
+    pub fn body_at(&self, site: Site) -> Option<&Arc<Body>> {
+        let span = |body: &&Arc<Body>| self.decl(body.owner.decl).span;
+        self.bodies_of(site.item)
+            .iter()
+            .filter(|body| span(body).contains(site.span))
+            .min_by_key(|body| span(body).len())
+    }
+
+    /// The body of a generic declaration as it is under the instance's bindings.
+    pub fn instantiate(&self, instance: &Instance) -> Option<Arc<Body>> {
+        if instance.bindings.is_empty() || !self.owns_body(instance.decl) || !self.is_lasting(instance) {
+            return self.body(instance.decl).cloned();
+        }
+        let instances = &self.bodies[instance.decl.item as usize].instances;
+        let mut instances = instances.lock().unwrap_or_else(PoisonError::into_inner);
+        if instances.len() >= MOST_INSTANCES && !instances.contains_key(instance) {
+            instances.clear();
+        }
+        Some(instances.entry(instance.clone()).or_insert_with(|| Arc::new(infer::body(self, instance.clone()))).clone())
+    }
+
+    fn owns_body(&self, at: DeclRef) -> bool {
+        let decl = self.decl(at);
+        let is_parameter =
+            decl.as_variable().is_some() && self.parent(at).is_some_and(|it| self.decl(it).as_aggregate().is_none());
+        !decl.is_local && !is_parameter && !matches!(decl.kind, DeclKind::Generic { .. })
+    }
+
+    /// Whether an instance can key a cache: an edit renumbers local declarations.
+    pub(crate) fn is_lasting(&self, instance: &Instance) -> bool {
+        let is_lasting = |decl| !self.decl(decl).is_local;
+        is_lasting(instance.decl)
+            && instance.bindings.iter().all(|(key, ty)| is_lasting(*key) && ty.is_within(8, &is_lasting))
+    }
+
+    pub fn entry_points(&self) -> &[EntryPoint] {
+        self.entry_points.get_or_init(|| crate::entry::find(self))
+    }
+
+    /// The `#version` in force, where it is known.
+    pub fn glsl_version(&self) -> Option<GlslVersion> {
+        let written = self.unit.root.version.as_ref().map(|(version, _)| *version);
+        written.or(self.settings.preprocessor.default_version).filter(|_| self.language == Language::Glsl)
+    }
+
+    /// The surroundings against which a built-in's requirement is held.
+    pub fn situation(&self, target: Target, stage: Option<Stage>) -> Situation<'_> {
+        let (options, version) = (&self.settings.preprocessor, self.glsl_version());
+        let switches = [
+            (Switch::SixteenBitTypes, options.enable_16bit_types || self.language != Language::Hlsl),
+            (Switch::Hlsl2021, options.hlsl_version.is_none_or(|year| year >= 2021)),
+            (Switch::CompatibilityProfile, version.is_none_or(|it| it.profile == GlslProfile::Compatibility)),
+        ];
+        Situation {
+            target,
+            stage,
+            glsl_version: version.map(|it| LanguageVersion { number: it.number, is_es: it.profile == GlslProfile::Es }),
+            switches: switches.into_iter().filter(|(_, is_on)| *is_on).map(|(switch, _)| switch).collect(),
+            extensions: self.extensions.get_or_init(|| self.enabled_extensions()).as_deref(),
+        }
+    }
+
+    /// Unknown where text is missing, or with no `#version`, where the application writes the file's first lines.
+    fn enabled_extensions(&self) -> Option<Vec<&'static str>> {
+        self.glsl_version().filter(|_| self.unit.is_complete)?;
+        let directives = self.unit.root.extensions.iter().filter(|it| it.behavior != ExtensionBehavior::Disable);
+        if directives.clone().any(|directive| directive.name == "all") {
+            return None;
+        }
+        let row = |name: &str| self.catalogue.find(RowKind::Extension, name);
+        let mut pending: Vec<_> = directives.filter_map(|directive| row(&directive.name)).collect();
+        let mut enabled = Vec::new();
+        while let Some(extension) = pending.pop() {
+            if !enabled.contains(&extension.path) {
+                enabled.push(extension.path);
+                pending.extend(extension.conditions.words("implies").filter_map(row));
+            }
+        }
+        Some(enabled)
+    }
+}

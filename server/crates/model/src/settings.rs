@@ -1,0 +1,108 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use enumset::EnumSet;
+use stagelight_platform::{Device, Language, Stage, Target};
+use stagelight_source::Options;
+
+/// Everything besides the text that decides a file's findings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub language: Language,
+    /// Empty where none is given: a fault must then be one on every target that the language reaches.
+    pub targets: EnumSet<Target>,
+    pub stage: Option<Stage>,
+    pub entry: Option<String>,
+    /// A header whose includer is not known: whatever it lacks, the includer may supply.
+    pub is_fragment: bool,
+    pub preprocessor: Options,
+    pub device: Device,
+    /// The releases that the project builds with, by compiler: `slang`, `dxc`, `glslang`.
+    pub compilers: BTreeMap<String, Release>,
+    /// By rule code; `None` turns the rule off.
+    pub severities: BTreeMap<String, Option<Severity>>,
+    /// The configured pipelines that this file is part of.
+    pub pipelines: Vec<Pipeline>,
+    /// The most bytes that a trace may keep live.
+    pub ray_stack_budget: Option<u32>,
+}
+
+impl Settings {
+    pub fn new(language: Language) -> Self {
+        Self {
+            language,
+            targets: EnumSet::empty(),
+            stage: None,
+            entry: None,
+            is_fragment: false,
+            preprocessor: Options::default(),
+            device: Device::default(),
+            compilers: BTreeMap::new(),
+            severities: BTreeMap::new(),
+            pipelines: Vec::new(),
+            ray_stack_budget: None,
+        }
+    }
+
+    /// The given targets that this language can reach, in a project of several languages.
+    pub fn chosen_targets(&self) -> EnumSet<Target> {
+        self.targets & self.language.targets()
+    }
+
+    pub fn checked_targets(&self) -> EnumSet<Target> {
+        let chosen = self.chosen_targets();
+        if chosen.is_empty() { self.language.targets() } else { chosen }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pipeline {
+    pub name: String,
+    pub members: Vec<PipelineMember>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PipelineMember {
+    pub path: PathBuf,
+    /// All of the file's entry points where none is named.
+    pub entry: Option<String>,
+    /// The member's own settings, with no pipelines.
+    pub settings: Arc<Settings>,
+}
+
+/// The gravest comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+    Hint,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(["error", "warning", "info", "hint"][*self as usize])
+    }
+}
+
+/// A compiler release such as `2026.14` or `1.9.2607`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Release(Vec<u32>);
+
+impl FromStr for Release {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text.trim_start_matches('v').split('.').map(str::parse).collect::<Result<_, _>>();
+        parts.map(Self).map_err(|_| format!("`{text}` is not a release; expected numbers and dots, such as 2026.14"))
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0.iter().map(u32::to_string).collect::<Vec<_>>().join("."))
+    }
+}

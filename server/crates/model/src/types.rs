@@ -1,0 +1,214 @@
+use std::sync::Arc;
+
+use stagelight_platform::Row;
+
+use crate::DeclRef;
+
+/// In the order that arithmetic promotes them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Scalar {
+    Bool,
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F16,
+    F32,
+    F64,
+}
+
+impl Scalar {
+    pub(crate) fn of_row(row: &Row) -> Option<Self> {
+        Some(match row.conditions.fact("scalar")? {
+            "bool" => Self::Bool,
+            "i8" => Self::I8,
+            "u8" => Self::U8,
+            "i16" => Self::I16,
+            "u16" => Self::U16,
+            "i32" => Self::I32,
+            "u32" => Self::U32,
+            "i64" => Self::I64,
+            "u64" => Self::U64,
+            "f16" => Self::F16,
+            "f32" => Self::F32,
+            _ => Self::F64,
+        })
+    }
+
+    /// A `bool` takes 32 bits wherever it is stored.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::I8 | Self::U8 => 8,
+            Self::I16 | Self::U16 | Self::F16 => 16,
+            Self::Bool | Self::I32 | Self::U32 | Self::F32 => 32,
+            Self::I64 | Self::U64 | Self::F64 => 64,
+        }
+    }
+
+    pub fn is_float(self) -> bool {
+        self >= Self::F16
+    }
+
+    pub fn is_integer(self) -> bool {
+        self != Self::Bool && !self.is_float()
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Type {
+    #[default]
+    Unknown,
+    Void,
+    String,
+    Scalar(Scalar),
+    Vector(Scalar, u8),
+    /// A subscript picks one of the first count of vectors, each of the second count.
+    Matrix(Scalar, u8, u8),
+    Array(Arc<Type>, Length),
+    Pointer(Arc<Type>),
+    /// A struct, interface, enum or block.
+    Declared(Instance),
+    Builtin(&'static Row, Arc<[Type]>),
+    /// A generic parameter or associated type that nothing has bound.
+    Generic(DeclRef),
+    /// A generic argument that is a number.
+    Value(i64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Length {
+    Known(u32),
+    /// Written, but not a constant that can be worked out.
+    Unknown,
+    /// Written as `[]`.
+    Unsized,
+}
+
+impl Type {
+    pub const BOOL: Self = Self::Scalar(Scalar::Bool);
+    pub const INT: Self = Self::Scalar(Scalar::I32);
+    pub const UINT: Self = Self::Scalar(Scalar::U32);
+    pub const FLOAT: Self = Self::Scalar(Scalar::F32);
+
+    pub fn array(element: Self, length: Length) -> Self {
+        Self::Array(Arc::new(element), length)
+    }
+
+    /// The scalar of a scalar, vector or matrix.
+    pub fn scalar(&self) -> Option<Scalar> {
+        match *self {
+            Self::Scalar(scalar) | Self::Vector(scalar, _) | Self::Matrix(scalar, ..) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    /// How many scalars a scalar, vector or matrix holds.
+    pub fn components(&self) -> Option<u32> {
+        match *self {
+            Self::Scalar(_) => Some(1),
+            Self::Vector(_, count) => Some(count.into()),
+            Self::Matrix(_, outer, inner) => Some(u32::from(outer) * u32::from(inner)),
+            _ => None,
+        }
+    }
+
+    pub fn with_scalar(&self, scalar: Scalar) -> Self {
+        match *self {
+            Self::Scalar(_) => Self::Scalar(scalar),
+            Self::Vector(_, count) => Self::Vector(scalar, count),
+            Self::Matrix(_, outer, inner) => Self::Matrix(scalar, outer, inner),
+            _ => Self::Unknown,
+        }
+    }
+
+    /// The type inside any arrays.
+    pub fn innermost(&self) -> &Self {
+        if let Self::Array(element, _) = self { element.innermost() } else { self }
+    }
+
+    /// Whether nothing can be said of values of this type.
+    pub fn is_open(&self) -> bool {
+        match self {
+            Self::Unknown | Self::Generic(_) => true,
+            Self::Builtin(row, _) => matches!(row.path, "vector" | "matrix"),
+            _ => false,
+        }
+    }
+
+    pub fn declaration(&self) -> Option<DeclRef> {
+        if let Self::Declared(instance) = self { Some(instance.decl) } else { None }
+    }
+
+    /// Whether the type nests at most `depth` deep, with no declaration in it that `is_wanted` refuses.
+    pub(crate) fn is_within(&self, depth: u32, is_wanted: &impl Fn(DeclRef) -> bool) -> bool {
+        let inner = |ty: &Self| depth > 0 && ty.is_within(depth - 1, is_wanted);
+        match self {
+            Self::Array(element, _) | Self::Pointer(element) => inner(element),
+            Self::Declared(instance) => is_wanted(instance.decl) && instance.bindings.iter().all(|(_, ty)| inner(ty)),
+            Self::Builtin(_, arguments) => arguments.iter().all(inner),
+            Self::Generic(decl) => is_wanted(*decl),
+            _ => true,
+        }
+    }
+}
+
+/// What generic parameters stand for. An interface may be a key too, for its `This`, and so may a parameter of an
+/// interface type, for the type passed to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Bindings(Option<Arc<[(DeclRef, Type)]>>);
+
+impl Bindings {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &(DeclRef, Type)> {
+        self.0.iter().flat_map(|pairs| pairs.iter())
+    }
+
+    pub fn get(&self, key: DeclRef) -> Option<&Type> {
+        self.iter().find(|(bound, _)| *bound == key).map(|(_, ty)| ty)
+    }
+
+    /// A parameter bound to itself is left out, so that a generic seen from inside equals the bare generic.
+    pub(crate) fn with(&self, key: DeclRef, ty: Type) -> Self {
+        let added = (ty != Type::Generic(key)).then_some((key, ty));
+        self.iter().filter(|(bound, _)| *bound != key).cloned().chain(added).collect()
+    }
+}
+
+impl FromIterator<(DeclRef, Type)> for Bindings {
+    fn from_iter<I: IntoIterator<Item = (DeclRef, Type)>>(pairs: I) -> Self {
+        let mut pairs: Vec<_> = pairs.into_iter().collect();
+        pairs.sort_by_key(|(key, _)| *key);
+        Self((!pairs.is_empty()).then(|| pairs.into()))
+    }
+}
+
+/// A declaration, with the generic parameters that it can see bound.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Instance {
+    pub decl: DeclRef,
+    pub bindings: Bindings,
+}
+
+impl Instance {
+    /// Another declaration under the same bindings.
+    pub fn beside(&self, decl: DeclRef) -> Self {
+        Self { decl, bindings: self.bindings.clone() }
+    }
+}
+
+impl From<DeclRef> for Instance {
+    fn from(decl: DeclRef) -> Self {
+        Self { decl, bindings: Bindings::default() }
+    }
+}

@@ -1,0 +1,186 @@
+//! Gathers what one compilation sees: a file, its includes, and Slang's modules.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use enumset::EnumSet;
+use stagelight_platform::{Language, Target};
+use stagelight_source::{Environment, Piece, Preprocessed, Resolved, SourceFile, resolve_path};
+use stagelight_syntax::ast::{Decl, DeclId, DeclKind, Item, ModuleKind};
+
+use crate::{Database, DeclRef, Settings};
+
+pub struct Unit {
+    /// The analysed file's own module comes first; HLSL and GLSL have no other.
+    pub modules: Vec<Module>,
+    pub pieces: Vec<Arc<Piece>>,
+    pub items: Vec<UnitItem>,
+    pub imports: Vec<Import>,
+    /// The analysed file, preprocessed.
+    pub root: Arc<Preprocessed>,
+    /// Nothing that it includes or imports is missing.
+    pub is_complete: bool,
+    /// The targets for which every file preprocesses to the same text.
+    pub(crate) same_for: EnumSet<Target>,
+}
+
+pub struct UnitItem {
+    pub tree: Arc<Item>,
+    pub piece: u32,
+    /// Where the item starts in its piece's text.
+    pub offset: u32,
+    pub module: u32,
+}
+
+#[derive(Default)]
+pub struct Module {
+    pub files: Vec<Arc<SourceFile>>,
+    /// Its `module name;`, which makes declarations internal unless they are `public`.
+    pub declaration: Option<DeclRef>,
+    /// The modules that it imports, and whether it exports each again.
+    pub imported: Vec<(u32, bool)>,
+}
+
+/// An `import`, `__include` or `implementing`.
+pub struct Import {
+    pub decl: DeclRef,
+    pub target: ImportTarget,
+}
+
+pub enum ImportTarget {
+    File {
+        file: Arc<SourceFile>,
+        correct_spelling: Option<String>,
+    },
+    /// Slang's `glsl` module, which the catalogue describes.
+    Glsl,
+    /// Another module that ships with the compiler.
+    Standard,
+    Missing,
+}
+
+impl Unit {
+    pub(crate) fn load(
+        database: &Database,
+        file: &Arc<SourceFile>,
+        settings: &Settings,
+        environment: Environment,
+    ) -> Self {
+        let root = database.preprocess(file, settings, environment);
+        let mut unit = Self {
+            modules: vec![Module::default()],
+            pieces: Vec::new(),
+            items: Vec::new(),
+            imports: Vec::new(),
+            root: root.clone(),
+            is_complete: !settings.is_fragment,
+            same_for: EnumSet::all(),
+        };
+        unit.add_file(database, environment.language, file, &root, 0);
+        let mut next = 0;
+        while environment.language == Language::Slang && next < unit.items.len() as u32 {
+            let tree = &unit.items[next as usize].tree;
+            let names_module = |decl: &&DeclId| matches!(tree[**decl].kind, DeclKind::Module { .. });
+            for decl in tree.roots.iter().filter(names_module).copied().collect::<Vec<_>>() {
+                unit.follow(database, settings, environment, DeclRef { item: next, decl });
+            }
+            next += 1;
+        }
+        unit
+    }
+
+    pub fn imports_glsl(&self) -> bool {
+        self.imports.iter().any(|import| matches!(import.target, ImportTarget::Glsl))
+    }
+
+    /// Every file that was read, once each, the analysed one among them.
+    pub fn files(&self) -> Vec<Arc<SourceFile>> {
+        let included = self.pieces.iter().flat_map(|piece| &piece.includes).filter_map(|include| include.file.as_ref());
+        let mut files: Vec<_> = self.pieces.iter().map(|piece| &piece.file).chain(included).cloned().collect();
+        files.sort_by(|a, b| a.path().cmp(b.path()));
+        files.dedup_by(|a, b| a.path() == b.path());
+        files
+    }
+
+    fn add_file(
+        &mut self,
+        database: &Database,
+        language: Language,
+        file: &Arc<SourceFile>,
+        text: &Preprocessed,
+        module: u32,
+    ) {
+        self.modules[module as usize].files.push(file.clone());
+        self.is_complete &= text.is_complete;
+        self.same_for &= text.same_for;
+        for piece in &text.pieces {
+            let index = self.pieces.len() as u32;
+            let parsed = database.parse(language, piece);
+            let placed = parsed.items.iter();
+            self.items.extend(placed.map(|it| UnitItem {
+                tree: it.item.clone(),
+                piece: index,
+                offset: it.offset,
+                module,
+            }));
+            self.pieces.push(piece.clone());
+        }
+    }
+
+    fn follow(&mut self, database: &Database, settings: &Settings, environment: Environment, at: DeclRef) {
+        let item = &self.items[at.item as usize];
+        let (tree, module) = (item.tree.clone(), item.module);
+        let decl = &tree[at.decl];
+        let DeclKind::Module { kind, .. } = decl.kind else { return };
+        if kind == ModuleKind::Module {
+            self.modules[module as usize].declaration = Some(at);
+            return;
+        }
+        let primary = &self.modules[module as usize].files[0];
+        let is_known_part =
+            kind == ModuleKind::Implementing && !Arc::ptr_eq(primary, &self.pieces[item.piece as usize].file);
+        if is_known_part || decl.name.text.is_empty() {
+            return;
+        }
+        let target = find_module(database, settings, self.pieces[item.piece as usize].file.path(), decl);
+        if let ImportTarget::File { file, .. } = &target {
+            let holds_file = |module: &Module| module.files.iter().any(|own| own.path() == file.path());
+            let home = self.modules.iter().position(holds_file).map(|index| index as u32).unwrap_or_else(|| {
+                let home = if kind == ModuleKind::Import { self.modules.len() as u32 } else { module };
+                self.modules.resize_with(self.modules.len().max(home as usize + 1), Module::default);
+                let text = database.preprocess(file, settings, environment);
+                self.add_file(database, environment.language, file, &text, home);
+                home
+            });
+            let is_exported = decl.has_modifier("__exported") || decl.has_modifier("public");
+            self.modules[module as usize].imported.push((home, is_exported));
+        }
+        self.is_complete &= matches!(target, ImportTarget::File { .. } | ImportTarget::Glsl);
+        self.imports.push(Import { decl: at, target });
+    }
+}
+
+fn find_module(database: &Database, settings: &Settings, from: &Path, decl: &Decl) -> ImportTarget {
+    let DeclKind::Module { kind, is_quoted } = decl.kind else { return ImportTarget::Missing };
+    let name = decl.name.text.as_str();
+    if name == "glsl" && kind == ModuleKind::Import {
+        return ImportTarget::Glsl;
+    }
+    let stem = if is_quoted { name.trim_end_matches(".slang").to_owned() } else { name.replace('.', "/") };
+    let mut spellings = vec![format!("{stem}.slang"), format!("{}.slang", stem.replace('_', "-"))];
+    spellings.dedup();
+    spellings.extend((is_quoted && name.contains('.')).then(|| name.to_owned()));
+    // A dotted name, or a part's primary file, usually starts from a folder above.
+    let levels = if stem.contains('/') || kind != ModuleKind::Import { usize::MAX } else { 1 };
+    let resolve = |written: &String| resolve_path(database.files(), from, written, &settings.preprocessor).ok();
+    let above = |folder: &Path| {
+        let file = spellings.iter().find_map(|written| database.files().read(&folder.join(written)).ok())?;
+        Some(Resolved { file, correct_spelling: None })
+    };
+    let found = spellings.iter().filter_map(resolve).find(|resolved| resolved.file.path() != from);
+    match found.or_else(|| from.ancestors().skip(1).take(levels).filter_map(above).find(|it| it.file.path() != from)) {
+        Some(Resolved { file, correct_spelling }) => ImportTarget::File { file, correct_spelling },
+        None if matches!(stem.split('/').next(), Some("slang" | "experimental" | "core")) => ImportTarget::Standard,
+        None => ImportTarget::Missing,
+    }
+}

@@ -1,0 +1,185 @@
+//! Holds each use of a built-in against its row's requirement, and names the reason where it fails.
+
+use enumset::EnumSet;
+use stagelight_model::{Access, Body, EntryPoint, Guard, Program, Reached, Use};
+use stagelight_platform::{
+    Alternative, Api, Language, Requirement, Row, RowKind, Situation, Stage, Switch, Target, prose,
+};
+
+use crate::Rule;
+use crate::finding::{Context, TARGETS};
+use crate::fixes::explicit_level::sample_with_explicit_level;
+use crate::rules::{missing_extension, unavailable_in_stage, unavailable_on_target};
+
+/// A use whose requirement fails.
+pub(crate) struct Unmet<'a> {
+    pub body: &'a Body,
+    pub used: &'a Use,
+    pub requirement: &'a Requirement,
+    /// "cannot be used", "cannot be written".
+    pub verb: &'static str,
+    pub situation: Situation<'a>,
+}
+
+/// What is wrong on some targets.
+pub(crate) struct Explanation {
+    pub rule: &'static Rule,
+    pub message: String,
+    pub fixes: Vec<crate::Fix>,
+}
+
+pub(crate) fn check(context: &mut Context) {
+    let program = context.program;
+    let Some(target) = program.targets.iter().next() else { return };
+    let in_any_function = program.situation(target, program.stage.filter(|_| program.language == Language::Glsl));
+    for body in program.bodies() {
+        let is_for_all_targets =
+            |used: &&Use| !body.guards_of(used.guard).any(|guard| matches!(guard, Guard::Arm { .. }));
+        for used in &body.uses {
+            for (requirement, verb) in compile_time_requirements(used) {
+                let failing = program.targets - requirement.targets_meeting(&in_any_function);
+                if !failing.is_empty() && is_for_all_targets(&used) {
+                    report(
+                        context,
+                        &Unmet { body, used, requirement, verb, situation: in_any_function },
+                        failing,
+                        None,
+                    );
+                }
+            }
+        }
+    }
+    for entry in program.entry_points() {
+        let situation = program.situation(target, Some(entry.stage));
+        for reached in entry.reach(program).uses() {
+            let (body, used) = (&*reached.visit.body, reached.used);
+            let mut open = reached.targets;
+            let at_run_time = used.conditions().filter_map(|it| Some((it.runs.as_ref()?, "used")));
+            for (requirement, verb) in compile_time_requirements(used) {
+                // What fails in any function has been reported already.
+                open &= requirement.targets_meeting(&in_any_function);
+                let failing = open - requirement.targets_meeting(&situation);
+                report(context, &Unmet { body, used, requirement, verb, situation }, failing, Some((entry, reached)));
+            }
+            for (requirement, verb) in at_run_time {
+                let failing = open - requirement.targets_meeting(&situation);
+                report(context, &Unmet { body, used, requirement, verb, situation }, failing, Some((entry, reached)));
+            }
+        }
+    }
+}
+
+fn compile_time_requirements(used: &Use) -> impl Iterator<Item = (&'static Requirement, &'static str)> {
+    let needs = used.conditions().filter_map(|it| Some((it.needs.as_ref()?, "used")));
+    let writes = used
+        .conditions()
+        .filter(|_| used.access != Access::Read)
+        .filter_map(|it| Some((it.writes.as_ref()?, "written")));
+    needs.chain(writes)
+}
+
+fn report(context: &mut Context, unmet: &Unmet, failing: EnumSet<Target>, reached: Option<(&EntryPoint, Reached)>) {
+    if failing.is_empty() {
+        return;
+    }
+    let program = context.program;
+    let reached = reached.or_else(|| {
+        let entry = program.entry_points().first().filter(|_| program.language == Language::Glsl)?;
+        Some((entry, entry.reach(program).uses().find(|it| std::ptr::eq(it.used, unmet.used))?))
+    });
+    for target in failing {
+        let Explanation { rule, message, fixes } =
+            explain(program, &Unmet { situation: Situation { target, ..unmet.situation }, ..*unmet });
+        let details = context.report(rule, unmet.body.site(unmet.used.span), message);
+        let details = details.on(target.into()).about(unmet.used.row.path).fixes(fixes);
+        if let Some((entry, reached)) = reached {
+            details.in_entry(entry).chain(entry.reach(program), reached.index);
+        }
+    }
+}
+
+fn explain(program: &Program, unmet: &Unmet) -> Explanation {
+    let Situation { target, stage, .. } = unmet.situation;
+    let (name, verb, api) = (describe(unmet.used.row), unmet.verb, target.api());
+    let near: Vec<_> = unmet
+        .requirement
+        .alternatives()
+        .iter()
+        .filter(|it| it.targets.contains(target) && it.allows_stage(stage))
+        .collect();
+    let instead = unmet.used.conditions().find_map(|it| it.facts_in("instead", &unmet.situation).next());
+    let advice = instead.map(|other| format!("; use `{other}` instead")).unwrap_or_default();
+    let fixes = sample_with_explicit_level(program, unmet.body, unmet.used).into_iter().collect();
+    let on_target = |message| Explanation { rule: &unavailable_on_target::RULE, message, fixes: Vec::new() };
+    if program.language == Language::Glsl && !near.is_empty() {
+        return missing_extension::explain(program, unmet, &near, &advice);
+    }
+    if let Some(alternative) = near.first() {
+        return on_target(format!("{name} needs {}", describe_switches(alternative, &unmet.situation)));
+    }
+    let (legal_targets, legal_stages) =
+        (unmet.requirement.targets_in(stage), unmet.requirement.stages_on(api.targets()));
+    let place = stage
+        .filter(|_| !(unmet.requirement.targets_in(None) & target).is_empty())
+        .map(|it| format!(" in {}", it.a_shader()));
+    match stage {
+        _ if verb == "written" && unmet.requirement.alternatives().is_empty() => Explanation {
+            rule: &unavailable_in_stage::RULE,
+            message: format!("{name} cannot be written; it is an input"),
+            fixes,
+        },
+        Some(stage) if legal_targets.is_disjoint(api.targets()) && !legal_stages.is_empty() => {
+            let elsewhere = if legal_targets.is_disjoint(program.language.targets()) {
+                String::new()
+            } else {
+                format!(" on {TARGETS}")
+            };
+            let legal = Stage::describe(legal_stages - stages_lacking(program.language));
+            let message =
+                format!("{name} cannot be {verb} in {}{elsewhere}, only in {legal}{advice}", stage.a_shader());
+            Explanation { rule: &unavailable_in_stage::RULE, message, fixes }
+        }
+        _ => {
+            let legal = describe_least(legal_targets & program.language.targets(), target);
+            let message = format!("{name} cannot be {verb}{} on {TARGETS}{legal}{advice}", place.unwrap_or_default());
+            Explanation { fixes, ..on_target(message) }
+        }
+    }
+}
+
+fn stages_lacking(language: Language) -> EnumSet<Stage> {
+    if language == Language::Glsl { Stage::Node.into() } else { EnumSet::empty() }
+}
+
+/// A built-in as a message names it.
+pub(crate) fn describe(row: &Row) -> String {
+    match row.path.split_once('.') {
+        Some((_, "operator[]")) => "this subscript".to_owned(),
+        _ if row.kind == RowKind::Attribute => format!("`[{}]`", row.path),
+        _ if row.kind == RowKind::Layout => format!("`layout({})`", row.path),
+        _ => format!("`{}`", row.name()),
+    }
+}
+
+/// "; it needs vulkan1.2 or later, sm6.6 or later or Metal", for a use that fails on `failing`.
+pub(crate) fn describe_least(legal: EnumSet<Target>, failing: Target) -> String {
+    let least = |api: Api| match legal & api.targets() {
+        own if own == api.targets() => Some(api.to_string()),
+        own => own
+            .iter()
+            .next()
+            .map(|first| if own == first.and_later() { format!("{first} or later") } else { Target::describe(own) }),
+    };
+    let is_a_matter_of_version = |api: &Api| !(api.targets() - legal).is_empty();
+    let apis = EnumSet::<Api>::all().iter().filter(|api| least(failing.api()).is_none() || is_a_matter_of_version(api));
+    let names: Vec<_> = apis.filter_map(least).collect();
+    if names.is_empty() { String::new() } else { format!("; it needs {}", names.join(", or ")) }
+}
+
+pub(crate) fn describe_switches(alternative: &Alternative, situation: &Situation) -> String {
+    prose::all_of((alternative.switches - situation.switches).iter().map(|switch| match switch {
+        Switch::SixteenBitTypes => "`--enable-16bit-types`",
+        Switch::Hlsl2021 => "HLSL 2021",
+        Switch::CompatibilityProfile => "the compatibility profile",
+    }))
+}

@@ -1,0 +1,46 @@
+use stagelight_model::{Severity, Site};
+use stagelight_source::ProblemKind;
+
+use crate::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "limit-exceeded",
+    severity: Severity::Error,
+    summary: "The file is past one of Stagelight's limits.",
+    page: "\
+The limits on size, nesting, include depth, macro expansion and parse time lie far above real shaders, so the cause is
+usually an include cycle, a runaway macro, or a file that is no shader. What lies past the limit is not analysed.",
+    checks: &[check],
+};
+
+fn check(context: &mut Context) {
+    let unit = &context.program.unit;
+    let mut errors =
+        unit.items.iter().zip(0..).flat_map(|(placed, item)| placed.tree.errors.iter().map(move |error| (item, error)));
+    if let Some(problem) = unit.pieces.iter().flat_map(|piece| &piece.problems).find(|it| it.kind == ProblemKind::Limit)
+    {
+        context.report(&RULE, problem.location.clone(), &problem.message);
+    } else if let Some((item, error)) = errors.find(|(_, error)| error.is_limit) {
+        context.report(&RULE, Site { item, span: error.span }, &error.message);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn deep_brackets_give_one_finding() {
+        check(&format!(
+            "//- a.hlsl\nint x = {}1{}; //~ error[limit-exceeded]\n",
+            "(".repeat(100_000),
+            ")".repeat(100_000)
+        ));
+    }
+
+    #[test]
+    fn a_macro_bomb_gives_one_finding() {
+        let macros: String = (1..40).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)).collect();
+        check(&format!("//- a.hlsl\n#define M0 x\n{macros}M39 //~ error[limit-exceeded]\n"));
+    }
+}

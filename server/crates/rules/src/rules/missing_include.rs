@@ -1,0 +1,56 @@
+use stagelight_model::{ImportTarget, Severity};
+use stagelight_source::ProblemKind;
+
+use crate::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "missing-include",
+    severity: Severity::Warning,
+    summary: "An included file or imported module was not found.",
+    page: "\
+It is a warning because the build may search folders that Stagelight has not been told of. Whatever the file would
+have declared is unknown, so checks for unknown names pause. Name the folders with `-I`, or in `stagelight.toml`:
+
+```toml
+include = [\"shaders/include\"]
+```",
+    checks: &[check],
+};
+
+fn check(context: &mut Context) {
+    let program = context.program;
+    let problems = program.unit.pieces.iter().flat_map(|piece| &piece.problems);
+    for problem in problems.filter(|problem| problem.kind == ProblemKind::MissingInclude) {
+        context.report(&RULE, problem.location.clone(), &problem.message);
+    }
+    for import in program.unit.imports.iter().filter(|import| matches!(import.target, ImportTarget::Missing)) {
+        let message = format!("cannot find the module `{}`", program.name(import.decl));
+        context.report(&RULE, program.name_site(import.decl), message);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn a_missing_header_causes_no_cascade() {
+        check(
+            "//- a.hlsl
+            #include \"engine.h\" //~ warning[missing-include] engine.h
+            CBUFFER_START(Frame) float time; CBUFFER_END
+            Texture2D albedo : SLOT(0, 1);
+            float shade(Surface surface) {
+                UNROLL for (int i = 0; i < 4; i++) surface.glow += engineNoise(i);
+                return surface.glow;
+            }",
+        );
+    }
+
+    #[test]
+    fn a_missing_module_is_named() {
+        check(
+            "//- a.slang\nimport lights.spot; //~ warning[missing-include] `lights.spot`\nfloat f(Spot s) { return s.cone; }",
+        );
+    }
+}

@@ -1,0 +1,80 @@
+use stagelight_model::{Severity, Site};
+use stagelight_source::{ProblemKind, Span};
+use stagelight_syntax::ast::Item;
+
+use crate::{Context, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "syntax",
+    severity: Severity::Error,
+    summary: "The text does not parse.",
+    page: "\
+The rest of the file is still analysed. While an include is missing, text that one of its macros could explain is not
+reported.
+
+```hlsl
+float glow = 1.0   // expected `;`
+```",
+    checks: &[check],
+};
+
+fn check(context: &mut Context) {
+    let program = context.program;
+    let problems = || program.unit.pieces.iter().flat_map(|piece| &piece.problems);
+    let is_cut_short = problems().any(|problem| problem.kind == ProblemKind::Limit)
+        || program.unit.items.iter().flat_map(|item| &item.tree.errors).any(|error| error.is_limit);
+    if is_cut_short {
+        return;
+    }
+    for problem in problems().filter(|problem| problem.kind == ProblemKind::Malformed) {
+        context.report(&RULE, problem.location.clone(), &problem.message);
+    }
+    let lacks_macros =
+        program.settings.is_fragment || problems().any(|problem| problem.kind == ProblemKind::MissingInclude);
+    for (placed, item) in program.unit.items.iter().zip(0..) {
+        for error in
+            placed.tree.errors.iter().filter(|error| !(lacks_macros && may_be_a_macro(&placed.tree, error.span)))
+        {
+            context.report(&RULE, Site { item, span: error.span }, &error.message);
+        }
+    }
+}
+
+/// Outside functions a macro can stand for anything. Inside one, the statement must hold a word in capitals.
+fn may_be_a_macro(item: &Item, error: Span) -> bool {
+    let mut bodies = item.decls.iter().filter_map(|decl| decl.as_function()?.body);
+    if !bodies.any(|body| item[body].span.start < error.start && error.start <= item[body].span.end) {
+        return true;
+    }
+    let (before, after) = item.text.split_at_checked(error.start as usize).unwrap_or_default();
+    let before = before.trim_end_matches(|it| it != '\n').trim_end();
+    let start = before.rfind([';', '{', '}']).map_or(0, |index| index + 1);
+    let end = item.text.len() - after.trim_start_matches(|it| it != '\n').len();
+    let is_macro_like = |word: &str| {
+        word.len() > 2 && word.starts_with(|it: char| !it.is_ascii_digit()) && !word.contains(char::is_lowercase)
+    };
+    item.text[start..end].split(|it: char| !it.is_alphanumeric() && it != '_').any(is_macro_like)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn the_rest_of_the_file_is_still_checked() {
+        check(
+            "//- a.hlsl stage=vertex
+            void main() {
+                int = ; //~ error[syntax]
+                discard; //~ error[unavailable-in-stage]
+            }",
+        );
+    }
+
+    #[test]
+    fn a_plain_slip_is_reported_even_while_an_include_is_missing() {
+        check(
+            "//- a.hlsl\n#include \"gone.h\" //~ warning[missing-include]\nvoid f() {\nint = ; //~ error[syntax]\n}\n",
+        );
+    }
+}

@@ -1,0 +1,73 @@
+//! Every rule's tests go through here. The fixture format is that of [`Fixture`].
+
+use stagelight_model::fixture::Fixture;
+use stagelight_source::{Encoding, Files};
+
+use crate::{Diagnostic, apply_edits, safe_edits, suppressions};
+
+/// Expects exactly the findings that are marked, each on its line as `//~ severity[code] part of the message`.
+#[track_caller]
+pub(crate) fn check(fixture: &str) -> Vec<Diagnostic> {
+    check_fixture(&Fixture::new(fixture))
+}
+
+#[track_caller]
+pub(crate) fn check_fixture(fixture: &Fixture) -> Vec<Diagnostic> {
+    let diagnostics = crate::check(&fixture.analyze());
+    let describe = |it: &Diagnostic| {
+        let (file, start) = (&it.location.file, it.location.span.start);
+        let place = format!("{}:{}", file.path().display(), file.position(start, Encoding::Utf8).line + 1);
+        (place, format!("{}[{}]", it.severity, it.code), it.message.clone())
+    };
+    let mut unexpected: Vec<_> = diagnostics.iter().map(describe).collect();
+    let mut missing = Vec::new();
+    for file in &fixture.files {
+        for (index, line) in file.text().lines().enumerate() {
+            for mark in line.split("//~").skip(1).map(str::trim) {
+                let (place, (kind, words)) =
+                    (format!("{}:{}", file.path().display(), index + 1), mark.split_once(' ').unwrap_or((mark, "")));
+                match unexpected.iter().position(|it| it.0 == place && it.1 == kind && it.2.contains(words)) {
+                    Some(found) => drop(unexpected.remove(found)),
+                    None => missing.push(format!("{place} {mark}")),
+                }
+            }
+        }
+    }
+    assert!(unexpected.is_empty() && missing.is_empty(), "unexpected: {unexpected:#?}\nmissing: {missing:#?}");
+    diagnostics
+}
+
+/// The first file after the safe fixes, which must settle and leave no error.
+#[track_caller]
+pub(crate) fn fixed(fixture: &str) -> String {
+    let fixture = Fixture::new(fixture);
+    let path = fixture.files[0].path();
+    for _ in 0..10 {
+        let diagnostics = crate::check(&fixture.analyze());
+        let (edits, file) = (safe_edits(&diagnostics), fixture.disk.read(path).unwrap());
+        if edits.is_empty() {
+            assert!(
+                diagnostics.iter().all(|it| it.severity != stagelight_model::Severity::Error),
+                "left: {diagnostics:#?}"
+            );
+            return file.text().to_owned();
+        }
+        fixture.disk.insert(path, apply_edits(file.text(), &edits));
+    }
+    panic!("the fixes do not settle");
+}
+
+/// The first file after the one fix whose title holds `title`, which must clear its finding and add no error.
+#[track_caller]
+pub(crate) fn fixed_by(fixture: &str, title: &str) -> String {
+    let fixture = Fixture::new(fixture);
+    let before = crate::check(&fixture.analyze());
+    let mut offered = before.iter().flat_map(|it| [it.fixes.clone(), suppressions(it)].concat());
+    let mut fix = offered.find(|fix| fix.title.contains(title)).unwrap_or_else(|| panic!("no such fix in {before:#?}"));
+    fix.edits.sort_by_key(|edit| edit.location.span);
+    let text = apply_edits(fixture.files[0].text(), &fix.edits);
+    fixture.disk.insert(fixture.files[0].path(), text.clone());
+    let after = crate::check(&fixture.analyze());
+    assert!(after.len() < before.len() && after.iter().all(|it| it.code != "syntax"), "left: {after:#?}\nin:\n{text}");
+    text
+}
