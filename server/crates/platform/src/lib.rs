@@ -1,5 +1,6 @@
 //! What the platforms offer: languages, stages, targets, requirements, and the catalogue of built-ins.
 
+mod capability;
 pub mod catalogue;
 mod device;
 mod language;
@@ -11,6 +12,7 @@ mod stage;
 mod stage_support;
 mod target;
 
+pub use capability::{Capabilities, Shortfall};
 pub use catalogue::{Catalogue, Row, RowKind};
 pub use device::{Device, Enabler, SpirvCapability};
 pub use language::Language;

@@ -3,7 +3,7 @@ use std::{fmt, ptr};
 
 use super::{Catalogue, GenericParameter, Signature, TypePattern};
 use crate::scanner::Scanner;
-use crate::{Requirement, Situation};
+use crate::{Capabilities, Requirement, Situation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RowKind {
@@ -71,6 +71,8 @@ pub struct Conditions {
     pub runs: Option<Requirement>,
     /// Checked, as `needs` is, where the use writes.
     pub writes: Option<Requirement>,
+    /// Slang's capabilities; `caps` among the facts has their text.
+    pub capabilities: Option<Capabilities>,
     pub facts: Vec<Fact>,
 }
 
@@ -90,6 +92,9 @@ impl Conditions {
     }
 
     fn add(&mut self, key: &'static str, value: &'static str, catalogue: &'static Catalogue) -> Result<(), String> {
+        if key == "caps" {
+            self.capabilities = Some(Capabilities::parse(value)?);
+        }
         let slot = match key {
             "needs" => &mut self.needs,
             "runs" => &mut self.runs,
