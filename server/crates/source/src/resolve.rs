@@ -84,6 +84,10 @@ fn places<'a>(
         Some((folder.as_path(), path.strip_prefix(prefix.trim_end_matches('/'))?.strip_prefix('/')?))
     }));
     places.extend(beside(&includers[early..]));
+    // With nothing configured, a path such as `Utils/Math.h` most likely starts at a folder above.
+    if options.include_folders.is_empty() && path.contains('/') && !path.starts_with(['.', '/']) {
+        places.extend(includers.iter().take(1).flat_map(|file| file.ancestors().skip(2)).map(|folder| (folder, path)));
+    }
     places.dedup();
     places
 }
@@ -148,6 +152,15 @@ mod tests {
             assert_eq!(resolve(written), Some((path.into(), None)));
         }
         assert_eq!(resolve("z.h"), None);
+    }
+
+    #[test]
+    fn without_include_folders_a_path_may_start_above() {
+        let files = MemoryFiles::new();
+        let near = files.insert("/engine/Utils/Math.h", "");
+        files.insert("/other/Utils/Math.h", "");
+        let found = resolve_path(&files, Path::new("/engine/Passes/Sky/a.slang"), "Utils/Math.h", &Options::default());
+        assert!(Arc::ptr_eq(&found.unwrap().file, &near));
     }
 
     #[test]
