@@ -19,6 +19,13 @@ pub struct Diagnostic {
     pub is_unnecessary: bool,
 }
 
+impl Diagnostic {
+    pub fn new(code: &'static str, severity: Severity, location: Location, message: String) -> Self {
+        let (related, fixes) = (Vec::new(), Vec::new());
+        Self { code, severity, location, message, targets: EnumSet::empty(), related, fixes, is_unnecessary: false }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Related {
     pub location: Location,

@@ -1,5 +1,6 @@
 //! The registry, in alphabetical order.
 
+pub(crate) mod compiler;
 pub(crate) mod error_directive;
 pub(crate) mod include_spelling;
 pub(crate) mod internal;
@@ -13,6 +14,7 @@ pub(crate) mod unavailable_on_target;
 use crate::Rule;
 
 pub(crate) static ALL: &[&Rule] = &[
+    &compiler::RULE,
     &error_directive::RULE,
     &include_spelling::RULE,
     &internal::RULE,

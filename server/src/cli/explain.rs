@@ -1,0 +1,26 @@
+//! `stagelight explain`.
+
+use anyhow::{Result, bail};
+use stagelight_rules::{Rule, rule, rules};
+
+use super::{Status, print};
+
+pub fn run(code: Option<&str>) -> Result<Status> {
+    print(&code.map_or_else(|| Ok(list()), page)?)?;
+    Ok(Status::Clean)
+}
+
+fn list() -> String {
+    let width = rules().map(|rule| rule.code.len()).max().unwrap_or(0);
+    rules().map(|rule| format!("{:width$}  {:7}  {}\n", rule.code, rule.severity.to_string(), rule.summary)).collect()
+}
+
+fn page(code: &str) -> Result<String> {
+    if let Some(Rule { code, severity, summary, page, .. }) = rule(code) {
+        return Ok(format!("# {code} ({severity})\n\n{summary}\n\n{}\n", page.trim()));
+    }
+    match rules().map(|rule| (strsim::damerau_levenshtein(code, rule.code), rule.code)).min() {
+        Some((..=3, nearest)) => bail!("no rule has the code `{code}`; did you mean `{nearest}`?"),
+        _ => bail!("no rule has the code `{code}`; `stagelight explain` lists them"),
+    }
+}

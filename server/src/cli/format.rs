@@ -1,0 +1,97 @@
+//! The ways to print findings. Lines and columns start at 1, and a column counts characters.
+
+mod github;
+mod json;
+mod pretty;
+mod sarif;
+
+use std::fmt;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+use serde::Serialize;
+use stagelight_rules::Diagnostic;
+use stagelight_source::{Encoding, Location};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// With source snippets
+    #[default]
+    Pretty,
+    /// path:line:col: severity[code]: message
+    Short,
+    /// For scripts
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations in GitHub Actions
+    Github,
+}
+
+impl Format {
+    pub fn diagnostics(self, diagnostics: &[Diagnostic], file_count: usize) -> String {
+        match self {
+            Self::Pretty => pretty::render(diagnostics, file_count),
+            Self::Short => diagnostics.iter().map(short).collect(),
+            Self::Json => json::render(diagnostics),
+            Self::Sarif => sarif::render(diagnostics),
+            Self::Github => diagnostics.iter().map(github::render).collect(),
+        }
+    }
+}
+
+fn short(Diagnostic { location, severity, code, message, .. }: &Diagnostic) -> String {
+    printable(&format!("{}: {severity}[{code}]: {message}", Place::of(location))) + "\n"
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Place {
+    path: String,
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+}
+
+impl Place {
+    pub fn of(Location { file, span }: &Location) -> Self {
+        let (start, end) = (file.position(span.start, Encoding::Utf32), file.position(span.end, Encoding::Utf32));
+        Self {
+            path: shown(file.path()),
+            line: start.line + 1,
+            column: start.column + 1,
+            end_line: end.line + 1,
+            end_column: end.column + 1,
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}:{}", self.path, self.line, self.column)
+    }
+}
+
+static WORKING_FOLDER: LazyLock<PathBuf> =
+    LazyLock::new(|| super::inputs::absolute(Path::new(".")).unwrap_or_default());
+
+/// Relative to the working folder where it lies below it, and with forward slashes.
+pub fn shown(path: &Path) -> String {
+    let relative = path.strip_prefix(&*WORKING_FOLDER).unwrap_or(path).to_string_lossy();
+    if relative.is_empty() { ".".into() } else { relative.replace(MAIN_SEPARATOR, "/") }
+}
+
+/// Escapes control characters, so that a shader's text cannot steer a terminal or start a line of its own.
+pub fn printable(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() { escaped.extend(character.escape_default()) } else { escaped.push(character) }
+    }
+    escaped
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

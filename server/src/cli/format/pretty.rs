@@ -1,0 +1,74 @@
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
+use stagelight_model::Severity;
+use stagelight_platform::prose;
+use stagelight_rules::{Diagnostic, Edit, Fix};
+use stagelight_source::{Encoding, Location};
+
+use super::{counted, printable, shown};
+
+pub fn render(diagnostics: &[Diagnostic], file_count: usize) -> String {
+    let renderer = Renderer::styled();
+    let findings: String = diagnostics.iter().map(|diagnostic| renderer.render(&groups(diagnostic)) + "\n\n").collect();
+    findings + &summary(diagnostics, file_count)
+}
+
+fn groups(diagnostic: &Diagnostic) -> Vec<Group<'_>> {
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Info => Level::INFO,
+        Severity::Hint => Level::NOTE.with_name("hint"),
+    };
+    let title = level.primary_title(printable(&diagnostic.message)).id(diagnostic.code);
+    let mut groups = vec![title.element(marked(&diagnostic.location, AnnotationKind::Primary))];
+    groups.extend(diagnostic.related.iter().map(|related| {
+        Level::NOTE
+            .secondary_title(printable(&related.message))
+            .element(marked(&related.location, AnnotationKind::Context))
+    }));
+    groups.extend(diagnostic.fixes.iter().enumerate().map(|(index, fix)| help(fix, index == 0)));
+    groups
+}
+
+fn help(fix: &Fix, shows_edits: bool) -> Group<'_> {
+    let is_on_one_line = |edit: &Edit| !edit.location.text().contains(['\n', '\r']);
+    let edits = if shows_edits && fix.edits.iter().all(is_on_one_line) { &fix.edits[..] } else { &[] };
+    let patches = edits.iter().map(|edit| {
+        let (snippet, range) = first_line(&edit.location);
+        snippet.patch(Patch::new(range, edit.text.replace("\r\n", "\n").replace('\r', "\n")))
+    });
+    Level::HELP.secondary_title(printable(&fix.title)).elements(patches)
+}
+
+fn marked(location: &Location, kind: AnnotationKind) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+    let (snippet, range) = first_line(location);
+    snippet.annotation(kind.span(range))
+}
+
+/// One line keeps a finding short, and its cost apart from the size of the file.
+fn first_line<T: Clone>(Location { file, span }: &Location) -> (Snippet<'_, T>, Range<usize>) {
+    let line = file.line_span(span.start);
+    let number = file.position(line.start, Encoding::Utf8).line as usize + 1;
+    let text = &file.text()[line.range()];
+    let within = |offset: u32| text.floor_char_boundary((offset - line.start) as usize);
+    let snippet = Snippet::source(text).line_start(number).path(printable(&shown(file.path())));
+    (snippet, within(span.start)..within(span.end.max(span.start)))
+}
+
+fn summary(diagnostics: &[Diagnostic], file_count: usize) -> String {
+    let count = |severities: &[Severity], noun| {
+        let count = diagnostics.iter().filter(|diagnostic| severities.contains(&diagnostic.severity)).count();
+        (count > 0).then(|| counted(count, noun))
+    };
+    let counts = [
+        count(&[Severity::Error], "error"),
+        count(&[Severity::Warning], "warning"),
+        count(&[Severity::Info, Severity::Hint], "note"),
+    ];
+    let found = if diagnostics.is_empty() { "no problems".into() } else { prose::all_of(counts.into_iter().flatten()) };
+    let fixable = diagnostics.iter().filter(|diagnostic| diagnostic.fixes.iter().any(|fix| fix.is_safe)).count();
+    let advice = if fixable > 0 { format!(" `--fix` can fix {fixable}.") } else { String::new() };
+    format!("Checked {}: {found}.{advice}\n", counted(file_count, "file"))
+}

@@ -1,0 +1,63 @@
+//! From the paths on the command line to the files to check.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use ignore::WalkBuilder;
+use rustc_hash::FxHashSet;
+use stagelight_source::normalize_path;
+
+use super::arguments::Shaders;
+use crate::workspace::Workspace;
+
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(path).with_context(|| format!("cannot read `{}`", path.display()))?;
+    Ok(normalize_path(dunce::simplified(&absolute)))
+}
+
+/// The files and folders that were asked for.
+pub fn roots(shaders: &Shaders) -> Result<Vec<PathBuf>> {
+    let is_stdin = |path: &PathBuf| path.as_os_str() == "-";
+    if let Some(name) = &shaders.stdin_filename {
+        ensure!(shaders.paths.iter().all(is_stdin), "--stdin-filename goes with `-`, not with other paths");
+        return Ok(vec![absolute(name)?]);
+    }
+    ensure!(!shaders.paths.iter().any(is_stdin), "`-` needs --stdin-filename, which tells the language and the folder");
+    if shaders.paths.is_empty() {
+        return Ok(vec![absolute(Path::new("."))?]);
+    }
+    let checked = |path: &PathBuf| {
+        path.metadata().with_context(|| format!("cannot read `{}`", path.display()))?;
+        absolute(path)
+    };
+    shaders.paths.iter().map(checked).collect()
+}
+
+/// The shaders in a folder, in order, each once however many links lead to it.
+pub fn shaders_in(folder: &Path, workspace: &Workspace, troubles: &mut Vec<anyhow::Error>) -> Vec<PathBuf> {
+    let (mut found, mut has_links) = (Vec::new(), false);
+    for entry in WalkBuilder::new(folder).require_git(false).follow_links(true).build() {
+        match entry {
+            Ok(entry) => {
+                has_links |= entry.depth() > 0 && entry.path_is_symlink();
+                if entry.file_type().is_some_and(|kind| kind.is_file()) && workspace.is_shader(entry.path()) {
+                    found.push(entry.into_path());
+                }
+            }
+            // The rest are dangling links and loops of links, which hide no shader.
+            Err(error) if error.io_error().is_some_and(|it| it.kind() == ErrorKind::PermissionDenied) => {
+                troubles.push(anyhow!("cannot read {error}"));
+            }
+            Err(_) => {}
+        }
+    }
+    if has_links {
+        let real = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
+        found.sort_by_cached_key(|path| (real(path) != *path, path.clone()));
+        let mut seen = FxHashSet::default();
+        found.retain(|path| seen.insert(real(path)));
+    }
+    found.sort();
+    found
+}

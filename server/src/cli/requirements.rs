@@ -1,0 +1,149 @@
+//! `stagelight requirements`.
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Result, anyhow};
+use enumset::EnumSet;
+use serde_json::{Map, Value, json};
+use stagelight_model::Severity;
+use stagelight_platform::Target;
+use stagelight_rules::{Diagnostic, EntryRequirements, Need, Related};
+
+use super::arguments::Requirements;
+use super::batch::{Batch, Failure, report_troubles};
+use super::format::{Format, Place, printable, shown};
+use super::{Status, print, print_styled};
+
+struct Entry {
+    variant: Option<String>,
+    needs: EntryRequirements,
+}
+
+pub fn run(arguments: &Requirements) -> Result<Status> {
+    let batch = Batch::new(&arguments.shaders)?;
+    let mut troubles = Vec::new();
+    let files = batch.files(&mut troubles);
+    let results = batch.map(&files, |unit, analysis| {
+        let own =
+            stagelight_rules::requirements(analysis).into_iter().filter(|it| unit.reports(it.location.file.path()));
+        own.map(|needs| Entry { variant: unit.variant.clone(), needs }).collect::<Vec<_>>()
+    })?;
+    let mut entries = Vec::new();
+    for (path, result) in files.iter().zip(results) {
+        match result {
+            Ok(variants) => entries.extend(variants.into_iter().flatten()),
+            Err(Failure::Refused(reason)) => troubles.push(anyhow!("cannot read `{}`: {reason}", shown(path))),
+            Err(Failure::Panicked(message)) => {
+                troubles.push(anyhow!("a bug stopped the analysis of `{}`: {message}", shown(path)))
+            }
+            Err(Failure::Trouble(trouble)) => troubles.push(trouble),
+        }
+    }
+    match arguments.format {
+        Format::Json => {
+            print(&format!("{}\n", json!({"entryPoints": entries.iter().map(Entry::json).collect::<Value>()})))?
+        }
+        Format::Pretty if entries.is_empty() => {
+            print("No entry points were found; --stage and --entry can name one.\n")?
+        }
+        Format::Pretty => print_styled(&entries.iter().map(Entry::table).collect::<Vec<_>>().join("\n"))?,
+        format => print(&format.diagnostics(&entries.iter().map(Entry::summary).collect::<Vec<_>>(), files.len()))?,
+    }
+    Ok(report_troubles(&troubles))
+}
+
+impl Entry {
+    /// Each list with its JSON key and its heading.
+    fn lists(&self) -> [(&'static str, &'static str, &[Need]); 5] {
+        let needs = &self.needs;
+        [
+            ("shaderModel", "shader model", needs.shader_model.as_slice()),
+            ("spirvCapabilities", "SPIR-V capabilities", &needs.spirv_capabilities),
+            ("spirvExtensions", "SPIR-V extensions", &needs.spirv_extensions),
+            ("vulkanFeatures", "Vulkan features", &needs.vulkan_features),
+            ("vulkanExtensions", "Vulkan extensions", &needs.vulkan_extensions),
+        ]
+    }
+
+    fn working_targets(&self) -> String {
+        let working: EnumSet<_> =
+            self.needs.targets.iter().filter(|it| it.obstacle.is_none()).map(|it| it.target).collect();
+        if working.is_empty() { "no target".into() } else { Target::describe(working) }
+    }
+
+    /// Each obstacle once, with the targets that it stands in the way of.
+    fn obstacles(&self) -> Vec<(EnumSet<Target>, &Related)> {
+        let mut obstacles: Vec<(EnumSet<Target>, &Related)> = Vec::new();
+        for (target, obstacle) in self.needs.targets.iter().filter_map(|it| Some((it.target, it.obstacle.as_ref()?))) {
+            match obstacles.iter_mut().find(|(_, known)| *known == obstacle) {
+                Some((targets, _)) => *targets |= target,
+                None => obstacles.push((target.into(), obstacle)),
+            }
+        }
+        obstacles
+    }
+
+    fn title(&self) -> String {
+        let variant = self.variant.as_ref().map(|name| format!(", variant `{name}`")).unwrap_or_default();
+        format!("`{}` ({} shader{variant})", self.needs.name, self.needs.stage)
+    }
+
+    fn json(&self) -> Value {
+        let EntryRequirements { name, stage, location, targets, shader_model, .. } = &self.needs;
+        let mut entry = json!(Place::of(location));
+        let mut causes = Map::new();
+        for (key, _, needs) in self.lists() {
+            entry[key] = needs.iter().map(|need| need.name.as_str()).collect();
+            let caused =
+                needs.iter().filter_map(|need| Some((need.name.as_str(), json!(Place::of(need.cause.as_ref()?)))));
+            causes.insert(key.into(), caused.collect());
+        }
+        let obstacles = self.obstacles().into_iter().map(|(targets, obstacle)| {
+            let mut value = json!(Place::of(&obstacle.location));
+            value["message"] = json!(obstacle.message);
+            value["targets"] = targets.iter().map(Target::name).collect();
+            value
+        });
+        entry["name"] = json!(name);
+        entry["stage"] = json!(stage.name());
+        entry["variant"] = json!(self.variant);
+        entry["shaderModel"] = json!(shader_model.as_ref().map(|need| &need.name));
+        entry["targets"] = targets.iter().map(|it| (it.target.name(), it.obstacle.is_none())).collect();
+        entry["obstacles"] = obstacles.collect();
+        entry["causes"] = causes.into();
+        entry
+    }
+
+    fn table(&self) -> String {
+        let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
+        let row = |heading: &str, style: Style, value: &str, cause: &str| {
+            let (value, cause) = (printable(value), printable(cause));
+            let cause = if cause.is_empty() { cause } else { format!("  {dim}{cause}{dim:#}") };
+            format!("  {heading:21}{style}{value}{style:#}{cause}\n")
+        };
+        let place = printable(&Place::of(&self.needs.location).to_string());
+        let mut text = format!("{bold}{}{bold:#} at {place}\n", printable(&self.title()));
+        text += &row("runs on", AnsiColor::Green.on_default(), &self.working_targets(), "");
+        for (targets, Related { location, message }) in self.obstacles() {
+            let cause = format!("{}: {message}", Place::of(location));
+            text += &row("not on", AnsiColor::Red.on_default(), &Target::describe(targets), &cause);
+        }
+        for (_, heading, needs) in self.lists() {
+            for (index, Need { name, cause }) in needs.iter().enumerate() {
+                let cause = cause.as_ref().map(|cause| Place::of(cause).to_string()).unwrap_or_default();
+                text += &row(if index == 0 { heading } else { "" }, Style::new(), name, &cause);
+            }
+        }
+        text
+    }
+
+    /// For the formats that hold only findings.
+    fn summary(&self) -> Diagnostic {
+        let mut message = format!("{} runs on {}", self.title(), self.working_targets());
+        for (_, heading, needs) in self.lists().into_iter().filter(|(.., needs)| !needs.is_empty()) {
+            let names: Vec<_> = needs.iter().map(|need| need.name.as_str()).collect();
+            message += &format!("; {heading}: {}", names.join(", "));
+        }
+        let related = self.obstacles().into_iter().map(|(_, obstacle)| obstacle.clone()).collect();
+        Diagnostic { related, ..Diagnostic::new("requirements", Severity::Info, self.needs.location.clone(), message) }
+    }
+}
