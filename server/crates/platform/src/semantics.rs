@@ -11,7 +11,7 @@ use enumset::EnumSet;
 use line::Line;
 pub use point::{Position, SignaturePoint};
 
-use crate::{Api, Language, Target};
+use crate::{Api, Language, Stage, Target};
 
 static TABLE: LazyLock<Vec<SystemValue>> = LazyLock::new(|| {
     let text = include_str!("../catalogue/system-values.rows");
@@ -99,8 +99,8 @@ impl SystemValue {
                 let direct3d = Api::Direct3D.targets();
                 let by_slang = targets_of("slang") - targets_of("fails");
                 let reaches_dxc = !point.is_checked_by_slang() || !targets_of("slang").is_empty();
-                // Slang rewrites what has an `instead`, so DXC never sees that semantic.
-                if self.instead(language, point).is_some() {
+                // DXC reads no semantic in a ray tracing stage.
+                if Stage::RAY_TRACING.contains(point.stage) {
                     by_slang
                 } else if reaches_dxc {
                     (by_slang - direct3d) | (by_dxc & direct3d)
@@ -120,7 +120,8 @@ impl SystemValue {
         if language != Language::Slang || !is_unchecked {
             return EnumSet::empty();
         }
-        !Api::Direct3D.targets() - self.targets_of("fails", language, point)
+        let by_dxc = if Stage::RAY_TRACING.contains(point.stage) { EnumSet::empty() } else { Api::Direct3D.targets() };
+        !by_dxc - self.targets_of("fails", language, point)
     }
 
     /// Whether DXC passes it along at a point like a semantic of the author's own.

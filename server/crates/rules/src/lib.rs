@@ -7,7 +7,9 @@ mod fixes;
 mod merge;
 mod requirements;
 mod rules;
+mod signature;
 mod spelling;
+mod stage_support;
 mod suppression;
 #[cfg(test)]
 mod testing;

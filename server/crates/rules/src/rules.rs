@@ -1,27 +1,55 @@
 //! The registry, in alphabetical order.
 
 pub(crate) mod compiler;
+pub(crate) mod duplicate_semantic;
 pub(crate) mod error_directive;
+pub(crate) mod implicit_sample_index;
 pub(crate) mod include_spelling;
 pub(crate) mod internal;
+pub(crate) mod invalid_attribute;
 pub(crate) mod limit_exceeded;
+pub(crate) mod missing_attribute;
 pub(crate) mod missing_extension;
 pub(crate) mod missing_include;
+pub(crate) mod missing_raypayload;
+pub(crate) mod missing_semantic;
+pub(crate) mod needs_newer_compiler;
+pub(crate) mod ray_signature;
+pub(crate) mod semantic_direction;
+pub(crate) mod semantic_index;
+pub(crate) mod semantic_stage;
+pub(crate) mod semantic_type;
+pub(crate) mod subscript_side_effect;
 pub(crate) mod syntax;
 pub(crate) mod unavailable_in_stage;
 pub(crate) mod unavailable_on_target;
+pub(crate) mod unknown_semantic;
 
 use crate::Rule;
 
 pub(crate) static ALL: &[&Rule] = &[
     &compiler::RULE,
+    &duplicate_semantic::RULE,
     &error_directive::RULE,
+    &implicit_sample_index::RULE,
     &include_spelling::RULE,
     &internal::RULE,
+    &invalid_attribute::RULE,
     &limit_exceeded::RULE,
+    &missing_attribute::RULE,
     &missing_extension::RULE,
     &missing_include::RULE,
+    &missing_raypayload::RULE,
+    &missing_semantic::RULE,
+    &needs_newer_compiler::RULE,
+    &ray_signature::RULE,
+    &semantic_direction::RULE,
+    &semantic_index::RULE,
+    &semantic_stage::RULE,
+    &semantic_type::RULE,
+    &subscript_side_effect::RULE,
     &syntax::RULE,
     &unavailable_in_stage::RULE,
     &unavailable_on_target::RULE,
+    &unknown_semantic::RULE,
 ];

@@ -1,5 +1,4 @@
 use super::*;
-use crate::Stage;
 
 fn value(name: &str) -> &'static SystemValue {
     SystemValue::find(Language::Slang, name).unwrap()

@@ -1,0 +1,75 @@
+//! Edits to an entry point's parameters.
+
+use stagelight_model::{DeclRef, Program, Site};
+use stagelight_source::{Location, Span};
+
+use super::editable;
+use crate::{Edit, Fix};
+
+/// Gives a parameter the direction `word`, in place of any that it has.
+pub(crate) fn set_direction(program: &Program, parameter: DeclRef, word: &str) -> Option<Vec<Edit>> {
+    let decl = program.decl(parameter);
+    let directions = decl.modifiers.iter().filter(|it| matches!(it.text.as_str(), "in" | "out" | "inout" | "const"));
+    let written: Vec<_> = directions.map(|it| editable(program, parameter.site(it.span))).collect::<Option<_>>()?;
+    let Some((first, others)) = written.split_first() else {
+        let ty = program.item(parameter.item)[decl.as_variable()?.ty?].span;
+        return Some(vec![Edit::insert_before(&editable(program, parameter.site(ty))?, format!("{word} "))]);
+    };
+    let removals = others.iter().map(|other| Edit::replace(with_space_before(other), ""));
+    Some([Edit::replace(first.clone(), word)].into_iter().chain(removals).collect())
+}
+
+/// Turns an integer parameter into a local that calls `function`.
+pub(crate) fn replace_with_call(program: &Program, parameter: DeclRef, function: &str) -> Option<Fix> {
+    let (item, decl) = (program.item(parameter.item), program.decl(parameter));
+    let owner = program.parent(parameter)?;
+    let ty = editable(program, parameter.site(item[decl.as_variable()?.ty?].span))?;
+    let body = item[program.decl(owner).as_function()?.body?].span;
+    let brace = character(program, parameter.site(Span::empty_at(body.start)))?;
+    let local = format!("{} {} = {function}();", ty.text(), decl.name.text);
+    let mut edits = remove(program, owner, parameter)?;
+    edits.push(insert_statement(&brace, &local));
+    Some(Fix::safe(format!("Call `{function}()` instead"), edits))
+}
+
+/// Removes a parameter and one comma, and keeps any comment between them.
+fn remove(program: &Program, function: DeclRef, parameter: DeclRef) -> Option<Vec<Edit>> {
+    let (item, span) = (program.item(function.item), program.decl(parameter).span);
+    let written = editable(program, parameter.site(span))?;
+    let (before, after) = (item.text[..span.start as usize].trim_end(), item.text[span.end as usize..].trim_start());
+    let comma = match () {
+        () if before.ends_with(',') => before.len() - 1,
+        () if after.starts_with(',') => item.text.len() - after.len(),
+        () => return Some(vec![Edit::replace(with_space_before(&written), "")]),
+    };
+    let comma = character(program, parameter.site(Span::empty_at(comma as u32)))?;
+    if comma.file.path() != written.file.path() {
+        return None;
+    }
+    let whole = Location::new(&written.file, written.span.cover(comma.span));
+    let gap = whole.text().replacen(written.text(), "", 1);
+    let parts = if gap.trim() == "," { vec![whole] } else { vec![comma, written] };
+    Some(parts.into_iter().map(|part| Edit::replace(part, "")).collect())
+}
+
+/// Puts a statement first in the block that `brace` opens, on a line of its own if the block's others are.
+fn insert_statement(brace: &Location, statement: &str) -> Edit {
+    let (file, start) = (&brace.file, brace.span.end);
+    let rest = &file.text()[start as usize..];
+    let next = start + (rest.len() - rest.trim_start().len()) as u32;
+    if file.line_span(start).end >= next {
+        return Edit::insert_after(brace, format!(" {statement}"));
+    }
+    let deeper = if rest.trim_start().starts_with('}') { "    " } else { "" };
+    Edit::insert_after(brace, format!("{}{}{deeper}{statement}", file.line_ending(), file.indentation(next)))
+}
+
+/// The one character that starts at a site.
+pub(crate) fn character(program: &Program, at: Site) -> Option<Location> {
+    editable(program, Site { span: Span::new(at.span.start, at.span.start + 1), ..at })
+}
+
+fn with_space_before(location: &Location) -> Location {
+    let start = location.file.text()[..location.span.start as usize].trim_end_matches([' ', '\t']).len();
+    Location::new(&location.file, Span::new(start as u32, location.span.end))
+}

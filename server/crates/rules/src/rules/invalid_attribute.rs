@@ -1,0 +1,119 @@
+use stagelight_model::{EntryPoint, Program, Severity};
+use stagelight_platform::{Api, Language, Stage, prose};
+use stagelight_syntax::ast::Attribute;
+
+use crate::Rule;
+use crate::finding::{Context, TARGETS};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "invalid-attribute",
+    severity: Severity::Error,
+    summary: "An entry point's attribute has a value that its stage cannot take.",
+    page: "\
+`domain`, `partitioning` and `outputtopology` each take one of a few words, and `patchconstantfunc` must name a
+function. Direct3D limits a compute shader's group to 1,024 threads, at most 64 of them along z, and a mesh or
+amplification shader's to 128.
+
+```hlsl
+[numthreads(64, 64, 1)]   // 4,096 threads
+void main() {}
+```",
+    checks: &[check],
+};
+
+fn check(context: &mut Context) {
+    let program = context.program;
+    for entry in program.entry_points().iter().filter(|_| program.language != Language::Glsl) {
+        for attribute in &program.decl(entry.function).attributes {
+            match attribute.name.text.to_ascii_lowercase().as_str() {
+                "numthreads" => check_group_size(context, entry, attribute),
+                "patchconstantfunc" => check_patch_constant_function(context, entry, attribute),
+                name => check_word(context, entry, attribute, name),
+            }
+        }
+    }
+}
+
+fn check_word(context: &mut Context, entry: &EntryPoint, attribute: &Attribute, name: &str) {
+    let words: &[&str] = match (name, entry.stage) {
+        ("domain", Stage::Hull | Stage::Domain) => &["tri", "quad", "isoline"],
+        ("partitioning", Stage::Hull) => &["integer", "pow2", "fractional_even", "fractional_odd"],
+        ("outputtopology", Stage::Hull) => &["point", "line", "triangle_cw", "triangle_ccw"],
+        ("outputtopology", Stage::Mesh) => &["point", "line", "triangle"],
+        _ => return,
+    };
+    let program = context.program;
+    let Some(word) = program.attribute_text(entry.function, attribute) else { return };
+    let site = entry.function.site(attribute.span);
+    if !words.iter().any(|known| known.eq_ignore_ascii_case(word)) {
+        let choices = prose::one_of(words.iter().map(|word| format!("`{word}`")));
+        let message = format!("in {}, `[{name}]` takes {choices}", entry.stage.a_shader());
+        // Slang passes over some words that it does not know.
+        let severity = if program.language == Language::Slang { Severity::Warning } else { Severity::Error };
+        context.report(&RULE, site, message).in_entry(entry).severity(severity);
+    } else if word == "pow2" && program.language == Language::Hlsl {
+        let message = format!("there is no `pow2` partitioning on {TARGETS}");
+        context.report(&RULE, site, message).in_entry(entry).on(Api::Vulkan.targets());
+    }
+}
+
+fn check_patch_constant_function(context: &mut Context, entry: &EntryPoint, attribute: &Attribute) {
+    let program = context.program;
+    let Some(name) = program.attribute_text(entry.function, attribute).filter(|_| entry.stage == Stage::Hull) else {
+        return;
+    };
+    if entry.patch_constant_function.is_none()
+        && context.is_sound()
+        && !program.decls().any(|it| program.name(it) == name)
+    {
+        let message = format!("no function is named `{name}`");
+        context.report(&RULE, entry.function.site(attribute.span), message).in_entry(entry);
+    }
+}
+
+fn check_group_size(context: &mut Context, entry: &EntryPoint, attribute: &Attribute) {
+    let (most, most_along_z) = match entry.stage {
+        Stage::Compute => (1024, 64),
+        Stage::Mesh | Stage::Amplification => (128, 128),
+        _ => return,
+    };
+    let Some([x, y, z]) = group_size(context.program, entry, attribute) else { return };
+    let threads = x.saturating_mul(y).saturating_mul(z);
+    let message = match () {
+        () if threads > most => {
+            format!("{} has at most {most} threads in a group on {TARGETS}, not {threads}", entry.stage.a_shader())
+        }
+        () if z > most_along_z => format!("a group has at most {most_along_z} threads along z on {TARGETS}, not {z}"),
+        () => return,
+    };
+    context.report(&RULE, entry.function.site(attribute.span), message).in_entry(entry).on(Api::Direct3D.targets());
+}
+
+fn group_size(program: &Program, entry: &EntryPoint, attribute: &Attribute) -> Option<[i64; 3]> {
+    let body = program.body(entry.function)?;
+    let sizes = attribute.arguments.iter().map(|&size| program.evaluate(body, size, &[])?.as_integer());
+    sizes.collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn only_direct3d_fixes_the_size_of_a_group() {
+        let shader = "static const uint SIDE = 64; [numthreads(SIDE, SIDE, 1)] void main() {}";
+        check(&format!("//- a.hlsl target=vulkan1.3\n{shader}"));
+        check(&format!("//- a.hlsl target=sm6.6\n{shader} //~ error[invalid-attribute] not 4096"));
+    }
+
+    #[test]
+    fn words_and_names_are_looked_up() {
+        check(
+            "//- a.hlsl target=sm6.0 stage=hull
+            [domain(\"triangle\")] //~ error[invalid-attribute] `tri`, `quad` or `isoline`
+            [patchconstantfunc(\"factors\")] //~ error[invalid-attribute] `factors`
+            [partitioning(\"integer\")] [outputtopology(\"line\")] [outputcontrolpoints(2)]
+            float4 main() : SV_Position { return 0; }",
+        );
+    }
+}

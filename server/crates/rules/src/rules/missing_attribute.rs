@@ -1,0 +1,144 @@
+use stagelight_model::{EntryPoint, Program, Severity};
+use stagelight_platform::{Api, Language, Stage};
+use stagelight_source::Span;
+
+use crate::finding::{Context, TARGETS};
+use crate::fixes::parameters::character;
+use crate::{Edit, Fix, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "missing-attribute",
+    severity: Severity::Error,
+    summary: "An entry point lacks an attribute that its stage requires.",
+    page: "\
+| stage | attributes |
+|---|---|
+| compute, amplification | `numthreads` |
+| mesh | `numthreads`, `outputtopology` |
+| geometry | `maxvertexcount` |
+| hull | `domain`, `partitioning`, `outputtopology`, `outputcontrolpoints`, `patchconstantfunc` |
+| domain | `domain` |
+
+Vulkan lets the hull and domain shaders share out the tessellator's settings, so only Direct3D needs all of those. Slang
+gives a compute shader with no `numthreads` groups of one thread, which is a warning. The fix inserts the attribute
+with a value to review.",
+    checks: &[check],
+};
+
+/// The targets that refuse an entry point without the attribute.
+#[derive(Clone, Copy)]
+enum Refused {
+    Everywhere,
+    On(&'static [Api]),
+    /// It compiles, with a default that is hardly ever meant.
+    Nowhere,
+}
+
+/// Each attribute, the arguments that the fix gives it, and where HLSL and Slang need it.
+fn required(stage: Stage) -> &'static [(&'static str, &'static str, Refused, Refused)] {
+    use Refused::*;
+    const DIRECT3D: Refused = On(&[Api::Direct3D]);
+    match stage {
+        Stage::Compute => &[("numthreads", "8, 8, 1", Everywhere, Nowhere)],
+        Stage::Amplification => &[("numthreads", "32, 1, 1", Everywhere, On(&[Api::Vulkan]))],
+        Stage::Mesh => &[
+            ("numthreads", "32, 1, 1", Everywhere, On(&[Api::Vulkan])),
+            ("outputtopology", "\"triangle\"", Everywhere, Everywhere),
+        ],
+        Stage::Geometry => &[("maxvertexcount", "3", Everywhere, Everywhere)],
+        Stage::Domain => &[("domain", "\"tri\"", DIRECT3D, DIRECT3D)],
+        Stage::Hull => &[
+            ("domain", "\"tri\"", DIRECT3D, DIRECT3D),
+            ("partitioning", "\"integer\"", DIRECT3D, DIRECT3D),
+            ("outputtopology", "\"triangle_cw\"", Everywhere, DIRECT3D),
+            ("outputcontrolpoints", "3", Everywhere, On(&[Api::Direct3D, Api::Vulkan])),
+            ("patchconstantfunc", "", Everywhere, DIRECT3D),
+        ],
+        _ => &[],
+    }
+}
+
+fn check(context: &mut Context) {
+    let program = context.program;
+    for entry in program.entry_points().iter().filter(|_| program.language != Language::Glsl) {
+        for &(name, arguments, in_hlsl, in_slang) in required(entry.stage) {
+            if has_attribute(program, entry, name) || !context.is_sound() {
+                continue;
+            }
+            let lack = format!("{} needs `[{name}(…)]`", entry.stage.a_shader());
+            let all = entry.stage.targets(program.language);
+            let (message, severity, targets) =
+                match if program.language == Language::Slang { in_slang } else { in_hlsl } {
+                    Refused::Everywhere => (lack, Severity::Error, all),
+                    Refused::On(apis) => {
+                        (format!("{lack} on {TARGETS}"), Severity::Error, apis.iter().map(|api| api.targets()).sum())
+                    }
+                    Refused::Nowhere => (format!("{lack}, or each group has one thread"), Severity::Warning, all),
+                };
+            let details = context.report(&RULE, program.name_site(entry.function), message);
+            details.in_entry(entry).severity(severity).on(targets & all).fixes(insert(program, entry, name, arguments));
+        }
+    }
+}
+
+fn has_attribute(program: &Program, entry: &EntryPoint, name: &str) -> bool {
+    let prototypes = program.globals_named(&entry.name);
+    let has_local_size = || {
+        program.decls().any(|decl| program.decl(decl).layout.iter().any(|it| it.name.text.starts_with("local_size_")))
+    };
+    prototypes.chain([entry.function]).any(|function| program.decl(function).attribute(name).is_some())
+        || (name == "numthreads" && has_local_size())
+}
+
+fn insert(program: &Program, entry: &EntryPoint, name: &str, arguments: &str) -> Option<Fix> {
+    let arguments =
+        if arguments.is_empty() { format!("\"{}\"", patch_constant_function(program)?) } else { arguments.to_owned() };
+    let start = character(program, entry.function.site(Span::empty_at(program.decl(entry.function).span.start)))?;
+    let attribute = format!("[{name}({arguments})]");
+    Some(Fix::needing_review(format!("Add `{attribute}`"), [Edit::insert_line_before(&start, &attribute)]))
+}
+
+/// The name of a function that writes tessellation factors.
+fn patch_constant_function(program: &Program) -> Option<&str> {
+    let writes_factors = |&function: &_| {
+        let outputs = program
+            .varyings(function)
+            .into_iter()
+            .filter(|it| it.direction != stagelight_platform::catalogue::Direction::In);
+        outputs.filter_map(|it| it.semantic).any(|semantic| semantic.name.eq_ignore_ascii_case("SV_TessFactor"))
+    };
+    let mut functions =
+        program.decls().filter(|&decl| program.parent(decl).is_none() && program.decl(decl).as_function().is_some());
+    functions.find(writes_factors).map(|function| program.name(function))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, fixed_by};
+
+    #[test]
+    fn slang_has_a_default_group_size() {
+        let shader = "[shader(\"compute\")] void main() {}";
+        check(&format!("//- a.hlsl\n{shader} //~ error[missing-attribute] `[numthreads(…)]`"));
+        check(&format!("//- a.slang\n{shader} //~ warning[missing-attribute] one thread"));
+    }
+
+    #[test]
+    fn only_direct3d_needs_the_domain_in_both_stages() {
+        let shader = "float4 main() : SV_Position { return 0; }";
+        check(&format!("//- a.hlsl stage=domain target=vulkan1.3\n{shader}"));
+        check(&format!("//- a.hlsl stage=domain target=sm6.0\n{shader} //~ error[missing-attribute] on sm6.0"));
+    }
+
+    #[test]
+    fn the_fix_finds_the_patch_constant_function() {
+        let text = fixed_by(
+            "//- a.hlsl target=sm6.0 stage=hull
+            void factors(out float edges[2] : SV_TessFactor) {}
+            [domain(\"isoline\")] [partitioning(\"integer\")] [outputtopology(\"line\")] [outputcontrolpoints(2)]
+            float4 main() : SV_Position { return 0; }",
+            "patchconstantfunc",
+        );
+        assert!(text.contains("            [patchconstantfunc(\"factors\")]\n            [domain"), "{text}");
+    }
+}

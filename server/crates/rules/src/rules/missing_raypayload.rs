@@ -1,0 +1,122 @@
+use enumset::EnumSet;
+use stagelight_model::{DeclRef, EntryPoint, Program, Severity, Site, Type};
+use stagelight_platform::{Language, Stage, Target};
+use stagelight_source::Span;
+use stagelight_syntax::ast::AggregateKind;
+
+use crate::finding::{Context, TARGETS};
+use crate::fixes::editable;
+use crate::fixes::parameters::character;
+use crate::{Edit, Fix, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "missing-raypayload",
+    severity: Severity::Error,
+    summary: "From shader model 6.7, a payload struct lacks `[raypayload]` or its access qualifiers.",
+    page: "\
+DXC needs an HLSL payload to be marked, and each member to say which stages read and write it. The fix lets every
+stage do both, which keeps the shader's meaning; narrow the lists afterwards to save registers. Turn the rule off if
+you build with `-disable-payload-qualifiers`.
+
+```hlsl
+struct [raypayload] Payload
+{
+    float3 color : read(caller) : write(closesthit, miss);
+};
+```",
+    checks: &[check],
+};
+
+const EVERY_ACCESS: &str = " : read(caller, anyhit, closesthit, miss) : write(caller, anyhit, closesthit, miss)";
+
+fn check(context: &mut Context) {
+    let program = context.program;
+    let targets = program.targets & Target::Sm67.and_later();
+    for entry in program.entry_points().iter().filter(|_| program.language == Language::Hlsl && !targets.is_empty()) {
+        if matches!(entry.stage, Stage::AnyHit | Stage::ClosestHit | Stage::Miss)
+            && let Some(payload) = program.parameters(entry.function).next()
+        {
+            check_payload(context, entry, &program.type_of(&payload.into()), program.name_site(payload), targets);
+        }
+        // DXC looks at the entry function's own traces, and not at a helper's.
+        let Some(body) = program.body(entry.function).filter(|_| Stage::RAY_TRACING.contains(entry.stage)) else {
+            continue;
+        };
+        for payload in body.uses.iter().filter_map(|used| used.argument("payload")) {
+            let site = body.site(program.item(body.item())[payload].span);
+            check_payload(context, entry, body.type_of(payload), site, targets);
+        }
+    }
+}
+
+fn check_payload(context: &mut Context, entry: &EntryPoint, ty: &Type, used: Site, targets: EnumSet<Target>) {
+    let program = context.program;
+    let Some(payload) = ty.declaration().filter(|_| program.aggregate_kind(ty) == Some(AggregateKind::Struct)) else {
+        return;
+    };
+    let is_bare = |(field, ty): &(DeclRef, Type)| {
+        let is_qualified = program.decl(*field).as_variable().is_none_or(|it| !it.annotations.is_empty());
+        program.parent(*field) == Some(payload)
+            && !is_qualified
+            && !ty.is_open()
+            && !ty.declaration().is_some_and(|it| is_marked(program, it))
+    };
+    let bare: Vec<_> = program.fields(ty).into_iter().filter(is_bare).map(|(field, _)| field).collect();
+    let name = program.name(payload);
+    let (site, message) = match bare.first() {
+        _ if !is_marked(program, payload) => {
+            (program.name_site(payload), format!("the payload `{name}` needs `[raypayload]` on {TARGETS}"))
+        }
+        Some(&field) => (
+            program.name_site(field),
+            format!("`{}` needs `read` and `write` qualifiers on {TARGETS}", program.name(field)),
+        ),
+        None => return,
+    };
+    if context.is_sound() {
+        let details = context.report(&RULE, site, message).in_entry(entry).on(targets);
+        details.related(used, "used as a payload here").fixes(mark(program, payload, &bare));
+    }
+}
+
+fn is_marked(program: &Program, payload: DeclRef) -> bool {
+    program.decl(payload).attribute("raypayload").is_some()
+}
+
+fn mark(program: &Program, payload: DeclRef, bare: &[DeclRef]) -> Option<Fix> {
+    let mut edits = Vec::new();
+    if !is_marked(program, payload) {
+        edits.push(Edit::insert_before(&editable(program, program.name_site(payload))?, "[raypayload] "));
+    }
+    for &field in bare {
+        let start = program.decl(field).name.span.start as usize;
+        let rest = &program.item(field.item).text[start..];
+        let last = start + rest[..rest.find([',', ';'])?].trim_end().len() - 1;
+        edits.push(Edit::insert_after(&character(program, field.site(Span::empty_at(last as u32)))?, EVERY_ACCESS));
+    }
+    Some(Fix::safe("Mark the payload, and let every stage read and write it", edits))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::EVERY_ACCESS;
+    use crate::testing::{check, fixed};
+
+    const MISS: &str = "[shader(\"miss\")] void sky(inout Load load) {}";
+
+    #[test]
+    fn it_starts_with_shader_model_6_7() {
+        check(&format!(
+            "//- a.hlsl target=sm6.6,sm6.7,vulkan1.3
+            struct Load {{ float value; }}; {MISS} //~ error[missing-raypayload] on sm6.7"
+        ));
+    }
+
+    #[test]
+    fn the_fix_qualifies_each_member_that_is_not() {
+        let done = "float c : read(caller) : write(miss);";
+        let text = fixed(&format!("//- a.hlsl target=sm6.8\nstruct Load {{ float a, b[2]; {done} }};\n{MISS}"));
+        let expected = format!("struct [raypayload] Load {{ float a{EVERY_ACCESS}, b[2]{EVERY_ACCESS}; {done} }};");
+        assert!(text.starts_with(&expected), "{text}");
+    }
+}

@@ -1,0 +1,169 @@
+use enumset::EnumSet;
+use stagelight_model::{DeclRef, Length, Program, Scalar, Severity, Type};
+use stagelight_platform::semantics::SystemValue;
+use stagelight_platform::{Api, Language, Stage, Target, prose};
+use stagelight_syntax::ast::AggregateKind;
+
+use crate::finding::{Context, TARGETS};
+use crate::fixes::editable;
+use crate::signature::{Element, all_elements};
+use crate::{Edit, Fix, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "semantic-type",
+    severity: Severity::Error,
+    summary: "A system value is declared with a type that it cannot have.",
+    page: "\
+Slang holds each system value to its number of components and to floats, integers or `bool`. On Direct3D, DXC also
+tells `int` from `uint`, and holds the tessellation factors to the patch's domain.
+
+```hlsl
+float3 main(float3 place : POSITION) : SV_Position   // float4
+```",
+    checks: &[check],
+};
+
+fn check(context: &mut Context) {
+    let program = context.program;
+    for element in all_elements(program) {
+        let Some((value, targets)) = element.legal_value(program.language) else { continue };
+        let Some(owner) = element.semantic().map(|semantic| semantic.owner) else { continue };
+        let Some(Mismatch { ty, expected, targets: affected }) = mismatch(program, &element, value, owner) else {
+            continue;
+        };
+        let place = if affected.is_superset(targets) { String::new() } else { format!(" on {TARGETS}") };
+        let names = prose::one_of(expected.split(' ').map(|name| format!("`{name}`")));
+        let message = format!("`{}` must be {names}{place}, not `{}`", value.name, program.display(&ty));
+        element.report(context, &RULE, message).on(targets & affected).fixes(retype(program, owner, &ty, &expected));
+    }
+}
+
+struct Mismatch {
+    ty: Type,
+    /// The types that would do, with spaces between.
+    expected: String,
+    targets: EnumSet<Target>,
+}
+
+fn mismatch(program: &Program, element: &Element, value: &SystemValue, owner: DeclRef) -> Option<Mismatch> {
+    let (leaf, direct3d) = (&element.varying.ty, Api::Direct3D.targets());
+    let mismatch =
+        |ty: &Type, expected: &str, targets| Some(Mismatch { ty: ty.clone(), expected: expected.to_owned(), targets });
+    if program.language == Language::Slang
+        && let Some(expected) = value.slang_types(element.point)
+    {
+        // Slang judges the declaration that carries the semantic, where DXC judges each leaf in it.
+        let ty = if owner == element.varying.leaf() { leaf.clone() } else { program.type_of(&owner.into()) };
+        let is_struct = program.aggregate_kind(&ty) == Some(AggregateKind::Struct);
+        if is_struct || !fits(&ty, expected, Sign::Ignored) {
+            return mismatch(&ty, expected, EnumSet::all());
+        }
+    }
+    let expected = value.dxc_types(element.point)?;
+    if let Some(count) = tessellation_factors(program, element, value)
+        && !has_length(leaf, count)
+    {
+        return mismatch(leaf, &if count == 1 { "float".to_owned() } else { format!("float[{count}]") }, direct3d);
+    }
+    // On Vulkan, DXC drops an input that is never read before the validator sees it.
+    let is_validated = program.language == Language::Hlsl && element.point.position.is_output();
+    match () {
+        () if is_validated && !fits(leaf, expected, Sign::Ignored) => mismatch(leaf, expected, EnumSet::all()),
+        () if !fits(leaf, expected, Sign::Matters) => mismatch(leaf, expected, direct3d),
+        () => None,
+    }
+}
+
+/// How many factors the entry point's `[domain]` gives this system value.
+fn tessellation_factors(program: &Program, element: &Element, value: &SystemValue) -> Option<u32> {
+    let function = element.entry.function;
+    let is_whole = element.semantic()?.owner == element.varying.leaf()
+        && matches!(element.point.stage, Stage::Hull | Stage::Domain);
+    let domain = program.attribute_text(function, program.decl(function).attribute("domain").filter(|_| is_whole)?)?;
+    match (value.name, domain) {
+        ("SV_TessFactor", "quad") => Some(4),
+        ("SV_TessFactor", "tri") => Some(3),
+        ("SV_TessFactor", "isoline") | ("SV_InsideTessFactor", "quad") => Some(2),
+        ("SV_InsideTessFactor", "tri") => Some(1),
+        _ => None,
+    }
+}
+
+fn has_length(ty: &Type, count: u32) -> bool {
+    match ty {
+        Type::Array(_, Length::Known(length)) => *length == count,
+        Type::Scalar(_) => count == 1,
+        _ => true,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sign {
+    Ignored,
+    Matters,
+}
+
+/// Whether a type is among `names`, such as `uint3 float[]`. What is not plainly numeric is let through.
+fn fits(ty: &Type, names: &str, sign: Sign) -> bool {
+    let Some(scalar) = ty.innermost().scalar() else { return true };
+    let is_array = matches!(ty, Type::Array(..));
+    names.split(' ').any(|name| {
+        let count = name.bytes().last().filter(u8::is_ascii_digit).map_or(1, |digit| u32::from(digit - b'0'));
+        let is_same_kind = match name.trim_end_matches(|it: char| !it.is_ascii_alphabetic()) {
+            "float" => scalar.is_float(),
+            "bool" => scalar == Scalar::Bool,
+            _ if scalar == Scalar::Bool => sign == Sign::Matters,
+            kind => scalar.is_integer() && (sign == Sign::Ignored || scalar.is_unsigned() == (kind == "uint")),
+        };
+        // DXC takes an array of one for its element.
+        let is_same_shape = match name.ends_with("[]") {
+            true => is_array,
+            false => ty.innermost().components() == Some(count) && (!is_array || crate::signature::rows(ty) == 1),
+        };
+        is_same_kind && is_same_shape
+    })
+}
+
+fn retype(program: &Program, owner: DeclRef, ty: &Type, expected: &str) -> Option<Fix> {
+    let name = expected.split(' ').next().filter(|name| !name.contains('[') && ty.scalar().is_some())?;
+    let decl = program.decl(owner);
+    let written = decl.as_variable().map_or_else(|| decl.as_function()?.returns, |variable| variable.ty)?;
+    let place = editable(program, owner.site(program.item(owner.item)[written].span))?;
+    Some(Fix::needing_review(format!("Change the type to `{name}`"), [Edit::replace(place, name)]))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, fixed_by};
+
+    #[test]
+    fn only_direct3d_tells_int_from_uint() {
+        let shader = "float4 main(int id : SV_VertexID) : SV_Position { return id; }";
+        check(&format!("//- a.hlsl stage=vertex target=vulkan1.3\n{shader}"));
+        check(&format!(
+            "//- a.hlsl stage=vertex target=sm6.0\n{shader} //~ error[semantic-type] must be `uint`, not `int`"
+        ));
+    }
+
+    #[test]
+    fn slang_refuses_a_struct_that_dxc_opens() {
+        let shader = "struct Place { float4 xyzw; };\nPlace main() : SV_Position { return (Place)0; }";
+        check(&format!("//- a.hlsl stage=vertex\n{shader}"));
+        check(&format!("//- a.slang stage=vertex\n{shader} //~ error[semantic-type] not `Place`"));
+    }
+
+    #[test]
+    fn tessellation_factors_follow_the_domain() {
+        check(
+            "//- a.hlsl stage=domain target=sm6.0
+            [domain(\"quad\")] float4 main(float inside[2] : SV_InsideTessFactor,
+                float edges[3] : SV_TessFactor) : SV_Position { return 0; } //~ error[semantic-type] `float[4]`",
+        );
+    }
+
+    #[test]
+    fn the_fix_writes_the_usual_type() {
+        let text = fixed_by("//- a.slang\n[numthreads(1, 1, 1)] void main(float3 id : SV_GroupID) {}", "uint3");
+        assert!(text.contains("(uint3 id"));
+    }
+}
