@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use stagelight_platform::catalogue::TypePattern;
-use stagelight_platform::{Language, Row, RowKind};
+use stagelight_platform::{Language, Row, RowKind, Target};
 
 use crate::{Length, Program, Scalar, Type};
 
@@ -44,7 +44,7 @@ impl Program {
 
     /// The type that a row names, with its defaults for the arguments not given.
     pub fn builtin_type(&self, row: &'static Row, given: &[Type]) -> Type {
-        if let Some(scalar) = Scalar::of_row(row) {
+        if let Some(scalar) = Scalar::of_row(row, &self.situation(Target::Vulkan14, None)) {
             return Type::Scalar(scalar);
         }
         let mut names = PatternNames::default();

@@ -88,6 +88,7 @@ impl Database {
     pub fn forget(&self, path: &Path) {
         self.0.programs.remove(path);
         self.0.trees.remove(path);
+        self.0.preprocessor.forget(path);
     }
 
     /// The files that `file` includes or imports.

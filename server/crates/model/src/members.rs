@@ -152,7 +152,7 @@ impl Program {
             name.is_none_or(|name| item[id].name.text == name) && !matches!(item[id].kind, DeclKind::Qualifiers { .. })
         };
         let with_shared = |&id: &DeclId| {
-            let shared = if shares_members(self.language, &item[id]) { members(id) } else { &[] };
+            let shared = if shares_members(&item[id]) { members(id) } else { &[] };
             [id].into_iter().chain(shared.iter().copied())
         };
         let all = members(holder.decl.decl).iter().flat_map(with_shared);

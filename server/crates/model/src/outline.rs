@@ -61,6 +61,8 @@ impl Outline {
             let (decl, at) = (&tree[id], DeclRef { item, decl: id });
             match &decl.kind {
                 DeclKind::Module { .. } | DeclKind::Qualifiers { .. } | DeclKind::Assertion { .. } => continue,
+                // Redeclaring a built-in only adds qualifiers to it.
+                DeclKind::Variable(_) if language == Language::Glsl && decl.name.text.starts_with("gl_") => continue,
                 DeclKind::Using { target } => {
                     let path = written_path(tree.slice(tree[*target].span));
                     self.usings.extend([join(namespace, &path), path]);
@@ -81,9 +83,7 @@ impl Outline {
                         self.add(language, tree, item, &aggregate.members, &path);
                         self.namespace_paths.insert(at, path);
                     }
-                    _ if shares_members(language, decl) => {
-                        self.add(language, tree, item, &aggregate.members, namespace)
-                    }
+                    _ if shares_members(decl) => self.add(language, tree, item, &aggregate.members, namespace),
                     _ => {}
                 },
                 _ => {}
@@ -94,14 +94,12 @@ impl Outline {
 }
 
 /// Whether a declaration's members are also names of the scope around it.
-pub(crate) fn shares_members(language: Language, decl: &Decl) -> bool {
+pub(crate) fn shares_members(decl: &Decl) -> bool {
     match decl.as_aggregate().map(|aggregate| aggregate.kind) {
         Some(AggregateKind::Block { instance }) => {
             instance.is_none() && decl.layout_entry("buffer_reference").is_none()
         }
-        Some(AggregateKind::Enum { is_scoped }) if language == Language::Slang => {
-            !is_scoped && (decl.attribute("UnscopedEnum").is_some() || decl.name.text.is_empty())
-        }
+
         Some(AggregateKind::Enum { is_scoped }) => !is_scoped,
         _ => false,
     }

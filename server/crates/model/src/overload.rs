@@ -1,7 +1,7 @@
 //! Chooses among the functions, declared or built in, that a call may mean.
 
 use stagelight_platform::catalogue::{Direction, Signature};
-use stagelight_platform::{Row, RowKind};
+use stagelight_platform::{Language, Row, RowKind};
 use stagelight_syntax::ast::DeclKind;
 
 use crate::builtin_calls::BuiltinCall;
@@ -50,14 +50,17 @@ impl Program {
                 cost: overload.cost,
             }));
         }
+        let may_be_specialised =
+            self.language == Language::Hlsl && !generics.is_empty() && candidates.len() > 1 && !found.decls.is_empty();
         if let Some(least) = candidates.iter().filter_map(|candidate| candidate.cost).min() {
             // An unknown argument might rule out the cheapest, so then every one that fits stays in the running.
-            let is_decided = arguments.iter().all(|argument| !argument.ty.is_open());
+            let is_decided = !may_be_specialised && arguments.iter().all(|argument| !argument.ty.is_open());
             candidates.retain(|candidate| candidate.cost.is_some_and(|cost| cost == least || !is_decided));
             candidates.sort_by_key(|candidate| candidate.cost);
         }
         let Some(first) = candidates.first() else { return Choice::WrongCount };
-        let rivals: Vec<_> = candidates[1..].iter().filter(|other| !self.overrides(first, other)).collect();
+        let rivals: Vec<_> =
+            candidates[1..].iter().filter(|other| may_be_specialised || !self.overrides(first, other)).collect();
         let returns = if rivals.iter().all(|rival| rival.returns == first.returns) {
             first.returns.clone()
         } else {

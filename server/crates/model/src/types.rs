@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use stagelight_platform::Row;
+use stagelight_platform::{Row, Situation};
 
 use crate::DeclRef;
 
@@ -22,8 +22,9 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    pub(crate) fn of_row(row: &Row) -> Option<Self> {
-        Some(match row.conditions.fact("scalar")? {
+    /// HLSL's `half` and `min16float` are stored as `float` unless 16-bit types are on.
+    pub(crate) fn of_row(row: &Row, situation: &Situation) -> Option<Self> {
+        Some(match row.conditions.facts_in("scalar", situation).next()? {
             "bool" => Self::Bool,
             "i8" => Self::I8,
             "u8" => Self::U8,

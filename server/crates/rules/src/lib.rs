@@ -13,6 +13,7 @@ mod stage_support;
 mod suppression;
 #[cfg(test)]
 mod testing;
+mod typos;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

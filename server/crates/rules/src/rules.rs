@@ -1,9 +1,11 @@
 //! The registry, in alphabetical order.
 
+pub(crate) mod argument_count;
 pub(crate) mod compiler;
 pub(crate) mod duplicate_semantic;
 pub(crate) mod error_directive;
 pub(crate) mod implicit_sample_index;
+pub(crate) mod inaccessible;
 pub(crate) mod include_spelling;
 pub(crate) mod internal;
 pub(crate) mod invalid_attribute;
@@ -23,15 +25,19 @@ pub(crate) mod subscript_side_effect;
 pub(crate) mod syntax;
 pub(crate) mod unavailable_in_stage;
 pub(crate) mod unavailable_on_target;
+pub(crate) mod unknown_member;
+pub(crate) mod unknown_name;
 pub(crate) mod unknown_semantic;
 
 use crate::Rule;
 
 pub(crate) static ALL: &[&Rule] = &[
+    &argument_count::RULE,
     &compiler::RULE,
     &duplicate_semantic::RULE,
     &error_directive::RULE,
     &implicit_sample_index::RULE,
+    &inaccessible::RULE,
     &include_spelling::RULE,
     &internal::RULE,
     &invalid_attribute::RULE,
@@ -51,5 +57,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &syntax::RULE,
     &unavailable_in_stage::RULE,
     &unavailable_on_target::RULE,
+    &unknown_member::RULE,
+    &unknown_name::RULE,
     &unknown_semantic::RULE,
 ];

@@ -21,7 +21,11 @@ struct Written<'a> {
 
 impl Inference<'_> {
     pub(super) fn call(&mut self, id: ExprId, callee: ExprId, arguments: &[ExprId]) -> Type {
-        let named = self.named(callee, Want::Callable);
+        let mut named = self.named(callee, Want::Callable);
+        // GLSL's `texture2D` is a type and a function; a call means the function.
+        if named.found.rows.iter().any(|row| row.kind == RowKind::Function) {
+            named.found.rows.retain(|row| row.kind == RowKind::Function);
+        }
         self.exprs(arguments);
         let written = Written { expr: id, span: named.name.span, arguments };
         let is_function = match (named.found.decls.first(), named.found.rows.first()) {

@@ -62,9 +62,7 @@ impl Inference<'_> {
     pub(super) fn declare(&mut self, id: DeclId) {
         let ty = self.nested(id);
         self.add_local(id, ty.clone());
-        if let Some(aggregate) =
-            self.item[id].as_aggregate().filter(|_| shares_members(self.program.language, &self.item[id]))
-        {
+        if let Some(aggregate) = self.item[id].as_aggregate().filter(|_| shares_members(&self.item[id])) {
             aggregate.members.iter().for_each(|&case| self.add_local(case, ty.clone()));
         }
     }

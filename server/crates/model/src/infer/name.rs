@@ -158,6 +158,13 @@ impl Inference<'_> {
     fn settle_declared(&mut self, named: &Named, found: &Instance) -> (Type, bool) {
         let decl = self.program.decl(found.decl);
         let mut instance = found.clone();
+        let is_defined_type =
+            |it: &&Instance| self.program.decl(it.decl).as_aggregate().is_some_and(|it| it.braces.is_some());
+        // Which specialisation of a template applies is not worked out.
+        if named.whole != named.expr && named.found.decls.iter().filter(is_defined_type).count() > 1 {
+            self.set_symbol(named, Symbol::Declared(instance));
+            return (Type::Unknown, true);
+        }
         if !decl.generics.is_empty() && named.whole != named.expr {
             instance = self.program.with_defaults(Instance {
                 decl: found.decl,

@@ -1,0 +1,36 @@
+use stagelight_model::Severity;
+
+use crate::Rule;
+
+pub(crate) static RULE: Rule = Rule {
+    code: "inaccessible",
+    severity: Severity::Error,
+    summary: "A Slang declaration that its module does not make `public`.",
+    page: "\
+In a file that starts with `module name;`, declarations are internal unless they are marked `public`.
+
+```slang
+module lights;
+float falloff(float distance) { … }   // an importer cannot call it
+```",
+    checks: &[],
+};
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn only_a_declared_module_hides_by_default() {
+        check(
+            "//- a.slang
+            import modern; import legacy;
+            float f() { return shown() + old() + hidden(); } //~ error[inaccessible] `hidden`
+            //- modern.slang
+            module modern;
+            float hidden() { return 1; } public float shown() { return hidden(); }
+            //- legacy.slang
+            float old() { return 1; }",
+        );
+    }
+}

@@ -1,0 +1,54 @@
+use stagelight_model::Severity;
+
+use crate::{Rule, typos};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "unknown-name",
+    severity: Severity::Error,
+    summary: "A name or type that nothing declares.",
+    page: "\
+Reported only where every include and import was found and everything parsed. A name in capitals is a warning, since
+the build may define it. GLSL with no `#version` line is left alone: its application puts more text in front of it.
+
+```hlsl
+float3 n = normalise(normal);   // did you mean `normalize`?
+```",
+    checks: &[typos::check],
+};
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, fixed_by};
+
+    #[test]
+    fn suggests_locals_types_and_built_ins() {
+        check(
+            "//- a.hlsl
+            struct Light { float3 color; };
+            float3 f(float3 normal) {
+                Ligth light; //~ error[unknown-name] did you mean `Light`?
+                flaot3 x = nromal; //~ error[unknown-name] `float3` //~ error[unknown-name] `normal`
+                return normalise(normal) * SCALE; //~ error[unknown-name] `normalize` //~ warning[unknown-name] SCALE
+            }",
+        );
+    }
+
+    #[test]
+    fn a_name_ends_with_its_block() {
+        check("//- a.frag\n#version 450\nvoid main() { { int inner; }\ninner = 1; } //~ error[unknown-name]");
+    }
+
+    #[test]
+    fn says_nothing_where_more_may_be_declared() {
+        check("//- a.frag\nvoid main() { float t = iTime; }");
+        check("//- a.hlsli fragment\nfloat f() { return exposure; }");
+    }
+
+    #[test]
+    fn the_fix_takes_the_suggestion() {
+        assert_eq!(
+            fixed_by("//- a.slang\nfloat f(float gain) { return gian; }", "gain"),
+            "float f(float gain) { return gain; }"
+        );
+    }
+}

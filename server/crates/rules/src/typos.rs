@@ -1,0 +1,113 @@
+//! Reports the names that inference could not resolve, where that is certain to be a mistake.
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use stagelight_model::{Body, Problem, ProblemKind, Program, Severity, Symbol, Type};
+use stagelight_platform::{Language, RowKind, prose};
+use stagelight_source::ExtensionBehavior;
+
+use crate::fixes::editable;
+use crate::rules::{argument_count, inaccessible, unknown_member, unknown_name};
+use crate::spelling::{closest, did_you_mean};
+use crate::{Context, Edit, Fix, Rule};
+
+/// A file with more unknown names than this lacks a header, and searching for near misses would only be slow.
+const MOST_SUGGESTIONS: usize = 20;
+
+pub(crate) fn check(context: &mut Context) {
+    let program = context.program;
+    let mut problems =
+        program.bodies().flat_map(|body| body.problems.iter().map(move |problem| (body, problem))).peekable();
+    if problems.peek().is_none() || !knows_every_name(context) {
+        return;
+    }
+    let mut suggestions: FxHashMap<&SmolStr, Option<&str>> = FxHashMap::default();
+    for (body, problem) in problems {
+        let site = body.site(problem.span);
+        let may_search = suggestions.len() < MOST_SUGGESTIONS;
+        let suggestion =
+            *suggestions.entry(&problem.name).or_insert_with(|| may_search.then(|| suggest(program, body, problem))?);
+        let (rule, message) = describe(program, problem);
+        // A build's `-D` can supply a name in capitals.
+        let may_be_a_macro = rule.code == unknown_name::RULE.code && !problem.name.contains(char::is_lowercase);
+        let fix = suggestion.zip(editable(program, site));
+        let details = context
+            .report(rule, site, message + &did_you_mean(suggestion))
+            .severity(if may_be_a_macro { Severity::Warning } else { rule.severity })
+            .fixes(fix.map(|(name, at)| Fix::needing_review(format!("Change to `{name}`"), [Edit::replace(at, name)])));
+        if let ProblemKind::Inaccessible(decl) = problem.kind {
+            details.related(program.name_site(decl), "declared here");
+        }
+    }
+}
+
+fn knows_every_name(context: &Context) -> bool {
+    let program = context.program;
+    let mut extensions = program.unit.root.extensions.iter().filter(|it| it.behavior != ExtensionBehavior::Disable);
+    // With no `#version`, the application writes the first lines of a GLSL file, and declares what it likes.
+    let knows_glsl = program.unit.root.version.is_some()
+        && extensions.all(|extension| program.catalogue.find(RowKind::Extension, &extension.name).is_some());
+    context.is_sound() && (program.language != Language::Glsl || knows_glsl)
+}
+
+fn describe(program: &Program, problem: &Problem) -> (&'static Rule, String) {
+    let name = &problem.name;
+    match &problem.kind {
+        ProblemKind::UnknownName => (&unknown_name::RULE, format!("`{name}` is not declared")),
+        ProblemKind::UnknownType => (&unknown_name::RULE, format!("there is no type `{name}`")),
+        ProblemKind::UnknownMember(ty) => {
+            (&unknown_member::RULE, format!("`{}` has no member `{name}`", program.display(ty)))
+        }
+        ProblemKind::Inaccessible(_) => (&inaccessible::RULE, format!("`{name}` is not `public` in its module")),
+        ProblemKind::ArgumentCount { given, candidates } => {
+            let takes = |count: &usize| {
+                candidates.iter().any(|candidate| match candidate {
+                    Symbol::Declared(function) => program.takes(function.decl, *count),
+                    Symbol::Builtin(row) => row.signatures.iter().any(|signature| signature.takes(*count)),
+                    Symbol::Swizzle => false,
+                })
+            };
+            let counts: Vec<_> = (0..=64).filter(takes).collect();
+            let wanted = match counts[..] {
+                [1] => "1 argument".to_owned(),
+                [least, .., 64] => format!("at least {least} arguments"),
+                _ => format!("{} arguments", prose::one_of(counts)),
+            };
+            (&argument_count::RULE, format!("`{name}` takes {wanted}, not {given}"))
+        }
+    }
+}
+
+fn suggest<'a>(program: &'a Program, body: &Body, problem: &Problem) -> Option<&'a str> {
+    let members = |ty: &Type| {
+        let found = program.members(ty);
+        let rows = found.rows.into_iter().map(|row| -> &'a str { row.name() });
+        found.decls.into_iter().map(|member| program.name(member.decl)).chain(rows)
+    };
+    match &problem.kind {
+        ProblemKind::UnknownMember(ty) => closest(&problem.name, members(ty)),
+        ProblemKind::UnknownName | ProblemKind::UnknownType => {
+            let owner = body.owner.decl;
+            let locals = body.locals.iter().filter(|local| local.scope.contains(problem.span)).map(|local| local.decl);
+            let globals = program.open_namespaces(owner).flat_map(|namespace| program.globals_in(owner, namespace));
+            let declared = locals.chain(globals).map(|decl| program.name(decl));
+            let own = declared.chain(members(&program.this_type(&body.owner).unwrap_or_default()));
+            let is_nameable = |name: &&str| {
+                program
+                    .catalogue
+                    .named(name)
+                    .any(|row| !matches!(row.kind, RowKind::Alias | RowKind::Family | RowKind::Trait))
+            };
+            let built_in = closest(&problem.name, program.catalogue.paths().filter(|path| !path.contains('.')));
+            closest(&problem.name, own.chain(shaped_spellings(program)).chain(built_in.filter(is_nameable)))
+        }
+        _ => None,
+    }
+}
+
+/// The commonest of the types that the catalogue lists by their scalar alone.
+fn shaped_spellings(program: &Program) -> impl Iterator<Item = &str> {
+    let names =
+        ["float2", "float3", "float4", "float3x3", "float4x4", "int2", "int3", "int4", "uint2", "uint3", "uint4"];
+    names.into_iter().filter(|name| program.shaped_type(name).is_some())
+}
