@@ -9,6 +9,7 @@ use stagelight_platform::{
 use crate::Rule;
 use crate::finding::{Context, TARGETS};
 use crate::fixes::explicit_level::sample_with_explicit_level;
+use crate::fixes::glsl_rename::use_counterpart;
 use crate::rules::{missing_extension, unavailable_in_stage, unavailable_on_target};
 
 /// A use whose requirement fails.
@@ -88,14 +89,24 @@ fn report(context: &mut Context, unmet: &Unmet, failing: EnumSet<Target>, reache
         Some((entry, entry.reach(program).uses().find(|it| std::ptr::eq(it.used, unmet.used))?))
     });
     for target in failing {
-        let Explanation { rule, message, fixes } =
-            explain(program, &Unmet { situation: Situation { target, ..unmet.situation }, ..*unmet });
+        let unmet = &Unmet { situation: Situation { target, ..unmet.situation }, ..*unmet };
+        let Some(Explanation { rule, message, fixes }) = explain_header(program, unmet) else { continue };
+        let fixes = use_counterpart(program, unmet.body, unmet.used, &unmet.situation).into_iter().chain(fixes);
         let details = context.report(rule, unmet.body.site(unmet.used.span), message);
         let details = details.on(target.into()).about(unmet.used.row.path).fixes(fixes);
         if let Some((entry, reached)) = reached {
             details.in_entry(entry).chain(entry.reach(program), reached.index);
         }
     }
+}
+
+/// In GLSL, what fits the target and the stage fails on the file's `#version` or `#extension` lines.
+fn explain_header(program: &Program, unmet: &Unmet) -> Option<Explanation> {
+    let Situation { target, stage, .. } = unmet.situation;
+    if program.language != Language::Glsl || !unmet.requirement.targets_in(stage).contains(target) {
+        return Some(explain(program, unmet));
+    }
+    missing_extension::explain(program, &describe(unmet.used.row), unmet.requirement, &unmet.situation)
 }
 
 fn explain(program: &Program, unmet: &Unmet) -> Explanation {
@@ -111,9 +122,6 @@ fn explain(program: &Program, unmet: &Unmet) -> Explanation {
     let advice = instead.map(|other| format!("; use `{other}` instead")).unwrap_or_default();
     let fixes = sample_with_explicit_level(program, unmet.body, unmet.used).into_iter().collect();
     let on_target = |message| Explanation { rule: &unavailable_on_target::RULE, message, fixes: Vec::new() };
-    if program.language == Language::Glsl && !near.is_empty() {
-        return missing_extension::explain(program, unmet, &near, &advice);
-    }
     if let Some(alternative) = near.first() {
         return on_target(format!("{name} needs {}", describe_switches(alternative, &unmet.situation)));
     }

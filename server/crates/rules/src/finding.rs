@@ -23,6 +23,8 @@ pub(crate) struct Finding {
     /// Findings at one place with the same subject are the same finding, however they are worded.
     pub subject: Option<&'static str>,
     pub rules_out_entry: bool,
+    /// It would be an error, had the stage not been guessed.
+    pub is_capped_error: bool,
     is_guessed: bool,
 }
 
@@ -68,7 +70,14 @@ impl<'a> Context<'a> {
             fixes: Vec::new(),
             is_unnecessary: false,
         };
-        let finding = Finding { diagnostic, entry: None, subject: None, rules_out_entry: false, is_guessed: false };
+        let finding = Finding {
+            diagnostic,
+            entry: None,
+            subject: None,
+            rules_out_entry: false,
+            is_capped_error: false,
+            is_guessed: false,
+        };
         Details { program: self.program, finding: self.findings.push_mut(finding) }
     }
 
@@ -100,6 +109,14 @@ impl Details<'_> {
     /// The entry point cannot exist on the finding's targets, so with no target given, they need not share its faults.
     pub fn rules_out_entry(self) -> Self {
         self.finding.rules_out_entry = true;
+        self
+    }
+
+    /// With no target chosen, the finding stands even though other targets do not share it.
+    pub fn despite_other_targets(self) -> Self {
+        if self.program.settings.chosen_targets().is_empty() {
+            self.finding.diagnostic.targets = self.program.settings.checked_targets();
+        }
         self
     }
 
@@ -138,6 +155,7 @@ impl Details<'_> {
     fn capped(self) -> Self {
         let diagnostic = &mut self.finding.diagnostic;
         if self.finding.is_guessed {
+            self.finding.is_capped_error |= diagnostic.severity == Severity::Error;
             diagnostic.severity = diagnostic.severity.max(Severity::Warning);
         }
         self

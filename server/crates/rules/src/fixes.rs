@@ -2,6 +2,7 @@
 
 pub(crate) mod explicit_level;
 pub(crate) mod glsl_header;
+pub(crate) mod glsl_rename;
 pub(crate) mod parameters;
 
 use stagelight_model::{Program, Site};

@@ -4,11 +4,13 @@ mod availability;
 mod diagnostic;
 mod finding;
 mod fixes;
+mod glsl;
 mod merge;
 mod requirements;
 mod rules;
 mod signature;
 mod spelling;
+mod spirv;
 mod stage_support;
 mod suppression;
 #[cfg(test)]

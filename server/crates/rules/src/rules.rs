@@ -2,6 +2,7 @@
 
 pub(crate) mod argument_count;
 pub(crate) mod compiler;
+pub(crate) mod device_feature;
 pub(crate) mod duplicate_semantic;
 pub(crate) mod error_directive;
 pub(crate) mod implicit_sample_index;
@@ -13,6 +14,7 @@ pub(crate) mod limit_exceeded;
 pub(crate) mod missing_attribute;
 pub(crate) mod missing_extension;
 pub(crate) mod missing_include;
+pub(crate) mod missing_layout;
 pub(crate) mod missing_raypayload;
 pub(crate) mod missing_semantic;
 pub(crate) mod needs_newer_compiler;
@@ -27,6 +29,7 @@ pub(crate) mod unavailable_in_stage;
 pub(crate) mod unavailable_on_target;
 pub(crate) mod unknown_member;
 pub(crate) mod unknown_name;
+pub(crate) mod unknown_extension;
 pub(crate) mod unknown_semantic;
 
 use crate::Rule;
@@ -34,6 +37,7 @@ use crate::Rule;
 pub(crate) static ALL: &[&Rule] = &[
     &argument_count::RULE,
     &compiler::RULE,
+    &device_feature::RULE,
     &duplicate_semantic::RULE,
     &error_directive::RULE,
     &implicit_sample_index::RULE,
@@ -45,6 +49,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &missing_attribute::RULE,
     &missing_extension::RULE,
     &missing_include::RULE,
+    &missing_layout::RULE,
     &missing_raypayload::RULE,
     &missing_semantic::RULE,
     &needs_newer_compiler::RULE,
@@ -59,5 +64,6 @@ pub(crate) static ALL: &[&Rule] = &[
     &unavailable_on_target::RULE,
     &unknown_member::RULE,
     &unknown_name::RULE,
+    &unknown_extension::RULE,
     &unknown_semantic::RULE,
 ];

@@ -51,7 +51,7 @@ impl RowKind {
 /// The keys whose values are kept as text; `docs/catalogue.md` says what each means.
 const FACT_KEYS: &[&str] = &[
     "axis", //
-    "caps", "has", "implies", "instead", "of", "role", "scalar", "since", "spirv", "value",
+    "caps", "device", "has", "implies", "instead", "of", "role", "scalar", "since", "spirv", "value",
 ];
 
 /// A `key value` line, which holds only `if` its condition does.

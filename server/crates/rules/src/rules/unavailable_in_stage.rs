@@ -18,7 +18,7 @@ void hit(inout Payload payload, BuiltInTriangleIntersectionAttributes hit)
     payload.color = albedo.Sample(wrap, hit.barycentrics);   // needs derivatives: use SampleLevel
 }
 ```",
-    checks: &[availability::check],
+    checks: &[availability::check, crate::glsl::declarations::check, crate::glsl::statements::check],
 };
 
 #[cfg(test)]

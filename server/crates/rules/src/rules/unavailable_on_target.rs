@@ -17,7 +17,7 @@ void main(uint2 id : SV_DispatchThreadID)
     slopes[id] = ddx(heights[id]);   // in a compute shader, needs sm6.6
 }
 ```",
-    checks: &[crate::stage_support::check],
+    checks: &[crate::stage_support::check, crate::glsl::directives::check],
 };
 
 #[cfg(test)]

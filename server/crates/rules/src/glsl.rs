@@ -1,0 +1,54 @@
+//! GLSL's own demands on stages, targets and extensions: those that no single row of the catalogue can state.
+
+pub(crate) mod constructs;
+pub(crate) mod declarations;
+pub(crate) mod directives;
+pub(crate) mod statements;
+
+use stagelight_model::{DeclRef, Program, Type};
+use stagelight_platform::Language;
+use stagelight_syntax::ast::{AggregateKind, Decl, DeclKind};
+
+/// A variable outside any function, or an interface block. Redeclared built-ins are not among them.
+pub(crate) struct Global<'a> {
+    pub at: DeclRef,
+    pub decl: &'a Decl,
+    pub ty: Type,
+}
+
+pub(crate) fn globals(program: &Program) -> impl Iterator<Item = Global<'_>> {
+    let items = program.unit.items.iter().zip(0..).filter(|_| program.language == Language::Glsl);
+    let roots = items.flat_map(|(placed, item)| placed.tree.roots.iter().map(move |&decl| DeclRef { item, decl }));
+    roots.filter_map(|at| {
+        let decl = program.decl(at);
+        let is_declaration = decl.as_variable().is_some() || is_block(decl);
+        let ty = (is_declaration && !decl.name.text.starts_with("gl_")).then(|| program.type_of(&at.into()))?;
+        let is_instance =
+            ty.innermost().declaration().is_some_and(|it| it != at && it.item == at.item && is_block(program.decl(it)));
+        (!is_instance).then_some(Global { at, decl, ty })
+    })
+}
+
+fn is_block(decl: &Decl) -> bool {
+    matches!(&decl.kind, DeclKind::Aggregate(aggregate) if matches!(aggregate.kind, AggregateKind::Block { .. }))
+}
+
+impl Global<'_> {
+    pub fn has(&self, qualifier: &str) -> bool {
+        self.decl.has_modifier(qualifier)
+    }
+
+    pub fn is_block(&self) -> bool {
+        is_block(self.decl)
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.ty.innermost(), Type::Builtin(..))
+    }
+
+    /// Of a block.
+    pub fn members(&self, program: &Program) -> impl Iterator<Item = DeclRef> {
+        let members = program.decl(self.at).as_aggregate().map(|aggregate| &aggregate.members[..]);
+        members.unwrap_or_default().iter().map(|&member| self.at.beside(member))
+    }
+}

@@ -1,0 +1,151 @@
+use stagelight_model::{DeclRef, Program, Severity};
+use stagelight_platform::{Api, Language, Stage};
+use stagelight_syntax::ast::DeclKind;
+
+use crate::finding::{Context, TARGETS};
+use crate::fixes::editable;
+use crate::glsl::{Global, globals};
+use crate::{Edit, Fix, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "missing-layout",
+    severity: Severity::Error,
+    summary: "A GLSL stage or variable lacks a `layout(…)` that it must have.",
+    page: "\
+Tessellation, geometry and mesh shaders declare their primitives. On OpenGL another shader object of the same program
+may do so, which makes this a warning there. For Vulkan each input and output has a `location`, and each resource a
+`binding`; turn the rule off if your build has the compiler assign them.
+
+```glsl
+layout(triangles) in;
+layout(triangle_strip) out;   // and max_vertices
+```",
+    checks: &[check_stage, check_variables],
+};
+
+/// The layouts of which one is needed, and the side that it stands on. The first is what the fix declares.
+type Choice = (&'static [&'static str], &'static str);
+
+fn needed_by(stage: Stage) -> &'static [Choice] {
+    match stage {
+        Stage::Hull => &[(&["vertices = 3"], "out")],
+        Stage::Domain => &[(&["triangles", "quads", "isolines"], "in")],
+        Stage::Geometry => &[
+            (&["triangles", "points", "lines", "lines_adjacency", "triangles_adjacency"], "in"),
+            (&["triangle_strip", "points", "line_strip"], "out"),
+            (&["max_vertices = 3"], "out"),
+        ],
+        Stage::Mesh => &[
+            (&["triangles", "points", "lines"], "out"),
+            (&["max_vertices = 3"], "out"),
+            (&["max_primitives = 1"], "out"),
+        ],
+        _ => &[],
+    }
+}
+
+const DERIVATIVE_GROUP: Choice = (&["derivative_group_quadsKHR", "derivative_group_linearKHR"], "in");
+
+fn check_stage(context: &mut Context) {
+    let program = context.program;
+    let Some(entry) = program.entry_points().first().filter(|_| is_whole_glsl(context)) else { return };
+    let enables = |name: &str| program.unit.root.extensions.iter().any(|directive| directive.name == name);
+    if enables("GL_NV_geometry_shader_passthrough")
+        || enables("GL_ARB_geometry_shader4")
+        || enables("GL_EXT_geometry_shader4")
+    {
+        return;
+    }
+    let has_derivatives = enables("GL_KHR_compute_shader_derivatives") && Stage::GROUPED.contains(entry.stage);
+    for &(layouts, side) in needed_by(entry.stage).iter().chain(has_derivatives.then_some(&DERIVATIVE_GROUP)) {
+        let names = || layouts.iter().filter_map(|layout| layout.split(' ').next());
+        let is_given = |at: DeclRef| {
+            let decl = program.decl(at);
+            matches!(decl.kind, DeclKind::Qualifiers { .. })
+                && decl.has_modifier(side)
+                && names().any(|it| decl.layout_entry(it).is_some())
+        };
+        if program.decls().any(is_given) {
+            continue;
+        }
+        let line = format!("layout({}) {side};", layouts[0]);
+        let message = format!("{} needs a line such as `{line}`", entry.stage.a_shader());
+        let main = editable(program, entry.function.site(program.decl(entry.function).span));
+        let fix =
+            main.map(|main| Fix::needing_review(format!("Add `{line}`"), [Edit::insert_line_before(&main, &line)]));
+        for (api, severity) in [(Api::Vulkan, Severity::Error), (Api::OpenGl, Severity::Warning)] {
+            let details = context.report(&RULE, program.name_site(entry.function), &message);
+            details.on(api.targets()).severity(severity).in_entry(entry).fixes(fix.clone());
+        }
+    }
+}
+
+fn check_variables(context: &mut Context) {
+    let program = context.program;
+    if !is_whole_glsl(context) || program.unit.root.extensions.iter().any(|it| SUPPLY_THEIR_OWN.contains(&&*it.name)) {
+        return;
+    }
+    for global in globals(program) {
+        if let Some(layout) = missing_layout(program, &global) {
+            let message = format!("`{}` needs `layout({layout} = …)` on {TARGETS}", global.decl.name.text);
+            context.report(&RULE, program.name_site(global.at), message).on(Api::Vulkan.targets());
+        }
+    }
+}
+
+/// With these, variables can be placed by other means.
+const SUPPLY_THEIR_OWN: &[&str] = &["GL_EXT_spirv_intrinsics", "GL_EXT_descriptor_heap", "GL_NV_mesh_shader"];
+
+fn missing_layout(program: &Program, global: &Global) -> Option<&'static str> {
+    let has = |name| global.decl.layout_entry(name).is_some();
+    if global.has("in") || global.has("out") {
+        let is_placed_inside =
+            global.members(program).any(|member| program.decl(member).layout_entry("location").is_some());
+        return (!has("location") && !is_placed_inside).then_some("location");
+    }
+    let is_resource = global.is_block() && (global.has("uniform") || global.has("buffer"))
+        || global.has("uniform") && global.is_opaque();
+    let elsewhere = [
+        "binding",
+        "push_constant",
+        "buffer_reference",
+        "shaderRecordEXT",
+        "shaderRecordNV",
+        "hitObjectShaderRecordEXT",
+        "hitObjectShaderRecordNV",
+    ];
+    (is_resource && !elsewhere.into_iter().any(has)).then_some("binding")
+}
+
+fn is_whole_glsl(context: &Context) -> bool {
+    context.program.language == Language::Glsl && context.program.glsl_version().is_some() && context.is_sound()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, fixed_by};
+
+    const GEOMETRY: &str = "#version 460\nlayout(points) in;\nlayout(points) out;\nvoid main() {}";
+
+    #[test]
+    fn a_stage_declares_its_primitives() {
+        check(&format!("//- a.geom target=vulkan1.3\n{GEOMETRY} //~ error[missing-layout] max_vertices"));
+        check(&format!("//- a.geom\n{GEOMETRY} //~ warning[missing-layout]"));
+        assert!(
+            fixed_by(&format!("//- a.geom\n{GEOMETRY}"), "Add").contains("layout(max_vertices = 3) out;\nvoid main")
+        );
+    }
+
+    #[test]
+    fn vulkan_places_every_variable() {
+        check(
+            "//- a.vert target=vulkan1.3,opengl
+            #version 460
+            in vec2 uv; //~ error[missing-layout] location
+            uniform sampler2D height; //~ error[missing-layout] binding
+            uniform Camera { mat4 view; } camera; //~ error[missing-layout] binding
+            out Inside { layout(location = 0) vec2 st; };
+            out gl_PerVertex { vec4 gl_Position; };",
+        );
+    }
+}

@@ -1,0 +1,90 @@
+//! Predicts what the SPIR-V module of an entry point declares, and so what it asks of a Vulkan device.
+//!
+//! The three compilers differ: glslang emits every global and every branch, while DXC and Slang keep only what is used.
+
+mod code;
+mod descriptors;
+mod resource;
+mod stage;
+mod types;
+
+use rustc_hash::FxHashSet;
+use stagelight_model::{EntryPoint, Program, Site, Type};
+use stagelight_platform::{Enabler, Language, SpirvCapability, Target};
+
+use code::Code;
+use resource::Storage;
+
+/// One thing that a module asks, with the first place that causes it.
+pub(crate) struct Demand {
+    /// Absent for a feature that only Vulkan's own rules ask for.
+    pub capability: Option<&'static SpirvCapability>,
+    /// Any one of them will do.
+    pub enablers: Vec<Enabler>,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cause {
+    pub site: Site,
+    /// The visit of the entry point's reach that holds the site.
+    pub visit: Option<usize>,
+}
+
+impl Demand {
+    /// The way to meet it that asks least on `target`.
+    pub fn easiest_enabler(&self, target: Target) -> Option<&Enabler> {
+        let is_free = |enabler: &&Enabler| enabler.feature.is_none() && enabler.extension_on(target).is_none();
+        self.enablers.iter().find(is_free).or(self.enablers.first())
+    }
+}
+
+/// `target` is a version of Vulkan.
+pub(crate) fn demands(program: &Program, entry: &EntryPoint, target: Target) -> Vec<Demand> {
+    let mut module = Module { program, entry, target, demands: Vec::new(), seen_types: FxHashSet::default() };
+    let all_code = Code::of(program, entry, target);
+    module.add_stage();
+    module.add_varyings(&all_code);
+    for add in [Module::add_uses, Module::add_variables, Module::add_indexing, Module::add_values, Module::add_stores] {
+        all_code.iter().for_each(|code| add(&mut module, code));
+    }
+    module.demands
+}
+
+struct Module<'a> {
+    program: &'a Program,
+    entry: &'a EntryPoint,
+    target: Target,
+    demands: Vec<Demand>,
+    seen_types: FxHashSet<(Type, Storage)>,
+}
+
+impl Module<'_> {
+    fn is_glsl(&self) -> bool {
+        self.program.language == Language::Glsl
+    }
+
+    fn declare(&mut self, name: &str, cause: Cause) {
+        self.declare_for(name, "", cause);
+    }
+
+    /// Atomics have a feature for each kind of memory, which its name holds: `Buffer`, `Shared` or `Image`.
+    fn declare_for(&mut self, name: &str, memory: &str, cause: Cause) {
+        let Some(capability) = SpirvCapability::named(name) else { return };
+        let fits = |enabler: &&Enabler| enabler.feature.is_some_and(|it| !memory.is_empty() && it.contains(memory));
+        let fitting = capability.enablers.iter().find(fits);
+        let enablers = fitting.map_or_else(|| capability.enablers.clone(), |enabler| vec![enabler.clone()]);
+        self.add(Demand { capability: Some(capability), enablers, cause });
+    }
+
+    fn require(&mut self, enabler: &'static str, cause: Cause) {
+        self.add(Demand { capability: None, enablers: vec![Enabler::parse(enabler)], cause });
+    }
+
+    fn add(&mut self, demand: Demand) {
+        if !self.demands.iter().any(|known| known.capability == demand.capability && known.enablers == demand.enablers)
+        {
+            self.demands.push(demand);
+        }
+    }
+}

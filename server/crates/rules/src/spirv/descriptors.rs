@@ -1,0 +1,132 @@
+//! What image formats and arrays of resources ask.
+
+use stagelight_model::{Access, DeclRef, Length, Scalar, Type, Use};
+use stagelight_platform::{Catalogue, Language, Row, RowKind};
+use stagelight_source::Span;
+use stagelight_syntax::ast::{ExprId, ExprKind};
+
+use super::code::Code;
+use super::resource::Resource;
+use super::{Cause, Module};
+
+const READ_WITHOUT_FORMAT: &str = "StorageImageReadWithoutFormat";
+const WRITE_WITHOUT_FORMAT: &str = "StorageImageWriteWithoutFormat";
+
+impl Module<'_> {
+    /// For a variable of Slang or HLSL. GLSL spells its formats out, and sizes an array by how it is indexed.
+    pub(super) fn add_descriptor(&mut self, variable: DeclRef, ty: &Type, cause: Cause) {
+        let Some(resource) = Resource::of(self.program, ty.innermost()).filter(|_| !self.is_glsl()) else { return };
+        if matches!(ty, Type::Array(_, Length::Unsized)) {
+            self.declare("RuntimeDescriptorArray", cause);
+        }
+        let Type::Builtin(row, _) = ty.innermost() else { return };
+        match self.format_of(variable, ty.innermost()) {
+            _ if !resource.is_storage_image() => {}
+            Some(format) => format.conditions.words("spirv").for_each(|name| self.declare(name, cause)),
+            None if self.program.language == Language::Slang => {
+                if !row.path.starts_with('W') {
+                    self.declare(READ_WITHOUT_FORMAT, cause);
+                }
+                self.declare(WRITE_WITHOUT_FORMAT, cause);
+            }
+            None => {}
+        }
+    }
+
+    /// glslang and DXC ask for access without a format only where an image is read or written.
+    pub(super) fn add_image_access(&mut self, code: &Code, used: &Use) {
+        let is_subscript = used.row.name() == "operator[]";
+        let (image, access) = match (self.program.language, used.expr.map(|expr| &code.item[expr].kind)) {
+            (Language::Glsl, _) if used.row.has_role("atomic") => return,
+            (Language::Glsl, _) if used.row.has_role("image-read") => (used.arguments.first(), Access::Read),
+            (Language::Glsl, _) if used.row.has_role("image-write") => (used.arguments.first(), Access::Write),
+            (Language::Hlsl, Some(ExprKind::Index { base, .. })) if is_subscript => (Some(base), used.access),
+            _ => return,
+        };
+        let Some((variable, ty)) = image.and_then(|&it| Some((code.root(it)?, code.body.type_of(it)))) else { return };
+        let is_storage_image = Resource::of(self.program, ty).is_some_and(Resource::is_storage_image);
+        if !is_storage_image || !self.program.is_global_variable(variable) || self.format_of(variable, ty).is_some() {
+            return;
+        }
+        for (name, other) in [(READ_WITHOUT_FORMAT, Access::Write), (WRITE_WITHOUT_FORMAT, Access::Read)] {
+            if access != other {
+                self.declare(name, code.cause(used.span));
+            }
+        }
+    }
+
+    /// The row of GLSL's name for the format, written or inferred.
+    fn format_of(&self, variable: DeclRef, image: &Type) -> Option<&'static Row> {
+        let row =
+            |name: &str| Catalogue::of(Language::Glsl).find(RowKind::Layout, name).filter(|it| it.has_role("format"));
+        let decl = self.program.decl(variable);
+        let attribute = decl.attribute("format").or(decl.attribute("vk::image_format"));
+        if let Some(name) = attribute.and_then(|attribute| self.program.attribute_text(variable, attribute)) {
+            return row(&name
+                .replace("r11g11b10f", "r11f_g11f_b10f")
+                .replace("rgb10a2", "rgb10_a2")
+                .replace("snorm", "_snorm")
+                .replace("__", "_"));
+        }
+        let written = decl.layout.iter().find_map(|entry| row(&entry.name.text.to_ascii_lowercase()));
+        let Type::Builtin(_, arguments) = image else { return written };
+        written.or_else(|| row(&self.inferred_format(arguments.first()?)?))
+    }
+
+    fn inferred_format(&self, texel: &Type) -> Option<String> {
+        let channels = match texel.components()? {
+            1 => "r",
+            2 => "rg",
+            4 => "rgba",
+            _ => return None,
+        };
+        let scalar = texel.scalar().filter(|&it| it != Scalar::F32 || self.program.language == Language::Hlsl)?;
+        let kind = if scalar.is_float() {
+            "f"
+        } else if scalar.is_unsigned() {
+            "ui"
+        } else {
+            "i"
+        };
+        Some(format!("{channels}{}{kind}", scalar.bits()))
+    }
+
+    pub(super) fn add_indexing(&mut self, code: &Code) {
+        for &value in &code.values {
+            let ExprKind::Index { base, indices } = &code.item[value].kind else { continue };
+            let (Type::Array(element, length), Some(&index)) = (code.body.type_of(*base), indices.first()) else {
+                continue;
+            };
+            let Some(resource) = Resource::of(self.program, element) else { continue };
+            let (cause, varies) = (code.cause(code.item[value].span), self.varies(code, index));
+            if *length == Length::Unsized && varies {
+                self.declare("RuntimeDescriptorArray", cause);
+            }
+            if self.is_non_uniform(code, index) {
+                self.declare(&format!("{resource:?}ArrayNonUniformIndexing"), cause);
+            } else if varies && self.is_glsl() && is_indexed_by_extension(resource) {
+                self.declare(&format!("{resource:?}ArrayDynamicIndexing"), cause);
+            }
+        }
+    }
+
+    /// Whether an index is marked, itself or in the declaration of a variable that it reads.
+    fn is_non_uniform(&self, code: &Code, index: ExprId) -> bool {
+        let marks =
+            code.uses().filter(|used| used.conditions().any(|it| it.words("spirv").any(|it| it == "ShaderNonUniform")));
+        let marks: Vec<Span> = marks.map(|used| used.span).collect();
+        let is_marked = |span: Span| marks.iter().any(|&mark| span.contains(mark));
+        let span = code.item[index].span;
+        let parts = code.values.iter().filter(|&&part| span.contains(code.item[part].span));
+        is_marked(span)
+            || parts.filter_map(|&part| code.body.referent(part)).any(|variable| {
+                let decl = self.program.decl(variable);
+                decl.has_modifier("nonuniformEXT") || decl.is_local && !self.is_glsl() && is_marked(decl.span)
+            })
+    }
+}
+
+/// No compiler declares the capabilities for dynamic indexing that Vulkan 1.0 already had.
+fn is_indexed_by_extension(resource: Resource) -> bool {
+    matches!(resource, Resource::InputAttachment | Resource::UniformTexelBuffer | Resource::StorageTexelBuffer)
+}
