@@ -6,6 +6,9 @@ const separated = (rule, separator = ',') => seq(rule, repeat(seq(separator, rul
 /** @type {(rule: RuleOrLiteral) => Rule} */
 const anySeparated = (rule) => optional(separated(rule));
 
+/** @type {(rule: RuleOrLiteral) => Rule} */
+const withTrailingComma = (rule) => optional(seq(separated(rule), optional(',')));
+
 /**
  * One token for many words, which keeps the parse tables narrow.
  * @type {(list: string) => Rule}
@@ -22,4 +25,4 @@ const dialect = (base, options) => {
   return { grammar: { ...extended.grammar, rules: { ...others, identifier } } };
 };
 
-module.exports = { separated, anySeparated, words, dialect };
+module.exports = { separated, anySeparated, withTrailingComma, words, dialect };

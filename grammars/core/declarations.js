@@ -63,5 +63,5 @@ module.exports = {
 
   _struct_head: ($) => seq('struct', optional(field('name', $.identifier))),
 
-  interface_block: ($) => seq(field('name', $.identifier), field('body', $.members), optional($.declarator), ';'),
+  interface_block: ($) => seq(optional(field('name', $.identifier)), field('body', $.members), optional($.declarator), ';'),
 };

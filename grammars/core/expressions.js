@@ -1,6 +1,6 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { separated, anySeparated } = require('./combinators');
+const { anySeparated, withTrailingComma } = require('./combinators');
 
 const PRECEDENCE = { comma: 1, assignment: 2, conditional: 3, relational: 11, prefix: 15, parentheses: 16 };
 
@@ -155,7 +155,7 @@ const rules = {
   comma_expression: ($) =>
     prec.left(PRECEDENCE.comma, seq(field('left', $._expressions), field('operator', ','), field('right', $._expression))),
 
-  initializer_list: ($) => seq('{', optional(seq(separated($._value), optional(','))), '}'),
+  initializer_list: ($) => seq('{', withTrailingComma($._value), '}'),
 };
 
 module.exports = { rules, prefix, PRECEDENCE };

@@ -1,26 +1,24 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { separated, anySeparated, words } = require('./combinators');
+const { separated, withTrailingComma, words } = require('./combinators');
 const { PRECEDENCE } = require('./expressions');
 
 // What HLSL and Slang share beyond the core.
 module.exports = grammar(require('./grammar'), {
   name: 'hlsl_family',
 
-  conflicts: ($, inherited) => [...inherited],
+  conflicts: ($, inherited) => [...inherited, [$._computed, $._generic_member]],
 
   rules: {
     _type_modifier: () => words('const unorm snorm row_major column_major typename'),
 
     _modifier: ($, inherited) => choice(inherited, alias($._type_modifier, $.modifier)),
 
-    _path: ($, inherited) => choice(inherited, $.scoped_name, $.global_name, $.unsigned_type),
+    _path: ($, inherited) => choice(inherited, $.scoped_name, $.global_name),
 
     scoped_name: ($) => seq(field('base', $._path), '::', $._member_name),
 
     global_name: ($) => seq('::', field('name', $.identifier)),
-
-    unsigned_type: ($) => seq('unsigned', field('name', $.identifier)),
 
     _member_name: ($) => field('name', choice($.identifier, $.operator_name)),
 
@@ -106,7 +104,7 @@ module.exports = grammar(require('./grammar'), {
     _enum_head: ($) =>
       seq('enum', optional(field('keyword', choice('class', 'struct'))), repeat($.attributes), optional($._type_name), optional($.bases)),
 
-    enum_cases: ($) => seq('{', optional(seq(separated($.enum_case), optional(','))), '}'),
+    enum_cases: ($) => seq('{', withTrailingComma($.enum_case), '}'),
 
     enum_case: ($) => seq(repeat($.attributes), field('name', $.identifier), optional($._initializer)),
 
@@ -114,7 +112,8 @@ module.exports = grammar(require('./grammar'), {
 
     using_declaration: ($) => seq('using', optional('namespace'), field('type', $._path), ';'),
 
-    alias_declaration: ($) => seq('using', field('name', $.identifier), '=', field('type', $._type_operand), ';'),
+    alias_declaration: ($) =>
+      seq('using', field('name', $.identifier), repeat($.attributes), '=', optional($.modifiers), $._type, ';'),
 
     buffer_declaration: ($) =>
       seq(

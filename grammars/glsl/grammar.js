@@ -44,15 +44,15 @@ module.exports = dialect(require('../core/grammar'), {
         spirv_decorate spirv_decorate_id spirv_decorate_string
       `),
 
-    _spirv_arguments: ($) => seq('(', anySeparated(choice($._expression, $.spirv_requirement, $.spirv_type)), ')'),
+    _spirv_arguments: ($) => seq('(', anySeparated(choice($._expression, $.spirv_requirement)), ')'),
 
     spirv_requirement: ($) => seq($._path, '=', '[', separated(choice($.string, $.number)), ']'),
 
     spirv_type: ($) => seq('spirv_type', alias($._spirv_arguments, $.arguments)),
 
-    _type: ($, inherited) => choice(inherited, field('type', $.spirv_type)),
+    _path: ($, inherited) => choice(inherited, $.spirv_type),
 
-    _computed: ($, inherited) => choice(inherited, alias(choice('layout', 'subroutine'), $.identifier)),
+    _computed: ($, inherited) => choice(inherited, alias(choice('layout', 'subroutine', 'precision'), $.identifier)),
 
     _declaration: ($, inherited) => choice(inherited, $.precision_declaration, $.qualified_names),
 

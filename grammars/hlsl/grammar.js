@@ -7,8 +7,10 @@ module.exports = dialect(require('../core/hlsl-family'), {
 
   conflicts: ($, inherited) => [[$.modifiers],
  [$._declared_name, $._generic_qualifier],
- [$._computed, $._generic_member],
  [$._path, $.generic_parameter],
+ [$._enum_head],
+ [$._path, $.alias_declaration],
+ [$.generic_arguments, $.effect_annotations],
  ...inherited],
 
   rules: {
@@ -21,7 +23,31 @@ module.exports = dialect(require('../core/hlsl-family'), {
         point line triangle lineadj triangleadj vertices indices primitives payload
       `),
 
-    _modifier: ($, inherited) => choice(inherited, alias($._template_header, $.generic_parameters)),
+    _path: ($, inherited) => choice(inherited, $.unsigned_type, $.attributed_type, $.decltype),
+
+    unsigned_type: ($) => seq('unsigned', optional(field('name', alias($._signed_type, $.identifier)))),
+
+    _signed_type: () => /((min1[26])?u?int|u?int(16|32|64)_t|dword)([1-4](x[1-4])?)?/,
+
+    attributed_type: ($) => seq($._path, '[', '[', $._attribute_list, ']', ']'),
+
+    decltype: ($) => seq(choice('decltype', '__decltype'), '(', $._expressions, ')'),
+
+    _evident_type: ($, inherited) => choice(inherited, alias($._struct_reference, $.struct_specifier)),
+
+    _struct_reference: ($) => seq('struct', field('name', $.identifier)),
+
+    _type: ($, inherited) => choice(inherited, field('type', alias($._enum_head, $.enum_specifier))),
+
+    variable_declaration: ($, inherited) => choice(inherited, seq(field('type', $._path), alias($._padding, $.declarator), ';')),
+
+    _padding: ($) => $.bit_width,
+
+    _declarator_suffix: ($, inherited) => choice(inherited, $.generic_arguments),
+
+    _function_suffix: ($, inherited) => choice(inherited, $.dimension),
+
+    _modifier: ($, inherited) => choice(inherited, alias($._template_header, $.generic_parameters), 'template'),
 
     _template_header: ($) => seq('template', '<', anySeparated($.generic_parameter), alias($._closing_angle, '>')),
 

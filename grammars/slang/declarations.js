@@ -1,6 +1,6 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { separated, anySeparated, words } = require('../core/combinators');
+const { separated, anySeparated, withTrailingComma, words } = require('../core/combinators');
 
 /** @type {RuleBuilders<string, string>} */
 module.exports = {
@@ -14,7 +14,9 @@ module.exports = {
   _contextual_modifier: () =>
     words(`
       linear centroid noperspective sample flat smooth pervertex precise shared volatile coherent globallycoherent
-      restrict readonly writeonly highp mediump lowp dynamic_uniform param require dyn some buffer hitAttributeEXT
+      restrict readonly writeonly highp mediump lowp dynamic_uniform param require dyn some buffer
+      rayPayloadEXT rayPayloadInEXT hitAttributeEXT callableDataEXT callableDataInEXT hitObjectAttributeNV
+      hitObjectAttributeEXT
       point line triangle lineadj triangleadj vertices indices primitives payload
     `),
 
@@ -49,11 +51,44 @@ module.exports = {
       $.constraint_declaration,
       $.capability_declaration,
       $.precision_declaration,
+      $.syntax_declaration,
     ),
 
   _local_declaration: ($, inherited) => choice(inherited, $.let_declaration),
 
   qualified_declaration: ($, inherited) => choice(inherited, seq($.modifiers, choice($.interface_block, ';'))),
+
+  attribute_name: ($, inherited) => prec.right(inherited),
+
+  _attribute_list: ($) => repeat1(seq($.attribute, optional(','))),
+
+  interface_block: ($) => seq(field('name', $.identifier), $._block_rest),
+
+  buffer_declaration: ($) =>
+    seq(
+      field('keyword', choice('cbuffer', 'tbuffer')),
+      field('name', $.identifier),
+      repeat(choice($.annotation, $.semantic)),
+      $._block_rest,
+    ),
+
+  _block_rest: ($) => seq(field('body', $.members), optional(seq($.declarator, ';'))),
+
+  typedef_declaration: ($) =>
+    prec.right(seq('typedef', optional($.modifiers), $._type, alias($._alias_name, $.declarator), optional(';'))),
+
+  _alias_name: ($) => prec.right(seq(field('name', $.identifier), repeat($.dimension))),
+
+  _declarators: ($) => separated($.declarator, seq(',', repeat('*'))),
+
+  // The forms with which Slang's own modules extend the language.
+  syntax_declaration: ($) =>
+    choice(
+      seq('attribute_syntax', '[', $.identifier, optional($.parameters), ']', optional($.bases), ';'),
+      seq('syntax', $.identifier, optional($.bases), optional(seq('=', $.identifier)), ';'),
+      seq('__associatedfunc', $._type_operand, $.identifier, ';'),
+      seq(choice(seq('semantic', $.identifier), '__ignored_block'), $.skipped_block),
+    ),
 
   module_declaration: ($) =>
     seq(
@@ -78,6 +113,8 @@ module.exports = {
 
   _type_annotation: ($) => seq(':', field('type', $._type_operand)),
 
+  parameters: ($) => seq('(', withTrailingComma($.parameter), ')'),
+
   parameter: ($, inherited) => choice(inherited, $._modern_parameter),
 
   _modern_parameter: ($) =>
@@ -95,14 +132,16 @@ module.exports = {
 
   function_declaration: ($) =>
     seq(
-      choice(seq(choice($._type, 'func'), $._declared_name), field('name', '__init')),
-      optional($.generic_parameters),
+      choice(
+        seq(choice(seq(choice($._type, 'func'), $._declared_name), field('name', '__init')), optional($.generic_parameters)),
+        seq('__func_extension', optional($.generic_parameters), $.identifier, $.arguments),
+      ),
       $._function_rest,
     ),
 
   _function_suffix: ($, inherited) => choice(inherited, $._return_type, $.throws_clause, $.where_clause),
 
-  _return_type: ($) => seq('->', field('type', $._type_operand)),
+  _return_type: ($) => seq('->', field('type', choice($._type_operand, $.struct_specifier))),
 
   throws_clause: ($) => seq('throws', $._type_operand),
 

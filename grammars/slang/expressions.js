@@ -1,11 +1,15 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { separated, anySeparated, words } = require('../core/combinators');
+const { anySeparated, withTrailingComma, words } = require('../core/combinators');
 const { prefix, PRECEDENCE } = require('../core/expressions');
 
 /** @type {RuleBuilders<string, string>} */
 module.exports = {
-  _path: ($, inherited) => choice(inherited, alias($._dotted_path, $.member_expression)),
+  _path: ($, inherited) => choice(inherited, alias($._dotted_path, $.member_expression), $.pack_query),
+
+  pack_query: ($) => seq($._pack_keyword, $.arguments),
+
+  _pack_keyword: () => words('__first __last __trimFirst __trimLast __packBranch __func_as_type __shapeConcat __shapePermute __shapeSwap __shapeReduce'),
 
   _dotted_path: ($) => seq(field('base', $._path), '.', $._member_name),
 
@@ -51,7 +55,13 @@ module.exports = {
   _expression: ($, inherited) => choice(inherited, $.lambda_expression),
 
   unary_expression: ($, inherited) =>
-    choice(inherited, prefix(choice('*', '&', 'try', 'new', alias($._type_operator, $.modifier)), $._expression)),
+    choice(
+      inherited,
+      prefix(choice('*', '&', 'try', 'new'), $._expression),
+      seq(field('operator', alias($._type_operator, $.modifier)), prec.right(PRECEDENCE.prefix, field('value', $._expression))),
+    ),
+
+  arguments: ($) => seq('(', withTrailingComma($._value), ')'),
 
   binary_expression: ($, inherited) =>
     choice(
@@ -64,7 +74,7 @@ module.exports = {
       seq(field('parameters', alias($._lambda_parameters, $.parameters)), '=>', field('body', choice($._expression, $.block))),
     ),
 
-  _lambda_parameters: ($) => seq('(', anySeparated(alias($._lambda_parameter, $.parameter)), ')'),
+  _lambda_parameters: ($) => seq('(', withTrailingComma(alias($._lambda_parameter, $.parameter)), ')'),
 
   _lambda_parameter: ($) =>
     seq(

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use stagelight_platform::Language;
-use tree_sitter::{InputEdit, LogType, ParseOptions, ParseState, Parser, Point, Tree};
+use tree_sitter::{InputEdit, LogType, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
 use crate::difference::Difference;
 use crate::limits::{Limit, MAX_PARSE_TIME, MAX_REPAIR_TIME};
@@ -35,18 +35,38 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// Marks the tree's errors as edited. Tree-sitter would otherwise reuse the nodes around them, errors and all.
+    fn new(text: &[u8], mut tree: Tree) -> Self {
+        let mut errors = Vec::new();
+        let mut erring: Vec<_> = Some(tree.root_node()).into_iter().filter(Node::has_error).collect();
+        while let Some(node) = erring.pop() {
+            let before = erring.len();
+            erring.extend(node.children(&mut node.walk()).filter(Node::has_error));
+            if erring.len() == before {
+                errors.push(node.start_byte().saturating_sub(1)..(node.end_byte() + 1).min(text.len()));
+            }
+        }
+        for error in errors {
+            tree.edit(&input_edit(Difference { start: error.start, old_end: error.end, new_end: error.end }));
+        }
+        Self { text: text.to_vec(), tree }
+    }
+
     fn tree_edited_to(&self, text: &[u8]) -> Tree {
-        let Difference { start, old_end, new_end } = Difference::between(&self.text, text);
         let mut tree = self.tree.clone();
-        tree.edit(&InputEdit {
-            start_byte: start,
-            old_end_byte: old_end,
-            new_end_byte: new_end,
-            start_position: Point::new(0, start),
-            old_end_position: Point::new(0, old_end),
-            new_end_position: Point::new(0, new_end),
-        });
+        tree.edit(&input_edit(Difference::between(&self.text, text)));
         tree
+    }
+}
+
+fn input_edit(Difference { start, old_end, new_end }: Difference) -> InputEdit {
+    InputEdit {
+        start_byte: start,
+        old_end_byte: old_end,
+        new_end_byte: new_end,
+        start_position: Point::new(0, start),
+        old_end_position: Point::new(0, old_end),
+        new_end_position: Point::new(0, new_end),
     }
 }
 
@@ -79,7 +99,7 @@ impl Reader {
         });
         self.repair_time += erring_since.map_or(Duration::ZERO, |since| since.elapsed());
         self.check_time()?;
-        Ok(tree.map(|tree| Reading { text: text.to_vec(), tree }))
+        Ok(tree.map(|tree| Reading::new(text, tree)))
     }
 
     /// The end of the last token that can be read, unless the text is sound as far as `horizon`.

@@ -4,6 +4,7 @@ use smol_str::SmolStr;
 
 use super::{Declaration, Lowerer, unnamed};
 use crate::ast::{DeclId, DeclKind, ExprId, ExprKind, ModuleKind, Name, Variable};
+use crate::limits::{Limit, MAX_TREE_DEPTH};
 use crate::nodes::{Field, Kind, Node};
 
 impl<'a> Lowerer<'a> {
@@ -26,15 +27,13 @@ impl<'a> Lowerer<'a> {
             Kind::VariableDeclaration | Kind::LetDeclaration | Kind::TypedefDeclaration => {
                 return self.declarators(declaration, declared);
             }
-            Kind::InterfaceBlock => return self.interface_block(declaration, declared),
+            Kind::InterfaceBlock | Kind::BufferDeclaration => return self.interface_block(declaration, declared),
             Kind::FunctionDeclaration => {
-                let returns = self.declared_type(node, declared);
+                let returns = self.declared_type(node, declared).map(|element| self.returned_array(element, node));
                 self.function(declaration, returns)
             }
             Kind::TypeDeclaration => self.aggregate(Declaration { node: node.first().unwrap_or(node), ..declaration }),
-            Kind::InterfaceDeclaration | Kind::ExtensionDeclaration | Kind::BufferDeclaration => {
-                self.aggregate(declaration)
-            }
+            Kind::InterfaceDeclaration | Kind::ExtensionDeclaration => self.aggregate(declaration),
             Kind::NamespaceDeclaration => self.namespace(declaration),
             Kind::PropertyDeclaration => self.property(declaration),
             Kind::ModuleDeclaration => self.module(declaration),
@@ -100,6 +99,17 @@ impl<'a> Lowerer<'a> {
             declared.push(id);
         }
         Some(ty)
+    }
+
+    /// HLSL writes the size of a returned array after the parameters: `float f()[2]`.
+    fn returned_array(&mut self, element: ExprId, function: Node<'a>) -> ExprId {
+        let dimensions = self.dimensions(function);
+        if dimensions.len() > MAX_TREE_DEPTH {
+            self.exceeded = Some(Limit::TreeDepth);
+        }
+        dimensions.into_iter().fold(element, |base, size| {
+            self.add_expr(self.item[element].span, ExprKind::Index { base, indices: size.into_iter().collect() })
+        })
     }
 
     fn declarators(&mut self, declaration: Declaration<'a>, declared: &mut Vec<DeclId>) {

@@ -1,6 +1,6 @@
 //! Expressions and types.
 
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::{SmolStr, StrExt};
 use stagelight_source::Span;
 
 use super::{Declaration, Lowerer, literals};
@@ -143,10 +143,9 @@ fn identifier(text: &str) -> ExprKind {
 
 fn unsigned(ty: &str) -> SmolStr {
     match ty {
-        _ if ty.starts_with("int") => format_smolstr!("u{ty}"),
-        "min16int" => "min16uint".into(),
         "" => "uint".into(),
-        _ => ty.into(),
+        _ if ty.contains("uint") => ty.into(),
+        _ => ty.replacen_smolstr("int", "uint", 1),
     }
 }
 
