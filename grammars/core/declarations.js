@@ -1,6 +1,7 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
 const { separated, anySeparated } = require('./combinators');
+const { LIKELIHOOD } = require('./precedence');
 
 /** @type {RuleBuilders<string, never>} */
 module.exports = {
@@ -14,9 +15,8 @@ module.exports = {
 
   modifiers: ($) => repeat1($._modifier),
 
-  // A contextual modifier is a name wherever that reading works too, as in `inout payload p`.
   _modifier: ($) =>
-    choice($.attributes, alias($._reserved_modifier, $.modifier), prec.dynamic(-1, alias($._contextual_modifier, $.modifier))),
+    choice($.attributes, alias($._reserved_modifier, $.modifier), alias($._contextual_modifier, $.modifier)),
 
   attributes: ($) => choice(seq('[', $._attribute_list, ']'), seq('[', '[', optional($._attribute_list), ']', ']')),
 
@@ -32,7 +32,7 @@ module.exports = {
 
   _type: ($) => field('type', choice($._path, $.struct_specifier)),
 
-  variable_declaration: ($) => prec.dynamic(4, seq($._type, $._declarators, ';')),
+  variable_declaration: ($) => prec.dynamic(LIKELIHOOD.declaration, seq($._type, $._declarators, ';')),
 
   _declarators: ($) => separated($.declarator),
 
@@ -55,7 +55,7 @@ module.exports = {
 
   parameters: ($) => seq('(', anySeparated($.parameter), ')'),
 
-  parameter: ($) => seq(optional($.modifiers), $._type, optional($.declarator)),
+  parameter: ($) => seq(optional($.modifiers), $._type, optional(prec.dynamic(LIKELIHOOD.namedParameter, $.declarator))),
 
   type_declaration: ($) => seq(field('type', $.struct_specifier), ';'),
 

@@ -1,8 +1,7 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
 const { anySeparated, withTrailingComma } = require('./combinators');
-
-const PRECEDENCE = { comma: 1, assignment: 2, conditional: 3, relational: 11, prefix: 15, parentheses: 16 };
+const { LIKELIHOOD, PRECEDENCE } = require('./precedence');
 
 /** @type {[number, string[]][]} */
 const LOGICAL_OPERATORS = [
@@ -18,24 +17,18 @@ const ARITHMETIC_OPERATORS = [
   [7, ['|']],
   [8, ['^']],
   [9, ['&']],
-  [12, ['<<']],
+  [PRECEDENCE.shift, ['<<']],
   [13, ['+', '-']],
   [14, ['*', '/', '%']],
 ];
 
-/** @type {[number, string[]][]} */
-const ANGLE_OPERATORS = [
-  [PRECEDENCE.relational, ['<', '>', '>=']],
-  [12, ['>>']],
-];
+/** @type {(options: RuleOrLiteral[]) => RuleOrLiteral} */
+const anyOf = (options) => (options.length > 1 ? choice(...options) : options[0]);
 
-/** @type {(operators: string[]) => RuleOrLiteral} */
-const anyOf = (operators) => (operators.length > 1 ? choice(...operators) : operators[0]);
-
-/** @type {(levels: [number, string[]][], operand: Rule) => Rule} */
+/** @type {(levels: [number, string[]][], operand: Rule) => RuleOrLiteral} */
 const binary = (levels, operand) =>
-  choice(
-    ...levels.map(([level, operators]) =>
+  anyOf(
+    levels.map(([level, operators]) =>
       prec.left(level, seq(field('left', operand), field('operator', anyOf(operators)), field('right', operand))),
     ),
   );
@@ -58,7 +51,7 @@ const rules = {
       alias($._indexed_path, $.index_expression),
     ),
 
-  generic_name: ($) => prec.dynamic(1, seq(field('base', $._path), field('arguments', $.generic_arguments))),
+  generic_name: ($) => prec.dynamic(LIKELIHOOD.generic, seq(field('base', $._path), field('arguments', $.generic_arguments))),
 
   _indexed_path: ($) => seq(field('base', $._path), $._indices),
 
@@ -69,9 +62,8 @@ const rules = {
   _constant: ($) =>
     choice($._path, $._computed, $.unary_expression, $.cast_expression, alias($._constant_operation, $.binary_expression)),
 
-  // `a < b || c > (d)` is two comparisons wherever it can be.
   _constant_operation: ($) =>
-    choice(binary(ARITHMETIC_OPERATORS, $._constant), prec.dynamic(-8, binary(LOGICAL_OPERATORS, $._constant))),
+    choice(binary(ARITHMETIC_OPERATORS, $._constant), prec.dynamic(LIKELIHOOD.logicalArgument, binary(LOGICAL_OPERATORS, $._constant))),
 
   _expressions: ($) => choice($._expression, $.comma_expression),
 
@@ -105,7 +97,7 @@ const rules = {
     choice(prec(PRECEDENCE.parentheses, seq('(', $._path, ')')), seq('(', $._expressions, ')')),
 
   cast_expression: ($) =>
-    prec.dynamic(1, prec(PRECEDENCE.parentheses, seq('(', field('type', $._path), ')', field('value', $._cast_operand)))),
+    prec.dynamic(LIKELIHOOD.cast, prec(PRECEDENCE.parentheses, seq('(', field('type', $._path), ')', field('value', $._cast_operand)))),
 
   // Begins with no binary operator, so `(a) - b` is always a subtraction.
   _cast_operand: ($) =>
@@ -125,13 +117,16 @@ const rules = {
 
   postfix_expression: ($) => seq(field('value', choice($._path, $._computed)), field('operator', choice('++', '--'))),
 
-  // The sign in `f(a < b, c > -d)` outweighs reading `a<b, c>` as a generic.
   unary_expression: ($) =>
-    choice(prec.dynamic(2, prefix(choice('+', '-'), $._expression)), $._prefixed),
+    choice(prec.dynamic(LIKELIHOOD.sign, prefix(choice('+', '-'), $._expression)), $._prefixed),
 
-  _prefixed: ($) => choice(prefix(choice('!', '~'), $._expression), prec.dynamic(-4, prefix(choice('++', '--'), $._expression))),
+  _prefixed: ($) => choice(prefix(choice('!', '~'), $._expression), prec.dynamic(LIKELIHOOD.prefixIncrement, prefix(choice('++', '--'), $._expression))),
 
-  binary_expression: ($) => binary([...LOGICAL_OPERATORS, ...ARITHMETIC_OPERATORS, ...ANGLE_OPERATORS], $._expression),
+  binary_expression: ($) =>
+    choice(
+      binary([...LOGICAL_OPERATORS, ...ARITHMETIC_OPERATORS, [PRECEDENCE.relational, ['<', '>', '>=']]], $._expression),
+      prec.dynamic(LIKELIHOOD.shiftRight, binary([[PRECEDENCE.shift, ['>>']]], $._expression)),
+    ),
 
   conditional_expression: ($) =>
     prec.right(
@@ -158,4 +153,4 @@ const rules = {
   initializer_list: ($) => seq('{', withTrailingComma($._value), '}'),
 };
 
-module.exports = { rules, prefix, PRECEDENCE };
+module.exports = { rules, prefix };

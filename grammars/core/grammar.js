@@ -16,6 +16,7 @@ module.exports = grammar({
     [$._expression, $.generic_name],
     [$._cast_operand, $.generic_name],
     [$._path, $._modifier],
+    [$.modifiers],
     [$.parenthesized_expression, $.cast_expression],
   ],
 

@@ -1,7 +1,7 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
 const { separated, withTrailingComma, words } = require('./combinators');
-const { PRECEDENCE } = require('./expressions');
+const { LIKELIHOOD, PRECEDENCE } = require('./precedence');
 
 // What HLSL and Slang share beyond the core.
 module.exports = grammar(require('./grammar'), {
@@ -36,7 +36,7 @@ module.exports = grammar(require('./grammar'), {
     _computed: ($, inherited) =>
       choice(inherited, $.character, alias($._generic_member, $.generic_name), alias($._size_query, $.call_expression)),
 
-    _generic_member: ($) => prec.dynamic(1, seq(field('base', $.member_expression), field('arguments', $.generic_arguments))),
+    _generic_member: ($) => prec.dynamic(LIKELIHOOD.generic, seq(field('base', $.member_expression), field('arguments', $.generic_arguments))),
 
     _size_query: ($) => seq(field('base', alias($._size_keyword, $.identifier)), field('arguments', alias($._size_arguments, $.arguments))),
 

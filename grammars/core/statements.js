@@ -1,5 +1,7 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
+const { LIKELIHOOD } = require('./precedence');
+
 /** @type {RuleBuilders<string, never>} */
 module.exports = {
   block: ($) => seq('{', repeat($._statement), '}'),
@@ -11,7 +13,7 @@ module.exports = {
 
   _local_declaration: ($) => choice($.variable_declaration, $.function_declaration, $.type_declaration),
 
-  attributed_statement: ($) => prec.dynamic(-4, seq($.modifiers, field('body', $._plain_statement))),
+  attributed_statement: ($) => prec.dynamic(LIKELIHOOD.attributedStatement, seq($.modifiers, field('body', $._plain_statement))),
 
   _plain_statement: ($) =>
     choice(

@@ -11,8 +11,8 @@ module.exports = {
   number: () =>
     token(
       seq(
-        choice(/0[xX][0-9a-fA-F]*(\.[0-9a-fA-F]*)?([pP][+-]?\d+)?/, /(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?(#INF)?/),
-        /[A-Za-z0-9_]*/,
+        choice(/0[xX][0-9a-fA-F]*(\.[0-9a-fA-F]*)?([pP][+-]?\d+)?/, /(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?/),
+        /(#INF)?[A-Za-z0-9_]*/,
       ),
     ),
 

@@ -5,8 +5,7 @@ const { separated, anySeparated, words, dialect } = require('../core/combinators
 module.exports = dialect(require('../core/grammar'), {
   name: 'glsl',
 
-  conflicts: ($, inherited) => [[$.modifiers],
- [$._expression, $.spirv_requirement],
+  conflicts: ($, inherited) => [[$._expression, $.spirv_requirement],
  [$._modifier, $._computed],
  [$._modifier, $._computed, $.modifier_call],
  [$.layout, $._computed],
@@ -15,12 +14,12 @@ module.exports = dialect(require('../core/grammar'), {
  ...inherited],
 
   rules: {
-    _reserved_modifier: () => words('const in out inout uniform'),
+    _reserved_modifier: () => words('const in out inout uniform invariant precise'),
 
     // Each of these is a plain name in some version, or without its extension.
     _contextual_modifier: () =>
       words(`
-        attribute varying buffer shared centroid sample patch flat smooth noperspective invariant precise
+        attribute varying buffer shared centroid sample patch flat smooth noperspective
         highp mediump lowp coherent volatile restrict readonly writeonly nonprivate nontemporal
         devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent shadercallcoherent
         nonuniformEXT __explicitInterpAMD pervertexNV pervertexEXT perprimitiveNV perprimitiveEXT perviewNV
@@ -52,7 +51,7 @@ module.exports = dialect(require('../core/grammar'), {
 
     _path: ($, inherited) => choice(inherited, $.spirv_type),
 
-    _computed: ($, inherited) => choice(inherited, alias(choice('layout', 'subroutine', 'precision'), $.identifier)),
+    _computed: ($, inherited) => choice(inherited, alias(choice($._reserved_modifier, 'layout', 'subroutine', 'precision'), $.identifier)),
 
     _declaration: ($, inherited) => choice(inherited, $.precision_declaration, $.qualified_names),
 

@@ -1,16 +1,16 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { anySeparated, words, dialect } = require('../core/combinators');
+const { separated, anySeparated, words, dialect } = require('../core/combinators');
+const { LIKELIHOOD } = require('../core/precedence');
 
 module.exports = dialect(require('../core/hlsl-family'), {
   name: 'hlsl',
 
-  conflicts: ($, inherited) => [[$.modifiers],
+  conflicts: ($, inherited) => [[$._path, $.alias_declaration],
  [$._declared_name, $._generic_qualifier],
  [$._path, $.generic_parameter],
- [$._enum_head],
- [$._path, $.alias_declaration],
  [$.generic_arguments, $.effect_annotations],
+ [$._type_name, $._enum_reference],
  ...inherited],
 
   rules: {
@@ -37,7 +37,9 @@ module.exports = dialect(require('../core/hlsl-family'), {
 
     _struct_reference: ($) => seq('struct', field('name', $.identifier)),
 
-    _type: ($, inherited) => choice(inherited, field('type', alias($._enum_head, $.enum_specifier))),
+    _type: ($, inherited) => choice(inherited, field('type', alias($._enum_reference, $.enum_specifier))),
+
+    _enum_reference: ($) => seq('enum', field('name', $.identifier)),
 
     variable_declaration: ($, inherited) => choice(inherited, seq(field('type', $._path), alias($._padding, $.declarator), ';')),
 
@@ -53,9 +55,9 @@ module.exports = dialect(require('../core/hlsl-family'), {
 
     generic_parameter: ($) =>
       seq(
-        choice(seq(optional($._template_header), choice('class', alias($._type_modifier, $.modifier))), field('type', $._type_operand)),
+        choice(seq(optional($._template_header), choice('class', alias($._type_modifier, $.modifier))), field('type', $._path), seq(alias($._type_modifier, $.modifier), field('type', $._path))),
         optional(field('pack', '...')),
-        optional(field('name', $.identifier)),
+        optional(prec.dynamic(LIKELIHOOD.namedParameter, field('name', $.identifier))),
         optional(seq('=', field('value', $._generic_argument))),
       ),
 
@@ -80,7 +82,9 @@ module.exports = dialect(require('../core/hlsl-family'), {
         seq(field('name', 'operator'), $._type, $._function_rest),
       ),
 
-    _initializer: ($, inherited) => choice(inherited, seq(optional(seq('=', 'sampler_state')), $.skipped_block)),
+    _initializer: ($, inherited) => choice(inherited, seq('=', 'sampler_state', $.skipped_block)),
+
+    _declarators: ($) => separated(seq($.declarator, optional($.skipped_block))),
 
     parameter: ($, inherited) => choice(inherited, seq(optional($.modifiers), $._type, $.semantic)),
   },

@@ -128,7 +128,7 @@ module.exports = {
       optional($._initializer),
     ),
 
-  _declared_name: ($) => field('name', choice($.identifier, $.operator_name)),
+  _declared_name: ($) => field('name', choice($.identifier, $.operator_name, alias(choice('is', 'as'), $.identifier))),
 
   function_declaration: ($) =>
     seq(
@@ -157,7 +157,7 @@ module.exports = {
       optional(seq('=', field('value', $._generic_argument))),
     ),
 
-  _pack: ($) => field('pack', $._type_operator),
+  _pack: ($) => field('pack', alias($._type_operator, $.modifier)),
 
   _bound: ($) => seq(':', field('bound', $._type_operand)),
 
@@ -180,9 +180,9 @@ module.exports = {
   _constrained_members: ($) => seq(repeat($.where_clause), field('body', $.members)),
 
   // The semicolon after a closing brace is optional.
-  type_declaration: ($, inherited) =>
+  type_declaration: ($) =>
     choice(
-      prec.dynamic(-1, field('type', $._specifier)),
+      field('type', $._specifier),
       seq(field('type', choice(alias($._struct_head, $.struct_specifier), alias($._linked_struct, $.struct_specifier))), ';'),
     ),
 

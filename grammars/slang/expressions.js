@@ -1,7 +1,8 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
 const { anySeparated, withTrailingComma, words } = require('../core/combinators');
-const { prefix, PRECEDENCE } = require('../core/expressions');
+const { prefix } = require('../core/expressions');
+const { PRECEDENCE } = require('../core/precedence');
 
 /** @type {RuleBuilders<string, string>} */
 module.exports = {

@@ -6,15 +6,16 @@ module.exports = dialect(require('../core/hlsl-family'), {
   name: 'slang',
 
   conflicts: ($, inherited) => [[$._type, $.type_declaration],
- [$.modifiers],
  [$._type_operand, $.pointer_type],
  [$._evident_type, $.pointer_type],
  [$._block_rest],
  [$._constant, $.pointer_type],
  [$.layout, $._computed],
+ [$.function_declaration, $._computed],
  [$._modifier, $._computed],
  [$._modifier, $.unary_expression],
  [$._expression, $.pointer_type],
+ [$._type, $._expression],
  [$._computed, $._lambda_parameter],
  ...inherited],
 

@@ -40,7 +40,7 @@ pub fn parse(language: Language, text: &Arc<str>, previous: Option<&Parsed>) -> 
     let previous = previous.filter(|previous| previous.language == language && !previous.seen.is_empty());
     let mut builder = Builder {
         parsed: Parsed { items: Vec::new(), language, text: Arc::clone(text), seen: Vec::new(), edited: None },
-        reader: Reader::new(language, text.len()),
+        reader: Reader::new(language),
         previous: previous.map(|parsed| Previous::new(parsed, text)),
         errors: 0,
     };

@@ -26,6 +26,7 @@ fn parse_within_limits(reader: &mut Reader, text: &str, base: Option<&Reading>) 
     if nests_too_deeply(text) {
         return Err(Limit::BracketDepth);
     }
+    reader.begin_item(text);
     let repaired = repair::read(reader, text, base)?;
     let item = Item { errors: repaired.errors, ..lower(text, repaired.nodes.root(), reader.language())? };
     Ok((item, repaired.reading))

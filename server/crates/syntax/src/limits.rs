@@ -22,11 +22,11 @@ pub const MAX_SHARED_MODIFIERS: usize = 1 << 20;
 /// How many syntax errors a file may have.
 pub const MAX_ERRORS: usize = 100;
 
-/// How long a file may take to parse, for each megabyte that it has begun.
-pub const MAX_PARSE_TIME: Duration = Duration::from_secs(2);
+/// How many steps of the parser the syntax errors of a file may take to work around; about half a second's worth.
+pub const MAX_REPAIR_STEPS: usize = 1_000_000;
 
-/// How long the syntax errors of a file may take to work around.
-pub const MAX_REPAIR_TIME: Duration = Duration::from_millis(750);
+/// How long one top-level declaration may take to parse, for each megabyte that it has begun.
+pub const MAX_PARSE_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Limit {
@@ -63,7 +63,7 @@ impl fmt::Display for Limit {
             Self::ItemBytes => write!(formatter, "this declaration is longer than {} MiB", MAX_ITEM_BYTES >> 20),
             Self::SharedModifiers => write!(formatter, "this declaration has too many modifiers and declarators"),
             Self::Errors => write!(formatter, "this file has too many syntax errors to be read as a shader"),
-            Self::ParseTime => write!(formatter, "this file takes too long to parse"),
+            Self::ParseTime => write!(formatter, "this declaration takes too long to parse"),
         }
     }
 }

@@ -27,14 +27,14 @@ macro_rules! grammar_names {
 
 grammar_names! { Kind:
     Accessor AliasDeclaration Annotation Arguments Assertion AssignmentExpression AssociatedType Attribute
-    AttributedStatement Attributes Bases BinaryExpression Binding BitWidth Block BreakStatement BufferDeclaration
+    AttributeName AttributedStatement Attributes Bases BinaryExpression Binding BitWidth Block BreakStatement BufferDeclaration
     CallExpression CapabilityDeclaration CapabilitySwitch CaseLabel CastExpression CatchClause CatchStatement Character
     CommaExpression ConditionalExpression ContinueStatement Declarator DeferStatement Dimension DiscardStatement
     DoStatement EnumCase EnumSpecifier ExpressionStatement ExtensionDeclaration ForStatement FunctionDeclaration
     GenericName GenericParameter GenericParameters GlobalGeneric GlobalName Identifier IfStatement IndexExpression
     InitializerList InterfaceBlock InterfaceDeclaration IntersectionType IntrinsicStatement LabelledStatement
     LambdaExpression Layout LetDeclaration MemberExpression ModifiedType Modifier ModifierCall Modifiers
-    ModuleDeclaration NamespaceDeclaration Number OperatorName ParenthesizedExpression PointerType PostfixExpression
+    ModuleDeclaration ModulePath NamespaceDeclaration Number OperatorName ParenthesizedExpression PointerType PostfixExpression
     PrecisionDeclaration PropertyDeclaration QualifiedDeclaration QualifiedName QualifiedNames ReturnStatement
     ScopedName Semantic SpirvAsmExpression SpirvOperand StaticForStatement String StringLiteral StructSpecifier
     SwitchStatement ThrowStatement TypeDeclaration TypedefDeclaration UnaryExpression UnsignedType UsingDeclaration

@@ -1,15 +1,15 @@
-//! Runs tree-sitter, within a file's time limits.
+//! Runs tree-sitter, within the limits on time and steps.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use stagelight_platform::Language;
-use tree_sitter::{InputEdit, LogType, Node, ParseOptions, ParseState, Parser, Point, Tree};
+use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
 use crate::difference::Difference;
-use crate::limits::{Limit, MAX_PARSE_TIME, MAX_REPAIR_TIME};
+use crate::limits::{Limit, MAX_PARSE_TIME, MAX_REPAIR_STEPS};
 
 thread_local! {
     static PARSERS: RefCell<[Option<Parser>; 3]> = const { RefCell::new([None, None, None]) };
@@ -73,65 +73,73 @@ fn input_edit(Difference { start, old_end, new_end }: Difference) -> InputEdit {
 pub struct Reader {
     language: Language,
     deadline: Instant,
-    repair_time: Duration,
+    repair_steps: usize,
 }
 
 impl Reader {
-    pub fn new(language: Language, file_bytes: usize) -> Self {
-        let deadline = Instant::now() + MAX_PARSE_TIME * (1 + (file_bytes >> 20) as u32);
-        Self { language, deadline, repair_time: Duration::ZERO }
+    pub fn new(language: Language) -> Self {
+        Self { language, deadline: Instant::now(), repair_steps: 0 }
     }
 
     pub fn language(&self) -> Language {
         self.language
     }
 
-    /// The tree may hold errors. There is none where tree-sitter's own recovery, which has no bound, drags on.
-    pub fn read(&mut self, text: &[u8], base: Option<&Reading>) -> Result<Option<Reading>, Limit> {
-        const PATIENCE: Duration = Duration::from_millis(2);
-        let mut erring_since = None;
+    pub fn begin_item(&mut self, text: &str) {
+        self.deadline = Instant::now() + MAX_PARSE_TIME * (1 + (text.len() >> 20) as u32);
+    }
+
+    /// The tree may hold errors. Tree-sitter's own recovery has no bound, so the text is cut off soon after one.
+    pub fn read(&mut self, text: &[u8], base: Option<&Reading>) -> Result<Reading, Limit> {
+        const MAX_REPORTS_OF_ERRORS: usize = 20;
+        const CHUNK_BYTES: usize = 256;
+        let reports_of_errors = Cell::new(0);
+        let mut given = 0;
+        let input = |offset: usize| {
+            if reports_of_errors.get() <= MAX_REPORTS_OF_ERRORS {
+                given = text.len().min(given.max(offset + CHUNK_BYTES));
+            }
+            text.get(offset..given).unwrap_or_default()
+        };
         let tree = self.with_parser(|parser| {
-            run(parser, text, base, |state| {
-                let now = Instant::now();
-                erring_since = state.has_error().then(|| erring_since.unwrap_or(now));
-                now > self.deadline || erring_since.is_some_and(|since| now > since + PATIENCE)
+            run(parser, input, base.map(|base| base.tree_edited_to(text)), |state| {
+                reports_of_errors.set(reports_of_errors.get() + usize::from(state.has_error()));
+                Instant::now() > self.deadline
             })
         });
-        self.repair_time += erring_since.map_or(Duration::ZERO, |since| since.elapsed());
-        self.check_time()?;
-        Ok(tree.map(|tree| Reading::new(text, tree)))
+        let tree = tree.ok_or(Limit::ParseTime)?;
+        let is_cut_off = reports_of_errors.get() > MAX_REPORTS_OF_ERRORS;
+        let read = if is_cut_off { &text[..given.max(tree.root_node().end_byte()).min(text.len())] } else { text };
+        Ok(Reading::new(read, tree))
     }
 
     /// The end of the last token that can be read, unless the text is sound as far as `horizon`.
     ///
     /// A tree does not tell where its parse first failed, since recovery wraps sound text into errors. The log does.
-    pub fn first_failure(
-        &mut self,
-        text: &[u8],
-        base: Option<&Reading>,
-        horizon: usize,
-    ) -> Result<Option<usize>, Limit> {
-        let started = Instant::now();
-        let deadline = started + MAX_REPAIR_TIME.saturating_sub(self.repair_time);
-        let progress = Arc::new(Mutex::new(Progress::default()));
+    pub fn first_failure(&mut self, text: &[u8], base: &Reading, horizon: usize) -> Result<Option<usize>, Limit> {
+        // Patching and comparing the text take time too.
+        const BYTES_PER_STEP: usize = 256;
+        let steps = self.repair_steps + text.len() / BYTES_PER_STEP;
+        let progress = Arc::new(Mutex::new(Progress { steps, ..Progress::default() }));
         let log = Arc::clone(&progress);
         self.with_parser(|parser| {
-            parser.set_logger(Some(Box::new(move |kind, message| {
-                if kind == LogType::Parse {
-                    log.lock().unwrap().note(message);
-                }
-            })));
-            run(parser, text, base, |_| progress.lock().unwrap().is_settled(horizon) || Instant::now() > deadline);
+            parser.set_logger(Some(Box::new(move |_, message| log.lock().unwrap().note(message))));
+            run(
+                parser,
+                |offset| text.get(offset..).unwrap_or_default(),
+                Some(base.tree_edited_to(text)),
+                |_| progress.lock().unwrap().is_settled(horizon) || Instant::now() > self.deadline,
+            );
             parser.set_logger(None);
         });
-        self.repair_time += started.elapsed();
-        self.check_time()?;
         let progress = progress.lock().unwrap();
+        self.repair_steps = progress.steps;
+        self.check_limits()?;
         Ok(Some(progress.furthest).filter(|&furthest| progress.has_failed && furthest < horizon))
     }
 
-    fn check_time(&self) -> Result<(), Limit> {
-        if self.repair_time >= MAX_REPAIR_TIME {
+    fn check_limits(&self) -> Result<(), Limit> {
+        if self.repair_steps > MAX_REPAIR_STEPS {
             return Err(Limit::Errors);
         }
         if Instant::now() > self.deadline { Err(Limit::ParseTime) } else { Ok(()) }
@@ -148,21 +156,16 @@ impl Reader {
     }
 }
 
-fn run(
+fn run<'a>(
     parser: &mut Parser,
-    text: &[u8],
-    base: Option<&Reading>,
+    mut input: impl FnMut(usize) -> &'a [u8],
+    old_tree: Option<Tree>,
     mut should_stop: impl FnMut(&ParseState) -> bool,
 ) -> Option<Tree> {
-    let old_tree = base.map(|base| base.tree_edited_to(text));
     let mut on_progress =
         |state: &ParseState| if should_stop(state) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     let options = ParseOptions::new().progress_callback(&mut on_progress);
-    let tree = parser.parse_with_options(
-        &mut |offset, _| text.get(offset..).unwrap_or_default(),
-        old_tree.as_ref(),
-        Some(options),
-    );
+    let tree = parser.parse_with_options(&mut |offset, _| input(offset), old_tree.as_ref(), Some(options));
     if tree.is_none() {
         // Otherwise the next parse would resume this one.
         parser.reset();
@@ -172,12 +175,14 @@ fn run(
 
 #[derive(Default)]
 struct Progress {
+    steps: usize,
     furthest: usize,
     has_failed: bool,
 }
 
 impl Progress {
     fn note(&mut self, message: &str) {
+        self.steps += 1;
         if self.has_failed {
             return;
         }
@@ -190,6 +195,6 @@ impl Progress {
     }
 
     fn is_settled(&self, horizon: usize) -> bool {
-        self.has_failed || self.furthest >= horizon
+        self.has_failed || self.furthest >= horizon || self.steps > MAX_REPAIR_STEPS
     }
 }

@@ -12,6 +12,9 @@ pub fn split_swizzle(text: &str) -> Option<(&str, &str)> {
 }
 
 pub fn number(text: &str) -> ExprKind {
+    if let Some((_, suffix)) = text.split_once("#INF") {
+        return ExprKind::Float { value: f64::INFINITY, suffix: lower_case(suffix) };
+    }
     match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => hexadecimal(&text[2..]),
         [b'0', b'b' | b'B', b'0' | b'1', ..] => integer(&text[2..], 2),
@@ -42,9 +45,6 @@ fn integer(text: &str, radix: u32) -> ExprKind {
 fn decimal(text: &str) -> ExprKind {
     let (whole, after_whole) = split_digits(text, 10);
     let (_, suffix) = split_exponent(split_fraction(after_whole, 10).1, ['e', 'E']);
-    if let Some(suffix) = suffix.strip_prefix("#INF") {
-        return ExprKind::Float { value: f64::INFINITY, suffix: lower_case(suffix) };
-    }
     if suffix == after_whole && !suffix.contains(['f', 'F', 'h', 'H']) {
         let is_octal = whole.starts_with('0') && !whole.contains(['8', '9']);
         return integer(text, if is_octal { 8 } else { 10 });
@@ -85,7 +85,7 @@ pub fn character(text: &str) -> ExprKind {
 pub fn unquoted(text: &str) -> &str {
     let inner = match text.strip_prefix('R') {
         Some(raw) => raw.find('(').zip(raw.rfind(')')).and_then(|(open, close)| raw.get(open + 1..close)),
-        None => text.get(1..text.len().saturating_sub(1)),
+        None => text.get(..1).map(|quote| text[1..].strip_suffix(quote).unwrap_or(&text[1..])),
     };
     inner.unwrap_or_default()
 }

@@ -60,6 +60,20 @@ impl<'a> Failure<'a> {
         self.tokens[self.stuck..].iter().filter(|token| token.is_any(";{}")).nth(2).map(Token::end)
     }
 
+    /// Past this, a failure is another mistake: the end of the line, or of the token if it begins one.
+    pub fn mended_at(&self) -> usize {
+        let stuck = self.tokens.get(self.stuck);
+        let later = self.tokens.iter().skip(self.stuck + 1).take_while(|token| token.indent.is_none());
+        stuck.filter(|token| token.indent.is_some()).or(later.last()).or(stuck).map_or(self.text.len(), Token::end)
+    }
+
+    pub fn closing_quote(&self) -> Option<Candidate> {
+        let is_unclosed =
+            |token: &&Token| token.is("\"") || token.text.starts_with(b"\"") && !token.text.ends_with(b"\"");
+        let string = self.tokens.get(self.stuck).filter(is_unclosed)?;
+        Some(Candidate { patch: Patch::insert(string.end()..string.end(), "\""), blamed: string.range() })
+    }
+
     pub fn candidates(&self) -> impl Iterator<Item = Candidate> {
         let (likely_lines, other_lines): (Vec<_>, Vec<_>) =
             self.line_starts().partition(|&next| self.begins_statement(next));

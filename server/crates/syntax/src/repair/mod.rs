@@ -27,24 +27,22 @@ pub struct Repaired {
 pub fn read(reader: &mut Reader, text: &str, base: Option<&Reading>) -> Result<Repaired, Limit> {
     let mut repairer = Repairer { reader, original: text, draft: Draft::new(single_row(text)), faults: Vec::new() };
     repairer.balance_braces();
-    let mut latest = None;
+    let mut latest: Option<Reading> = None;
+    let mut is_whole = false;
     while repairer.faults.len() <= MAX_ERRORS {
-        match repairer.reader.read(&repairer.draft.text, latest.as_ref().or(base))? {
-            Some(reading) if !reading.tree.root_node().has_error() => {
-                let nodes = Nodes::new(&reading.tree, repairer.reader.language())?;
-                if !repairer.end_lone_word(nodes.root()) {
-                    return Ok(repairer.finish(nodes, reading));
-                }
-                latest = Some(reading);
+        let closest = if is_whole { latest.as_ref() } else { base.or(latest.as_ref()) };
+        let reading = repairer.reader.read(&repairer.draft.text, closest)?;
+        is_whole = reading.text.len() == repairer.draft.text.len();
+        if is_whole && !reading.tree.root_node().has_error() {
+            let nodes = Nodes::new(&reading.tree, repairer.reader.language())?;
+            if !repairer.end_lone_word(nodes.root()) {
+                return Ok(repairer.finish(nodes, reading));
             }
-            broken => {
-                latest = broken.or(latest);
-                if !repairer.repair_first_failure(latest.as_ref().or(base))? {
-                    // The error was the old tree's doing, not the text's.
-                    return if base.is_some() { read(reader, text, None) } else { Err(Limit::Errors) };
-                }
-            }
+        } else if !repairer.repair_first_failure(&reading)? {
+            // The error was the old tree's doing, not the text's.
+            return if base.is_some() { read(reader, text, None) } else { Err(Limit::Errors) };
         }
+        latest = Some(reading);
     }
     Err(Limit::Errors)
 }
@@ -101,27 +99,10 @@ impl Repairer<'_> {
         true
     }
 
-    /// Applies the first candidate that lets the parser get clear of the failure, or else the one that gets it furthest.
-    fn repair_first_failure(&mut self, base: Option<&Reading>) -> Result<bool, Limit> {
+    fn repair_first_failure(&mut self, base: &Reading) -> Result<bool, Limit> {
         let text = &self.draft.text;
         let Some(position) = self.reader.first_failure(text, base, usize::MAX)? else { return Ok(false) };
-        let failure = Failure::new(text, position);
-        // Distances from the end are the same before and after a patch.
-        let goal = failure.horizon().map(|horizon| text.len() - horizon);
-        let mut best = failure.last_resort();
-        let mut least_left = text.len() - failure.position();
-        for candidate in failure.candidates() {
-            let patched = candidate.patch.applied_to(text);
-            let horizon = goal.map_or(usize::MAX, |goal| patched.len().saturating_sub(goal));
-            let Some(reached) = self.reader.first_failure(&patched, base, horizon)? else {
-                best = candidate;
-                break;
-            };
-            if patched.len() - reached < least_left {
-                (best, least_left) = (candidate, patched.len() - reached);
-            }
-        }
-        let Candidate { patch, blamed } = best;
+        let Candidate { patch, blamed } = choose(self.reader, text, &Failure::new(text, position), base)?;
         let message = describe(&patch, &text[blamed.clone()]);
         self.apply(&patch, blamed, message);
         Ok(true)
@@ -152,6 +133,31 @@ impl Repairer<'_> {
     }
 }
 
+/// The first candidate that gets the parser clear of the failure, or else the one that gets it furthest.
+fn choose(reader: &mut Reader, text: &[u8], failure: &Failure, base: &Reading) -> Result<Candidate, Limit> {
+    if let Some(candidate) = failure.closing_quote() {
+        return Ok(candidate);
+    }
+    // Distances from the end are the same before and after a patch.
+    let goal = failure.horizon().map(|horizon| text.len() - horizon);
+    let left_when_mended = text.len() - failure.mended_at();
+    let mut best = failure.last_resort();
+    let mut least_left = text.len() - failure.position();
+    for candidate in failure.candidates() {
+        // Deleting more could only hide a second mistake, on a later line.
+        if least_left <= left_when_mended && !candidate.patch.blanked.is_empty() {
+            break;
+        }
+        let patched = candidate.patch.applied_to(text);
+        let horizon = goal.map_or(usize::MAX, |goal| patched.len().saturating_sub(goal));
+        let Some(reached) = reader.first_failure(&patched, base, horizon)? else { return Ok(candidate) };
+        if patched.len() - reached < least_left {
+            (best, least_left) = (candidate, patched.len() - reached);
+        }
+    }
+    Ok(best)
+}
+
 fn describe(patch: &Patch, blamed: &[u8]) -> Option<String> {
     const LONGEST_QUOTE: usize = 24;
     if patch.blanked.is_empty() {
@@ -164,7 +170,6 @@ fn describe(patch: &Patch, blamed: &[u8]) -> Option<String> {
     }
     let token = String::from_utf8_lossy(blamed);
     Some(match token.chars().next() {
-        Some('"') if token.len() == 1 || !token.ends_with('"') => "expected `\"` to close this string".into(),
         Some('"') => "unexpected string".into(),
         Some(first) if first.is_control() || first == '`' => format!("unexpected character U+{:04X}", u32::from(first)),
         _ => format!("unexpected `{}`", token.chars().take(LONGEST_QUOTE).collect::<String>()),
@@ -178,7 +183,7 @@ fn placeholder_after(blamed: Span, root: Node) -> &'static str {
         Some((Kind::MemberExpression | Kind::ScopedName, Field::Name)) => "a member name",
         Some((Kind::Semantic, _)) => "a semantic",
         Some((Kind::Bases, _) | (_, Field::Type | Field::Bound)) => "a type",
-        Some((_, Field::Name)) | None => "a name",
+        Some((Kind::AttributeName | Kind::ModulePath, _) | (_, Field::Name)) | None => "a name",
         Some(_) => "an expression",
     }
 }
