@@ -1,0 +1,88 @@
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use enumset::EnumSet;
+use stagelight_model::{Release, Settings, Severity};
+use stagelight_platform::{Device, Language, Stage, Target};
+use stagelight_source::{GlslVersion, Options};
+
+/// One layer of settings: a table of `stagelight.toml`, the flags, or an editor's settings. What it leaves empty falls
+/// through to the layer below.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides {
+    pub language: Option<Language>,
+    pub stage: Option<Stage>,
+    pub entry: Option<String>,
+    pub targets: EnumSet<Target>,
+    pub include: Vec<PathBuf>,
+    pub virtual_roots: BTreeMap<String, PathBuf>,
+    pub forced_includes: Vec<PathBuf>,
+    pub defines: Vec<(String, String)>,
+    pub default_version: Option<GlslVersion>,
+    pub enable_16bit_types: Option<bool>,
+    pub hlsl_version: Option<u16>,
+    pub device: Option<Device>,
+    pub compilers: BTreeMap<String, Release>,
+    pub severities: BTreeMap<String, Option<Severity>>,
+    pub ray_stack_budget: Option<u32>,
+    /// The named layers on offer, in the order written.
+    pub variants: Vec<(String, Overrides)>,
+    /// The one of them to check.
+    pub variant: Option<String>,
+}
+
+impl Overrides {
+    /// Lays `above` on top: its values replace these, its maps merge by key, and its folders are searched first.
+    pub fn under(mut self, above: &Self) -> Self {
+        let above = above.clone();
+        self.defines.retain(|(name, _)| above.defines.iter().all(|(other, _)| other != name));
+        Self {
+            language: above.language.or(self.language),
+            stage: above.stage.or(self.stage),
+            entry: above.entry.or(self.entry),
+            targets: if above.targets.is_empty() { self.targets } else { above.targets },
+            include: joined(above.include, self.include),
+            virtual_roots: joined(self.virtual_roots, above.virtual_roots),
+            forced_includes: joined(self.forced_includes, above.forced_includes),
+            defines: joined(self.defines, above.defines),
+            default_version: above.default_version.or(self.default_version),
+            enable_16bit_types: above.enable_16bit_types.or(self.enable_16bit_types),
+            hlsl_version: above.hlsl_version.or(self.hlsl_version),
+            device: above.device.or(self.device),
+            compilers: joined(self.compilers, above.compilers),
+            severities: joined(self.severities, above.severities),
+            ray_stack_budget: above.ray_stack_budget.or(self.ray_stack_budget),
+            variants: if above.variants.is_empty() { self.variants } else { above.variants },
+            variant: above.variant.or(self.variant),
+        }
+    }
+
+    /// `None` where neither this nor `usual_language` names the language.
+    pub fn into_settings(self, usual_language: Option<Language>) -> Option<Settings> {
+        let defaults = Settings::new(self.language.or(usual_language)?);
+        Some(Settings {
+            targets: self.targets,
+            stage: self.stage,
+            entry: self.entry,
+            preprocessor: Options {
+                include_folders: self.include,
+                virtual_roots: self.virtual_roots.into_iter().collect(),
+                forced_includes: self.forced_includes,
+                defines: self.defines,
+                default_version: self.default_version,
+                enable_16bit_types: self.enable_16bit_types.unwrap_or_default(),
+                hlsl_version: self.hlsl_version,
+            },
+            device: self.device.unwrap_or_default(),
+            compilers: self.compilers,
+            severities: self.severities,
+            ray_stack_budget: self.ray_stack_budget,
+            ..defaults
+        })
+    }
+}
+
+fn joined<T: IntoIterator + Extend<T::Item>>(mut first: T, second: T) -> T {
+    first.extend(second);
+    first
+}

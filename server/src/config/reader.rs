@@ -1,0 +1,235 @@
+//! Turns the text of `stagelight.toml` into a [`Config`], noting each mistake at its place.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use enumset::EnumSet;
+use globset::{GlobBuilder, GlobSet};
+use stagelight_model::{Release, Severity};
+use stagelight_platform::{Device, Target};
+use stagelight_source::{Files, Location, ReadError, SourceFile, Span, normalize_path};
+
+use super::format::{self, Placed, Scalar, Table, Text};
+use super::{Config, Mistake, Overrides, Pipeline};
+
+impl Config {
+    /// `None` where there is no such file.
+    pub fn read(path: &Path, files: &dyn Files) -> Option<Self> {
+        let (file, table) = match files.read(path) {
+            Ok(file) => (file.clone(), parse(file.text())),
+            Err(ReadError::NotFound) => return None,
+            Err(ReadError::Unusable(reason)) => (SourceFile::new(path, ""), Err((Span::default(), reason))),
+        };
+        let mut reader = Reader { file, files, config: Self { path: path.into(), ..Self::default() } };
+        match table {
+            Ok(table) => reader.top_level(&table),
+            Err((span, message)) => reader.complain(span, message),
+        }
+        reader.config.mistakes.sort_by_key(|mistake| mistake.location.span);
+        Some(reader.config)
+    }
+}
+
+fn parse(text: &str) -> Result<Table, (Span, String)> {
+    toml::from_str(text)
+        .map_err(|error| (error.span().unwrap_or_default().into(), error.message().replacen(" field `", " key `", 1)))
+}
+
+struct Reader<'a> {
+    file: Arc<SourceFile>,
+    files: &'a dyn Files,
+    config: Config,
+}
+
+impl Reader<'_> {
+    fn top_level(&mut self, table: &Table) {
+        if let Some(files) = &table.files {
+            self.complain(files.span(), "`files` belongs in an `[[overrides]]` table");
+        }
+        if let Some(exclude) = &table.exclude {
+            self.config.excluded = self.globs(exclude);
+        }
+        self.config.base = self.layer(table);
+        table.overrides.iter().for_each(|it| self.override_table(it));
+        table.pipelines.iter().flat_map(|it| it.iter()).for_each(|it| self.pipeline(it));
+    }
+
+    fn override_table(&mut self, table: &Placed<Table>) {
+        let misplaced = [
+            ("exclude", table.exclude.as_ref().map(Placed::span)),
+            ("pipelines", table.pipelines.as_ref().map(Placed::span)),
+            ("overrides", table.overrides.first().map(Placed::span)),
+        ];
+        for (key, span) in misplaced.into_iter().filter_map(|(key, span)| Some((key, span?))) {
+            self.complain(span, format!("`{key}` belongs at the top level, not in `[[overrides]]`"));
+        }
+        let layer = self.layer(table);
+        let Some(files) = &table.files else {
+            return self.complain(table.span(), "an override needs `files`, the globs that it is for");
+        };
+        let globs = self.globs(files);
+        self.config.by_glob.push((globs, layer));
+    }
+
+    fn layer(&mut self, table: &Table) -> Overrides {
+        Overrides {
+            language: table.language.as_ref().and_then(|name| self.named(name)),
+            stage: table.stage.as_ref().and_then(|name| self.named(name)),
+            entry: table.entry.clone(),
+            targets: self.targets(&table.targets),
+            include: table.include.iter().map(|folder| self.path(folder)).collect(),
+            virtual_roots: table.virtual_roots.iter().map(|(prefix, to)| (prefix.clone(), self.path(to))).collect(),
+            forced_includes: (table.forced_includes.iter())
+                .filter_map(|name| Some(self.read(name, name.span())?.path().into()))
+                .collect(),
+            defines: self.defines(&table.defines),
+            default_version: table
+                .default_version
+                .as_ref()
+                .and_then(|it| self.checked(it, |it| it.to_string().parse())),
+            enable_16bit_types: table.enable_16bit_types,
+            hlsl_version: table.hlsl_version.as_ref().and_then(|it| self.checked(it, hlsl_version)),
+            device: table.vulkan.as_ref().map(|vulkan| self.device(vulkan)),
+            compilers: self.compilers(&table.compilers),
+            severities: (table.rules.iter())
+                .filter_map(|(code, level)| self.checked(code, rule_code).zip(self.checked(level, severity)))
+                .collect(),
+            ray_stack_budget: table.ray_stack_budget,
+            variants: self.variants(&table.variants),
+            variant: None,
+        }
+    }
+
+    fn targets(&mut self, names: &[Text]) -> EnumSet<Target> {
+        names.iter().filter_map(|name| self.named::<Target>(name)).collect()
+    }
+
+    fn defines(&mut self, defines: &BTreeMap<Text, Scalar>) -> Vec<(String, String)> {
+        defines.iter().filter_map(|(name, value)| Some((self.checked(name, macro_name)?, value.to_string()))).collect()
+    }
+
+    fn compilers(&mut self, compilers: &format::Compilers) -> BTreeMap<String, Release> {
+        let releases = [("slang", &compilers.slang), ("dxc", &compilers.dxc), ("glslang", &compilers.glslang)];
+        releases.into_iter().filter_map(|(name, release)| Some((name.into(), self.named(release.as_ref()?)?))).collect()
+    }
+
+    fn variants(&mut self, variants: &BTreeMap<Text, format::Variant>) -> Vec<(String, Overrides)> {
+        let mut as_written: Vec<_> = variants.iter().collect();
+        as_written.sort_by_key(|(name, _)| name.span());
+        let mut layer = |variant: &format::Variant| Overrides {
+            defines: self.defines(&variant.defines),
+            targets: self.targets(&variant.targets),
+            ..Overrides::default()
+        };
+        as_written.into_iter().map(|(name, variant)| (name.to_string(), layer(variant))).collect()
+    }
+
+    fn device(&mut self, vulkan: &format::Vulkan) -> Device {
+        let mut device = Device::default();
+        for name in &vulkan.lacks {
+            device = self.checked(name, |name| device.clone().lacking(name)).unwrap_or(device);
+        }
+        let Some(name) = &vulkan.profile else { return device };
+        self.config.inputs.push(self.path(name));
+        let Some(profile) = self.read(name, name.span()) else { return device };
+        self.checked(name, |_| device.clone().with_profile(profile.text())).unwrap_or(device)
+    }
+
+    fn pipeline(&mut self, pipeline: &format::Pipeline) {
+        let name = pipeline.name.to_string();
+        if self.config.pipelines.iter().any(|other| other.name == name) {
+            return self.complain(pipeline.name.span(), format!("another pipeline is already named `{name}`"));
+        }
+        let shaders = pipeline.shaders.iter().filter_map(|shader| self.pipeline_shader(shader)).collect();
+        self.config.pipelines.push(Pipeline { name, shaders });
+    }
+
+    fn pipeline_shader(&mut self, shader: &Text) -> Option<(PathBuf, Option<String>)> {
+        let (path, entry) = match shader.rsplit_once('#') {
+            Some((path, entry)) if is_identifier(entry) => (path, Some(entry.to_string())),
+            _ => (shader.as_str(), None),
+        };
+        Some((self.read(path, shader.span())?.path().into(), entry))
+    }
+
+    fn globs(&mut self, patterns: &Placed<Vec<Text>>) -> GlobSet {
+        let globs: Vec<_> = patterns.iter().filter_map(|pattern| self.checked(pattern, glob)).collect();
+        self.checked(patterns, |_| GlobSet::new(globs)).unwrap_or_default()
+    }
+
+    fn path(&self, written: &str) -> PathBuf {
+        normalize_path(&self.config.folder().join(written.replace('\\', "/")))
+    }
+
+    fn read(&mut self, written: &str, span: Span) -> Option<Arc<SourceFile>> {
+        let message = match self.files.read(&self.path(written)) {
+            Ok(file) => return Some(file),
+            Err(ReadError::NotFound) => format!("`{written}` does not exist"),
+            Err(ReadError::Unusable(reason)) => format!("`{written}` cannot be read: {reason}"),
+        };
+        self.complain(span, message);
+        None
+    }
+
+    fn named<T: FromStr<Err = String>>(&mut self, name: &Text) -> Option<T> {
+        self.checked(name, |name| name.parse())
+    }
+
+    fn checked<V, T, E: Display>(&mut self, value: &Placed<V>, check: impl FnOnce(&V) -> Result<T, E>) -> Option<T> {
+        check(value).map_err(|error| self.complain(value.span(), error)).ok()
+    }
+
+    fn complain(&mut self, span: Span, message: impl Display) {
+        self.config.mistakes.push(Mistake { location: Location::new(&self.file, span), message: message.to_string() });
+    }
+}
+
+/// Anchored as in `.gitignore`: by a slash anywhere but at the end.
+fn glob(pattern: &impl AsRef<str>) -> Result<globset::Glob, globset::Error> {
+    let pattern = pattern.as_ref().trim_end_matches('/');
+    let anywhere = if pattern.contains('/') { "" } else { "**/" };
+    let pattern = format!("{anywhere}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
+    GlobBuilder::new(&pattern).literal_separator(true).case_insensitive(true).build()
+}
+
+fn hlsl_version(version: &Scalar) -> Result<u16, String> {
+    let year = version.to_string().parse().ok().filter(|year| matches!(year, 2018 | 2021));
+    year.ok_or_else(|| format!("unknown HLSL version `{version}`; expected 2018 or 2021"))
+}
+
+fn macro_name(written: &impl AsRef<str>) -> Result<String, String> {
+    let written = written.as_ref();
+    let name = written.strip_suffix(')').and_then(|it| it.split_once('(')).map_or(written, |(name, _)| name);
+    if is_identifier(name) { Ok(written.into()) } else { Err(format!("`{written}` is not a macro's name")) }
+}
+
+fn is_identifier(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_ascii_digit())
+        && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+}
+
+fn rule_code(code: &impl AsRef<str>) -> Result<String, String> {
+    let code = code.as_ref();
+    if stagelight_rules::rule(code).is_some() {
+        return Ok(code.into());
+    }
+    let near = stagelight_rules::rules().map(|rule| (strsim::levenshtein(rule.code, code), rule.code)).min();
+    Err(match near {
+        Some((..=3, known)) => format!("unknown rule `{code}`; did you mean `{known}`?"),
+        _ => format!("unknown rule `{code}`"),
+    })
+}
+
+fn severity(level: &impl AsRef<str>) -> Result<Option<Severity>, String> {
+    match level.as_ref() {
+        "error" => Ok(Some(Severity::Error)),
+        "warning" => Ok(Some(Severity::Warning)),
+        "info" => Ok(Some(Severity::Info)),
+        "hint" => Ok(Some(Severity::Hint)),
+        "off" => Ok(None),
+        other => Err(format!("unknown severity `{other}`; expected error, warning, info, hint or off")),
+    }
+}

@@ -1,0 +1,232 @@
+//! The shader files below one folder and the links between them. Each half is built when it is first needed.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+use rustc_hash::{FxHashMap, FxHashSet};
+use stagelight_platform::Language;
+
+use super::links::{self, Link, Role};
+use super::sources::Sources;
+
+/// Keeps a file opened from a home folder from walking a whole disk.
+const MOST_ENTRIES: usize = 500_000;
+/// How long headers wait for a background scan before they are analysed alone.
+const PATIENCE: Duration = Duration::from_millis(150);
+
+pub struct Index {
+    root: PathBuf,
+    listing: Lazy<Listing>,
+    graph: Lazy<Graph>,
+    scan_deadline: Mutex<Option<Instant>>,
+}
+
+impl Index {
+    pub fn new(root: PathBuf) -> Self {
+        Self { root, listing: Lazy::default(), graph: Lazy::default(), scan_deadline: Mutex::default() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Notes that a file or folder was written, made or deleted. It never waits for a scan.
+    pub fn changed_on_disk(&self, path: &Path) {
+        self.listing.mark(path);
+        self.graph.mark(path);
+    }
+
+    pub fn edited(&self, path: &Path) {
+        self.graph.mark(path);
+    }
+
+    /// Shaders, and headers that may belong to any language.
+    pub fn files(&self, sources: &Sources) -> Vec<Arc<Path>> {
+        self.listing(sources).by_key.values().flatten().cloned().collect()
+    }
+
+    pub fn find_unique(&self, suffix: &Path, sources: &Sources) -> Option<PathBuf> {
+        let listing = self.listing(sources);
+        let mut fitting = listing.named(&links::key(suffix)).iter().filter(|path| ends_with(path, suffix));
+        fitting.next().filter(|_| fitting.next().is_none()).map(|path| path.to_path_buf())
+    }
+
+    /// Builds the whole index now. `report` gets the files done and the files known.
+    pub fn scan(&self, sources: &Sources, report: &dyn Fn(usize, usize)) {
+        *self.scan_deadline.lock() = Some(Instant::now() + PATIENCE);
+        drop(self.graph(self.graph.value.lock(), sources, report));
+        *self.scan_deadline.lock() = None;
+    }
+
+    /// The files that may include `path`, at any depth. It finds none while a long scan is under way.
+    pub fn includers(&self, path: &Path, sources: &Sources) -> Vec<(Arc<Path>, Role)> {
+        let deadline = *self.scan_deadline.lock();
+        let guard = deadline.map_or_else(|| Some(self.graph.value.lock()), |it| self.graph.value.try_lock_until(it));
+        let Some(guard) = guard else { return Vec::new() };
+        self.graph(guard, sources, &|_, _| ()).reaching(path, |link| !link.is_import)
+    }
+
+    /// The files that may include or import `path`, at any depth.
+    pub fn dependents(&self, path: &Path, sources: &Sources) -> Vec<(Arc<Path>, Role)> {
+        self.graph(self.graph.value.lock(), sources, &|_, _| ()).reaching(path, |_| true)
+    }
+
+    fn listing(&self, sources: &Sources) -> MappedMutexGuard<'_, Listing> {
+        let (mut listing, changed) = self.listing.open(self.listing.value.lock(), &self.root);
+        for path in changed {
+            listing.refresh(&path, sources);
+        }
+        listing
+    }
+
+    fn graph<'a>(
+        &'a self,
+        guard: MutexGuard<'a, Option<Graph>>,
+        sources: &Sources,
+        report: &dyn Fn(usize, usize),
+    ) -> MappedMutexGuard<'a, Graph> {
+        let (mut graph, changed) = self.graph.open(guard, &self.root);
+        let mut queue = Vec::new();
+        for path in &changed {
+            let is_known_file = graph.forget(path);
+            if is_known_file || sources.has_buffer(path) {
+                queue.push(path.as_path().into());
+            } else {
+                let below = self.files(sources).into_iter().filter(|file| file.starts_with(path));
+                queue.extend(below.filter(|file| sources.language(file).is_some() || graph.is_linked(file)));
+            }
+        }
+        // C and C++ headers far outnumber shaders, so one is read only when a link leads to it.
+        let mut done = 0;
+        while let Some(path) = queue.pop() {
+            report(done, done + queue.len() + 1);
+            done += 1;
+            for key in graph.read(path, sources) {
+                let listing = self.listing(sources);
+                queue.extend(listing.named(&key).iter().filter(|it| Language::of_path(it).is_none()).cloned());
+            }
+        }
+        graph
+    }
+}
+
+/// A value, and the paths that have changed since it was last brought up to date.
+#[derive(Default)]
+struct Lazy<T> {
+    value: Mutex<Option<T>>,
+    changed: Mutex<FxHashSet<PathBuf>>,
+}
+
+impl<T: Default> Lazy<T> {
+    fn mark(&self, path: &Path) {
+        self.changed.lock().insert(path.into());
+    }
+
+    fn open<'a>(&self, guard: MutexGuard<'a, Option<T>>, root: &Path) -> (MappedMutexGuard<'a, T>, Vec<PathBuf>) {
+        let everything = guard.is_none().then(|| root.to_path_buf());
+        let changed = everything.into_iter().chain(self.changed.lock().drain()).collect();
+        (MutexGuard::map(guard, Option::get_or_insert_default), changed)
+    }
+}
+
+#[derive(Default)]
+struct Listing {
+    by_key: FxHashMap<String, Vec<Arc<Path>>>,
+}
+
+impl Listing {
+    fn named(&self, key: &str) -> &[Arc<Path>] {
+        self.by_key.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    fn refresh(&mut self, changed: &Path, sources: &Sources) {
+        if changed.is_file() && self.named(&links::key(changed)).iter().any(|path| **path == *changed) {
+            return;
+        }
+        self.by_key.values_mut().for_each(|paths| paths.retain(|path| !path.starts_with(changed)));
+        for entry in ignore::WalkBuilder::new(changed).require_git(false).build().flatten().take(MOST_ENTRIES) {
+            let path = entry.path();
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            if !is_folder && sources.is_indexed(path) {
+                self.by_key.entry(links::key(path)).or_default().push(path.into());
+            }
+        }
+    }
+}
+
+/// Ignores letter case, and the `..` and `/` that an include's path starts with.
+fn ends_with(path: &Path, suffix: &Path) -> bool {
+    let mut own = path.components().rev();
+    let mut wanted = suffix.components().rev().take_while(|part| matches!(part, Component::Normal(_)));
+    wanted.all(|part| own.next().is_some_and(|own| own.as_os_str().eq_ignore_ascii_case(part)))
+}
+
+#[derive(Default)]
+struct Graph {
+    nodes: FxHashMap<Arc<Path>, Node>,
+    /// The files that have a link with each key.
+    linkers: FxHashMap<String, FxHashSet<Arc<Path>>>,
+}
+
+struct Node {
+    role: Role,
+    links: Box<[Link]>,
+}
+
+impl Graph {
+    fn is_linked(&self, path: &Path) -> bool {
+        self.linkers.contains_key(&links::key(path))
+    }
+
+    /// Returns the keys that nothing linked to before.
+    fn read(&mut self, path: Arc<Path>, sources: &Sources) -> Vec<String> {
+        if self.nodes.contains_key(&path) {
+            return Vec::new();
+        }
+        let Some(file) = sources.glance(&path) else { return Vec::new() };
+        let role = Role::of(&path, file.text(), sources.language(&path));
+        let node = Node { role, links: links::links(file.text()).collect() };
+        let new_keys = node.links.iter().map(Link::key).filter(|key| !self.linkers.contains_key(key)).collect();
+        for link in &node.links {
+            self.linkers.entry(link.key()).or_default().insert(path.clone());
+        }
+        self.nodes.insert(path, node);
+        new_keys
+    }
+
+    /// Drops a file, and says so, or all that is in a folder.
+    fn forget(&mut self, changed: &Path) -> bool {
+        let Some(node) = self.nodes.remove(changed) else {
+            let below: Vec<_> = self.nodes.keys().filter(|path| path.starts_with(changed)).cloned().collect();
+            below.iter().for_each(|path| _ = self.forget(path));
+            return false;
+        };
+        for key in node.links.iter().map(Link::key) {
+            if self.linkers.get_mut(&key).is_some_and(|paths| paths.remove(changed) && paths.is_empty()) {
+                self.linkers.remove(&key);
+            }
+        }
+        true
+    }
+
+    fn reaching(&self, path: &Path, follows: impl Fn(&Link) -> bool) -> Vec<(Arc<Path>, Role)> {
+        let (mut found, mut queue) = (FxHashMap::default(), vec![path]);
+        while let Some(target) = queue.pop() {
+            let key = links::key(target);
+            for linker in self.linkers.get(&key).into_iter().flatten().filter(|linker| ***linker != *path) {
+                let node = &self.nodes[linker];
+                let leads_there = |link: &Link| {
+                    let beside = || link.beside(linker);
+                    follows(link) && link.key() == key && (beside() == target || !self.nodes.contains_key(&*beside()))
+                };
+                if !found.contains_key(linker) && node.links.iter().any(leads_there) {
+                    found.insert(linker.clone(), node.role);
+                    queue.push(linker);
+                }
+            }
+        }
+        found.into_iter().collect()
+    }
+}

@@ -1,0 +1,173 @@
+//! Finds the compile unit that a file is analysed in, and its settings.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use stagelight_model::{Pipeline, PipelineMember, Settings};
+use stagelight_platform::{Language, prose};
+use stagelight_source::SourceFile;
+
+use super::Workspace;
+use super::links::Role;
+use crate::config::{Config, Mistake, Overrides};
+
+/// The index goes by names alone, so each of its candidates has to be preprocessed to be sure.
+const MOST_INCLUDERS_TRIED: usize = 16;
+
+pub struct Unit {
+    /// The file that a compiler would be given: the one asked for, or a header's includer.
+    pub root: Arc<SourceFile>,
+    pub settings: Arc<Settings>,
+    pub variant: Option<String>,
+    /// The names of all the root's variants.
+    pub variants: Vec<String>,
+    /// The file may be part of another, and none was found.
+    pub lacks_includer: bool,
+    /// The header that was asked for and what it includes, where the root is its includer.
+    reported: Option<Vec<PathBuf>>,
+}
+
+impl Unit {
+    /// Whether findings in `path` were asked for. Those in a header's includer were not.
+    pub fn reports(&self, path: &Path) -> bool {
+        self.reported.as_ref().is_none_or(|paths| paths.iter().any(|it| it == path))
+    }
+}
+
+#[derive(Debug)]
+pub enum Unchecked {
+    BadConfiguration(Vec<Mistake>),
+    UnknownLanguage(PathBuf),
+    UnknownVariant { name: String, known: Vec<String> },
+}
+
+impl std::error::Error for Unchecked {}
+
+impl fmt::Display for Unchecked {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BadConfiguration(mistakes) => {
+                formatter.write_str(&mistakes.iter().map(Mistake::to_string).collect::<Vec<_>>().join("\n"))
+            }
+            Self::UnknownLanguage(path) => {
+                write!(formatter, "cannot tell the language of `{}`; name it with --language", path.display())
+            }
+            Self::UnknownVariant { name, known } if known.is_empty() => {
+                write!(formatter, "unknown variant `{name}`; no stagelight.toml defines any")
+            }
+            Self::UnknownVariant { name, known } => {
+                write!(formatter, "unknown variant `{name}`; expected {}", prose::one_of(known))
+            }
+        }
+    }
+}
+
+impl Workspace {
+    /// One unit for each variant, or for the one that `overrides` names.
+    pub fn units(&self, file: &Arc<SourceFile>, overrides: &Overrides) -> Result<Vec<Unit>, Unchecked> {
+        let config = self.config(file.path()).unwrap_or_default();
+        if !config.mistakes.is_empty() {
+            return Err(Unchecked::BadConfiguration(config.mistakes.clone()));
+        }
+        if let Some(name) = &overrides.variant
+            && let known = config.variant_names()
+            && !known.contains(name)
+        {
+            return Err(Unchecked::UnknownVariant { name: name.clone(), known });
+        }
+        let first = self.unit(file, overrides, None).ok_or_else(|| Unchecked::UnknownLanguage(file.path().into()))?;
+        let others = first.variants.clone().into_iter().skip(1).filter(|_| overrides.variant.is_none());
+        let others =
+            others.filter_map(|name| self.unit(file, &Overrides { variant: Some(name), ..overrides.clone() }, None));
+        Ok([first].into_iter().chain(others).collect())
+    }
+
+    /// The unit of the variant that `overrides` names, or else of the first, whatever mistakes the configuration has.
+    /// `editor_language` outranks only the file's extension.
+    pub fn unit(
+        &self,
+        file: &Arc<SourceFile>,
+        overrides: &Overrides,
+        editor_language: Option<Language>,
+    ) -> Option<Unit> {
+        match self.unit_alone(file, overrides, editor_language) {
+            Some((unit, Role::Unit)) => Some(unit),
+            alone => self.unit_of_includer(file, overrides).or(alone.map(|(unit, _)| unit)),
+        }
+    }
+
+    fn unit_of_includer(&self, header: &Arc<SourceFile>, overrides: &Overrides) -> Option<Unit> {
+        let path = header.path();
+        let through = |includer: &Path| {
+            let (unit, _) = self.unit_alone(&self.read(includer).ok()?, overrides, None)?;
+            self.database.dependencies(&unit.root, &unit.settings).iter().any(|it| it == path).then_some(unit)
+        };
+        let last = self.includers.get(path).map(|entry| entry.clone());
+        let unit = last.and_then(|last| through(&last)).or_else(|| {
+            self.likely_includers(path).iter().take(MOST_INCLUDERS_TRIED).find_map(|includer| through(includer))
+        })?;
+        if !unit.settings.is_fragment {
+            self.includers.insert(path.into(), unit.root.path().into());
+        }
+        let mut reported = self.database.dependencies(header, &unit.settings);
+        reported.retain(|it| it != unit.root.path());
+        reported.push(path.into());
+        Some(Unit { reported: Some(reported), ..unit })
+    }
+
+    /// Open files come first, since their author is looking at them, and then the nearest.
+    fn likely_includers(&self, header: &Path) -> Vec<Arc<Path>> {
+        let mut found = self.sources.index(header).includers(header, &self.sources);
+        found.sort_by_cached_key(|(path, role)| {
+            let shared = path.iter().zip(header).take_while(|(own, other)| own == other).count();
+            (*role, !self.has_buffer(path), Reverse(shared), path.clone())
+        });
+        found.into_iter().map(|(path, _)| path).collect()
+    }
+
+    fn unit_alone(
+        &self,
+        root: &Arc<SourceFile>,
+        overrides: &Overrides,
+        editor_language: Option<Language>,
+    ) -> Option<(Unit, Role)> {
+        let config = self.config(root.path()).unwrap_or_default();
+        let layers = config.resolve(root.path(), overrides);
+        let (variant, variants) =
+            (layers.variant.clone(), layers.variants.iter().map(|(name, _)| name.clone()).collect());
+        let mut settings = layers.into_settings(editor_language.or_else(|| Language::of_path(root.path())))?;
+        settings.pipelines = pipelines(&config, root.path(), overrides);
+        let role = match Role::of(root.path(), root.text(), Some(settings.language)) {
+            Role::Unmarked if settings.stage.is_some() || settings.entry.is_some() => Role::Unit,
+            role => role,
+        };
+        settings.is_fragment = role == Role::Header || role == Role::Unmarked && settings.language != Language::Slang;
+        Some((
+            Unit {
+                root: root.clone(),
+                settings: Arc::new(settings),
+                variant,
+                variants,
+                lacks_includer: role != Role::Unit,
+                reported: None,
+            },
+            role,
+        ))
+    }
+}
+
+fn pipelines(config: &Config, path: &Path, overrides: &Overrides) -> Vec<Pipeline> {
+    // These three describe the file that was asked for, not the rest of its pipeline.
+    let shared = Overrides { language: None, stage: None, entry: None, ..overrides.clone() };
+    let member = |(own, entry): &(PathBuf, Option<String>)| {
+        let layers = config.resolve(own, if own == path { overrides } else { &shared });
+        let settings = Arc::new(layers.into_settings(Language::of_path(own))?);
+        Some(PipelineMember { path: own.clone(), entry: entry.clone(), settings })
+    };
+    let joined = config.pipelines.iter().filter(|pipeline| pipeline.shaders.iter().any(|(own, _)| own == path));
+    joined
+        .map(|it| Pipeline { name: it.name.clone(), members: it.shaders.iter().filter_map(member).collect() })
+        .collect()
+}
