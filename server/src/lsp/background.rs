@@ -1,0 +1,142 @@
+//! Work that no request waits for. Requests to the client are made only here and by the checker, in tasks of their
+//! own: tower-lsp panics on the reply to one whose handler was cancelled.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use serde_json::json;
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+use tokio::sync::watch;
+use tower_lsp::lsp_types::notification::{DidChangeConfiguration, DidChangeWatchedFiles, Notification, Progress};
+use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
+use tower_lsp::lsp_types::*;
+
+use super::revision::Revision;
+use super::session::Session;
+use crate::compilers::{self, Programs};
+
+const EDITOR_CHECK_INTERVAL: Duration = Duration::from_secs(1);
+
+pub fn register_for_changes(session: &Session) {
+    // Folders that move, device profiles and shaders under any extension all matter, so the server does the sifting.
+    let watchers = json!({"watchers": [{"globPattern": "**/*"}]});
+    let wanted = [
+        (DidChangeWatchedFiles::METHOD, watchers, session.features.watches_files()),
+        (
+            DidChangeConfiguration::METHOD,
+            json!({"section": "stagelight"}),
+            session.features.has("/workspace/didChangeConfiguration/dynamicRegistration"),
+        ),
+    ];
+    for (method, options, _) in wanted.into_iter().filter(|(_, _, is_supported)| *is_supported) {
+        let registration = Registration { id: method.into(), method: method.into(), register_options: Some(options) };
+        let client = session.client.clone();
+        tokio::spawn(async move { client.register_capability(vec![registration]).await });
+    }
+}
+
+pub fn fetch_settings(session: Arc<Session>) {
+    if !session.features.has("/workspace/configuration") {
+        return;
+    }
+    tokio::spawn(async move {
+        let item = ConfigurationItem { scope_uri: None, section: Some("stagelight".into()) };
+        let answers = session.client.configuration(vec![item]).await.unwrap_or_default();
+        answers.into_iter().for_each(|settings| session.apply_settings(settings));
+    });
+}
+
+pub fn index(session: Arc<Session>) {
+    let (percentage, percentages) = watch::channel(0);
+    if session.features.has("/window/workDoneProgress") {
+        tokio::spawn(show_progress(session.clone(), percentages));
+    }
+    tokio::task::spawn_blocking(move || {
+        let highest = Cell::new(0);
+        session.workspace.scan(&|done, known| {
+            let now = (100 * done / known) as u32;
+            if now > highest.get() {
+                highest.set(now);
+                percentage.send_replace(now);
+            }
+        });
+        // These may have given up waiting for their includers.
+        session.renew(|revision| revision.if_analyzed().is_none_or(|it| it.unit.lacks_includer));
+        session.watcher.watch_folders_of(session.workspace.indexed_files().iter().map(|path| &**path));
+    });
+}
+
+async fn show_progress(session: Arc<Session>, mut percentages: watch::Receiver<u32>) {
+    static SCANS: AtomicU32 = AtomicU32::new(0);
+    let token = ProgressToken::String(format!("stagelight/index/{}", SCANS.fetch_add(1, Ordering::Relaxed)));
+    let params = WorkDoneProgressCreateParams { token: token.clone() };
+    if session.client.send_request::<WorkDoneProgressCreate>(params).await.is_err() {
+        return;
+    }
+    let send = |progress| {
+        let value = ProgressParamsValue::WorkDone(progress);
+        session.output.notify::<Progress>(ProgressParams { token: token.clone(), value });
+    };
+    let title = "Indexing shaders".into();
+    send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title, percentage: Some(0), ..Default::default() }));
+    while percentages.changed().await.is_ok() {
+        let percentage = Some(*percentages.borrow_and_update());
+        send(WorkDoneProgress::Report(WorkDoneProgressReport { percentage, ..Default::default() }));
+    }
+    send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
+}
+
+/// The compiler's findings last until the document or something that it depends on changes.
+pub fn compile(session: Arc<Session>, revision: Arc<Revision>) {
+    let settings = session.settings();
+    if !settings.compile_on_save {
+        return;
+    }
+    let programs = Programs {
+        slangc: settings.program("slangc"),
+        dxc: settings.program("dxc"),
+        glslang: settings.program("glslang"),
+        spirv_val: settings.program("spirvVal"),
+    };
+    tokio::spawn(async move {
+        // One at a time, so that saving many files leaves workers for requests.
+        static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+        let _turn = TURN.lock().await;
+        tokio::task::spawn_blocking(move || run_compiler(&session, &revision, &programs)).await
+    });
+}
+
+fn run_compiler(session: &Session, saved: &Revision, programs: &Programs) -> Option<()> {
+    let revision = session.revision(saved.path()).filter(|current| Arc::ptr_eq(&current.file, &saved.file))?;
+    let analyzed = revision.analyzed(session).ok()?.filter(|it| !it.analysis.settings.is_fragment)?;
+    let mut findings =
+        compilers::compile(&analyzed.analysis, programs).map_err(|it| session.warn(it.to_string())).ok()?;
+    findings.retain(|finding| analyzed.unit.reports(finding.location.file.path()));
+    revision.compiled.set(findings).ok()?;
+    session.queue.push(revision.path());
+    Some(())
+}
+
+/// An editor that is killed usually closes our input, but not if another of its children holds the pipe.
+pub fn end_with_editor(process_id: u32) {
+    let (editor, Ok(mut system)) = (Pid::from_u32(process_id), System::new()) else { return };
+    let mut is_running = move || {
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[editor]),
+            true,
+            ProcessRefreshKind::nothing().without_tasks(),
+        );
+        system.process(editor).is_some_and(|process| process.status() != ProcessStatus::Zombie)
+    };
+    // From a container or another machine, the editor's process was never in sight.
+    if is_running() {
+        tokio::spawn(async move {
+            while is_running() {
+                tokio::time::sleep(EDITOR_CHECK_INTERVAL).await;
+            }
+            std::process::exit(1);
+        });
+    }
+}

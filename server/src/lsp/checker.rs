@@ -1,0 +1,201 @@
+//! The one thread that publishes diagnostics, which is why older ones can never overtake newer.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::{Condvar, Mutex};
+use rustc_hash::FxHashMap;
+use stagelight_model::{STACK_SIZE, Severity};
+use tower_lsp::lsp_types::notification::PublishDiagnostics;
+use tower_lsp::lsp_types::request::{self, Request};
+use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
+
+use super::revision::{Revision, guarded};
+use super::session::Session;
+use super::{extensions, findings};
+use crate::config::{self, Mistake};
+
+/// The files to check. Each is in it once, so a flood of edits costs one check.
+#[derive(Default)]
+pub struct Queue {
+    entries: Mutex<VecDeque<(PathBuf, Cause)>>,
+    filled: Condvar,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    /// The client did it, and knows.
+    Edit,
+    Dependency,
+}
+
+impl Queue {
+    /// The file that is being typed in goes first.
+    pub fn push_edited(&self, path: &Path) {
+        let mut entries = self.entries.lock();
+        entries.retain(|(queued, _)| queued != path);
+        entries.push_front((path.into(), Cause::Edit));
+        self.filled.notify_one();
+    }
+
+    pub fn push(&self, path: &Path) {
+        let mut entries = self.entries.lock();
+        if entries.iter().all(|(queued, _)| queued != path) {
+            entries.push_back((path.into(), Cause::Dependency));
+        }
+        self.filled.notify_one();
+    }
+
+    fn wait_for_next(&self) -> (PathBuf, Cause) {
+        let mut entries = self.entries.lock();
+        loop {
+            match entries.pop_front() {
+                Some(entry) => return entry,
+                None => self.filled.wait(&mut entries),
+            }
+        }
+    }
+}
+
+pub fn start(session: Arc<Session>) -> std::io::Result<()> {
+    let mut checker = Checker { session, pushed: FxHashMap::default(), is_client_behind: false };
+    let run = move || {
+        loop {
+            let (path, cause) = checker.session.queue.wait_for_next();
+            _ = guarded(|| checker.check(&path, cause));
+            if checker.session.queue.entries.lock().is_empty() && std::mem::take(&mut checker.is_client_behind) {
+                checker.ask_for_refresh();
+            }
+        }
+    };
+    std::thread::Builder::new().name("checker".into()).stack_size(STACK_SIZE).spawn(run).map(drop)
+}
+
+struct Checker {
+    session: Arc<Session>,
+    /// What the client was last sent for each file that has diagnostics.
+    pushed: FxHashMap<PathBuf, PublishDiagnosticsParams>,
+    /// Something has changed that the client has no reason to ask about.
+    is_client_behind: bool,
+}
+
+impl Checker {
+    fn check(&mut self, path: &Path, cause: Cause) {
+        self.is_client_behind |= cause == Cause::Dependency;
+        if config::is_config(path) {
+            return self.check_config(path);
+        }
+        match self.session.revision(path) {
+            Some(revision) => self.check_document(&revision),
+            None => self.record(path, Vec::new()),
+        }
+    }
+
+    fn check_document(&mut self, revision: &Arc<Revision>) {
+        let session = self.session.clone();
+        let analyzed = revision.analyzed(&session).ok().flatten();
+        // Whatever outdated it has queued it again.
+        let Some(findings) = session.is_current(revision).then(|| revision.findings(&session)) else { return };
+        if !session.is_current(revision) {
+            return;
+        }
+        self.show_document(revision, true);
+        self.record(revision.path(), findings);
+        let Some(analyzed) = analyzed else { return };
+        extensions::announce(&session, revision, analyzed);
+        let config = session.workspace.config(analyzed.unit.root.path());
+        if let Some(config) = &config {
+            self.check_config(&config.path);
+        }
+        let files = analyzed.analysis.files();
+        let inputs = config.iter().flat_map(|config| config.inputs.iter().chain([&config.path]));
+        session.watcher.watch_folders_of(files.iter().map(|file| file.path()).chain(inputs.map(PathBuf::as_path)));
+    }
+
+    fn check_config(&mut self, path: &Path) {
+        let config = self.session.workspace.config(path).filter(|config| config.path == path).unwrap_or_default();
+        if let Some(first) = config.mistakes.first().filter(|_| !self.session.workspace.has_buffer(path)) {
+            self.session.warn(first.to_string());
+        }
+        let finding =
+            |it: &Mistake| findings::plain("configuration", Severity::Error, it.location.clone(), it.message.clone());
+        self.record(path, config.mistakes.iter().map(finding).collect());
+    }
+
+    fn record(&mut self, source: &Path, findings: Vec<stagelight_rules::Diagnostic>) {
+        let others = self.session.findings.replace(source, findings);
+        for path in others.iter().map(PathBuf::as_path).chain([source]) {
+            match self.session.revision(path) {
+                Some(revision) if config::is_config(path) => self.show_document(&revision, false),
+                Some(_) if path == source => {}
+                // One that is still to be checked is shown then.
+                Some(revision) if revision.is_checked() => {
+                    self.is_client_behind |= self.session.features.pulls_diagnostics();
+                    self.show_document(&revision, false);
+                }
+                Some(_) => {}
+                None => self.show_closed_file(path),
+            }
+        }
+    }
+
+    fn show_document(&mut self, revision: &Revision, even_if_unchanged: bool) {
+        if self.session.features.pulls_diagnostics() {
+            return self.withdraw(revision.path());
+        }
+        let diagnostics = findings::shown_in(revision, &self.session);
+        if even_if_unchanged || self.differs(revision.path(), &diagnostics) {
+            self.push(revision.path(), revision.uri.clone(), Some(revision.version), diagnostics);
+        }
+    }
+
+    fn show_closed_file(&mut self, path: &Path) {
+        let findings = self.session.findings.in_closed_file(path);
+        let diagnostics: Vec<_> = findings.iter().map(|finding| self.session.diagnostic(finding)).collect();
+        if diagnostics.is_empty() {
+            self.withdraw(path);
+        } else if self.differs(path, &diagnostics)
+            && let Some(uri) = self.session.uri(path)
+        {
+            self.push(path, uri, None, diagnostics);
+        }
+    }
+
+    fn differs(&self, path: &Path, diagnostics: &[Diagnostic]) -> bool {
+        self.pushed.get(path).map_or(&[][..], |last| &last.diagnostics) != diagnostics
+    }
+
+    fn push(&mut self, path: &Path, uri: Url, version: Option<i32>, diagnostics: Vec<Diagnostic>) {
+        if self.pushed.get(path).is_some_and(|last| last.uri != uri) {
+            self.withdraw(path);
+        }
+        let params = PublishDiagnosticsParams { uri, diagnostics, version };
+        self.session.output.notify::<PublishDiagnostics>(params.clone());
+        match params.diagnostics.is_empty() {
+            true => self.pushed.remove(path),
+            false => self.pushed.insert(path.into(), params),
+        };
+    }
+
+    fn withdraw(&mut self, path: &Path) {
+        if let Some(last) = self.pushed.remove(path) {
+            self.session.output.notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(last.uri, Vec::new(), None));
+        }
+    }
+
+    fn ask_for_refresh(&self) {
+        let features = &self.session.features;
+        self.ask::<request::WorkspaceDiagnosticRefresh>(features.pulls_diagnostics());
+        self.ask::<request::SemanticTokensRefresh>(features.has("/workspace/semanticTokens/refreshSupport"));
+        self.ask::<request::InlayHintRefreshRequest>(features.has("/workspace/inlayHint/refreshSupport"));
+        self.ask::<request::CodeLensRefresh>(features.has("/workspace/codeLens/refreshSupport"));
+    }
+
+    fn ask<R: Request<Params = (), Result = ()> + 'static>(&self, is_supported: bool) {
+        if is_supported {
+            let client = self.session.client.clone();
+            self.session.runtime.spawn(async move { client.send_request::<R>(()).await });
+        }
+    }
+}

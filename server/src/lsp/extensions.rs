@@ -1,0 +1,151 @@
+//! The messages that Stagelight adds to the protocol, as `docs/protocol.md` describes them.
+
+use enumset::EnumSet;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use stagelight_model::EntryPoint;
+use stagelight_platform::Target;
+use stagelight_rules::{EntryRequirements, Need};
+use stagelight_source::Location;
+use tower_lsp::jsonrpc::Result;
+use tower_lsp::lsp_types::notification::Notification;
+use tower_lsp::lsp_types::{Position, Range, TextDocumentIdentifier};
+
+use super::preferences;
+use super::revision::{Analyzed, Revision};
+use super::server::Server;
+use super::session::Session;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DocumentParams {
+    text_document: TextDocumentIdentifier,
+    position: Option<Position>,
+}
+
+#[derive(Deserialize)]
+pub struct TargetsParams {
+    #[serde(deserialize_with = "preferences::targets")]
+    targets: EnumSet<Target>,
+}
+
+#[derive(Deserialize)]
+pub struct VariantParams {
+    variant: Option<String>,
+}
+
+impl Server {
+    pub async fn status(&self, params: DocumentParams) -> Result<Option<Value>> {
+        self.on_document(&params.text_document.uri, move |task, document| {
+            let (unit, settings) = (&document.unit, &document.unit.settings);
+            let entry = entry_point_at(document, params.position.map(|it| task.offset(&document.file, it)));
+            let names = |targets: EnumSet<Target>| targets.iter().map(Target::name).collect::<Vec<_>>();
+            Ok(Some(json!({
+                "language": settings.language.name(),
+                "stage": entry.map(|entry| entry.stage.name()),
+                "entryPoint": entry.map(|entry| entry.name.as_str()),
+                "targets": names(settings.chosen_targets()),
+                "availableTargets": names(settings.language.targets()),
+                "variant": unit.variant,
+                "availableVariants": unit.variants,
+                "includer": task.uri(unit.root.path()).filter(|_| unit.root.path() != document.file.path()),
+                "configuration": task.workspace.config(unit.root.path()).and_then(|config| task.uri(&config.path)),
+            })))
+        })
+        .await
+    }
+
+    pub async fn set_targets(&self, params: TargetsParams) -> Result<()> {
+        self.session().prefer(|preferences| preferences.chosen_targets = params.targets);
+        Ok(())
+    }
+
+    pub async fn set_variant(&self, params: VariantParams) -> Result<()> {
+        self.session().prefer(|preferences| preferences.chosen_variant = params.variant);
+        Ok(())
+    }
+
+    pub async fn requirements(&self, params: DocumentParams) -> Result<Option<Value>> {
+        self.on_document(&params.text_document.uri, |task, document| {
+            let entries = stagelight_rules::requirements(&document.analysis);
+            Ok(Some(json!({"entryPoints": entries.iter().map(|it| requirements(task, it)).collect::<Value>()})))
+        })
+        .await
+    }
+
+    pub async fn preprocessed(&self, params: DocumentParams) -> Result<Option<Value>> {
+        self.on_document(&params.text_document.uri, |task, Analyzed { unit, .. }| {
+            Ok(Some(json!({"text": task.workspace.database().preprocessed_text(&unit.root, &unit.settings)})))
+        })
+        .await
+    }
+
+    pub async fn inactive_regions(&self, params: DocumentParams) -> Result<Option<Value>> {
+        self.on_document(&params.text_document.uri, |task, document| {
+            Ok(Some(json!({"regions": inactive_regions(task, document)})))
+        })
+        .await
+    }
+}
+
+enum DidAnalyze {}
+
+impl Notification for DidAnalyze {
+    type Params = Value;
+    const METHOD: &str = "stagelight/analyzed";
+}
+
+pub fn announce(session: &Session, revision: &Revision, document: &Analyzed) {
+    if session.features.has("/experimental/stagelightAnalyzed") {
+        let regions = inactive_regions(session, document);
+        session.output.notify::<DidAnalyze>(
+            json!({"uri": revision.uri, "version": revision.version, "inactiveRegions": regions}),
+        );
+    }
+}
+
+fn inactive_regions(session: &Session, document: &Analyzed) -> Vec<Range> {
+    // Text is inactive only if it is so for every target, and each time that a header is read.
+    let pieces = document.analysis.programs.iter().flat_map(|program| &program.unit.pieces);
+    let is_here = |location: &&Location| location.file.path() == document.file.path();
+    let mut readings = pieces
+        .filter(|piece| piece.file.path() == document.file.path() || piece.inactive.iter().any(|it| is_here(&it)))
+        .map(|piece| piece.inactive.iter().filter(is_here).map(|it| it.span).collect::<Vec<_>>());
+    let mut spans = readings.next().unwrap_or_default();
+    readings.for_each(|other| spans.retain(|span| other.iter().any(|it| it.contains(*span))));
+    spans.into_iter().map(|span| session.range(&document.file, span)).collect()
+}
+
+fn entry_point_at(document: &Analyzed, offset: Option<u32>) -> Option<&EntryPoint> {
+    let program = document.analysis.program();
+    let holds_cursor = |entry: &&EntryPoint| {
+        let place = program.locate(entry.function.site(program.decl(entry.function).span));
+        place.file.path() == document.file.path() && offset.is_some_and(|offset| place.span.touches(offset))
+    };
+    match program.entry_points() {
+        [only] => Some(only),
+        several => several.iter().find(holds_cursor),
+    }
+}
+
+fn requirements(session: &Session, entry: &EntryRequirements) -> Value {
+    let need =
+        |need: &Need| json!({"name": need.name, "location": need.cause.as_ref().and_then(|it| session.location(it))});
+    let needs = |needs: &[Need]| needs.iter().map(need).collect::<Value>();
+    let targets = entry.targets.iter().map(|verdict| {
+        let obstacle = verdict.obstacle.as_ref();
+        let obstacle = obstacle.map(|it| json!({"message": it.message, "location": session.location(&it.location)}));
+        json!({"target": verdict.target.name(), "obstacle": obstacle})
+    });
+    json!({
+        "name": entry.name,
+        "stage": entry.stage.name(),
+        "location": session.location(&entry.location),
+        "targets": targets.collect::<Value>(),
+        "shaderModel": entry.shader_model.as_ref().map(need),
+        "spirvCapabilities": needs(&entry.spirv_capabilities),
+        "spirvExtensions": needs(&entry.spirv_extensions),
+        "vulkanFeatures": needs(&entry.vulkan_features),
+        "vulkanExtensions": needs(&entry.vulkan_extensions),
+    })
+}

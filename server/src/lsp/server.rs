@@ -1,0 +1,127 @@
+//! Routes each message. No handler of a notification awaits anything, so they take effect in order.
+
+use std::sync::{Arc, OnceLock};
+
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::*;
+use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
+
+use super::capabilities::{self, ClientFeatures};
+use super::convert::file_path;
+use super::session::Session;
+use super::transport::Output;
+use super::{actions, background, checker, findings};
+
+pub struct Server {
+    client: Client,
+    output: Output,
+    session: OnceLock<Arc<Session>>,
+}
+
+pub fn service(output: Output) -> (LspService<Server>, ClientSocket) {
+    LspService::build(|client| Server { client, output, session: OnceLock::new() })
+        .custom_method("stagelight/status", Server::status)
+        .custom_method("stagelight/setTargets", Server::set_targets)
+        .custom_method("stagelight/setVariant", Server::set_variant)
+        .custom_method("stagelight/requirements", Server::requirements)
+        .custom_method("stagelight/preprocessed", Server::preprocessed)
+        .custom_method("stagelight/inactiveRegions", Server::inactive_regions)
+        .finish()
+}
+
+impl Server {
+    pub fn session(&self) -> &Arc<Session> {
+        self.session.get().expect("tower-lsp lets nothing through before `initialize`")
+    }
+}
+
+#[tower_lsp::async_trait]
+impl LanguageServer for Server {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let folders = match params.workspace_folders {
+            Some(folders) => folders.iter().filter_map(|folder| file_path(&folder.uri)).collect(),
+            None => params.root_uri.iter().filter_map(file_path).collect(),
+        };
+        let features = ClientFeatures::new(&params.capabilities);
+        let session =
+            self.session.get_or_init(|| Session::new(folders, features, self.client.clone(), self.output.clone()));
+        session.apply_settings(params.initialization_options.unwrap_or_default());
+        checker::start(session.clone())
+            .map_err(|error| Error { message: error.to_string().into(), ..Error::internal_error() })?;
+        params.process_id.into_iter().for_each(background::end_with_editor);
+        Ok(InitializeResult {
+            capabilities: capabilities::offered(&session.features),
+            server_info: Some(ServerInfo {
+                name: "stagelight".into(),
+                version: Some(env!("CARGO_PKG_VERSION").into()),
+            }),
+        })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        background::fetch_settings(self.session().clone());
+        background::register_for_changes(self.session());
+        background::index(self.session().clone());
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.session().open(params.text_document);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.session().change(params);
+    }
+
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        let Some(path) = file_path(&params.text_document.uri) else { return };
+        self.session().changed_on_disk([path.clone()]);
+        if let Some(revision) = self.session().revision(&path) {
+            background::compile(self.session().clone(), revision);
+        }
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.session().close(&params.text_document.uri);
+    }
+
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        self.session().changed_on_disk(params.changes.iter().filter_map(|change| file_path(&change.uri)));
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        if params.settings.get("stagelight").is_some() {
+            self.session().apply_settings(params.settings);
+        } else {
+            background::fetch_settings(self.session().clone());
+        }
+    }
+
+    async fn did_change_workspace_folders(
+        &self,
+        DidChangeWorkspaceFoldersParams { event }: DidChangeWorkspaceFoldersParams,
+    ) {
+        let session = self.session();
+        event.removed.iter().filter_map(|it| file_path(&it.uri)).for_each(|it| session.workspace.remove_folder(&it));
+        event.added.iter().filter_map(|it| file_path(&it.uri)).for_each(|it| session.workspace.add_folder(it));
+        session.renew(|_| true);
+        background::index(session.clone());
+    }
+
+    async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+        let items =
+            self.on_revision(&params.text_document.uri, |task, it| Ok(Some(findings::shown_in(it, task)))).await?;
+        let report = FullDocumentDiagnosticReport { result_id: None, items: items.unwrap_or_default() };
+        let report =
+            RelatedFullDocumentDiagnosticReport { related_documents: None, full_document_diagnostic_report: report };
+        Ok(DocumentDiagnosticReport::Full(report).into())
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let uri = params.text_document.uri.clone();
+        self.on_revision(&uri, move |task, revision| Ok(Some(actions::code_actions(task, revision, &params)))).await
+    }
+}

@@ -1,0 +1,119 @@
+//! Runs a request on a worker thread, where it can be cancelled and where a panic costs only that request.
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustc_hash::FxHashSet;
+use stagelight_model::Analysis;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::Url;
+
+use super::revision::{Analyzed, Panicked, Revision, guarded};
+use super::server::Server;
+use super::session::Session;
+
+/// A running request's view of the session.
+pub struct Task {
+    session: Arc<Session>,
+    is_cancelled: Arc<AtomicBool>,
+}
+
+impl Server {
+    /// Runs `work` on the document as it is when the request arrives. The answer is `None` if it is no open shader.
+    pub async fn on_document<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        work: impl FnOnce(&Task, &Analyzed) -> Result<Option<T>> + Send + 'static,
+    ) -> Result<Option<T>> {
+        self.on_revision(uri, |task, revision| match revision.analyzed(task).map_err(failure)? {
+            Some(analyzed) => work(task, analyzed),
+            None => Ok(None),
+        })
+        .await
+    }
+
+    pub async fn on_revision<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        work: impl FnOnce(&Task, &Revision) -> Result<Option<T>> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(asked) = self.session().revision_of(uri) else { return Ok(None) };
+        self.on_workspace(move |task| match task.revision(asked.path()) {
+            Some(current) if Arc::ptr_eq(&current.file, &asked.file) => work(task, &current),
+            _ if asked.if_analyzed().is_some() => work(task, &asked),
+            // Analysing text that is already gone would only delay the newer text.
+            _ => Err(Error::content_modified()),
+        })
+        .await
+    }
+
+    pub async fn on_workspace<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Task) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let task = Task { session: self.session().clone(), is_cancelled: Arc::default() };
+        // tower-lsp cancels a request by dropping its future.
+        let _on_drop = Cancel(task.is_cancelled.clone());
+        let run = move || task.go_on().and_then(|()| guarded(|| work(&task)).map_err(|panic| failure(&panic))?);
+        tokio::task::spawn_blocking(run).await.unwrap_or_else(|_| Err(Error::internal_error()))
+    }
+}
+
+impl Task {
+    /// Fails once the request is cancelled. Long loops call it with `?`.
+    pub fn go_on(&self) -> Result<()> {
+        if self.is_cancelled.load(Ordering::Relaxed) { Err(Error::request_cancelled()) } else { Ok(()) }
+    }
+
+    /// Visits the unit of `path`, and every other that includes or imports it, once each.
+    pub fn for_each_unit_using(&self, path: &Path, mut visit: impl FnMut(&Analysis)) -> Result<()> {
+        let open = self.revisions().into_iter().filter(|it| it.reads(path)).map(|it| it.path().into());
+        let mut seen = FxHashSet::default();
+        for file in [path.into()].into_iter().chain(open).chain(self.workspace.dependents(path)) {
+            self.go_on()?;
+            if seen.contains(&*file) {
+                continue;
+            }
+            self.with_analysis(&file, |analysis| {
+                let uses_it = analysis.files().iter().any(|file| file.path() == path);
+                if seen.insert(analysis.file.path().to_path_buf()) && uses_it {
+                    visit(analysis);
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// The analysis of any shader's unit. That of a closed file is not kept.
+    pub fn with_analysis<T>(&self, path: &Path, work: impl FnOnce(&Analysis) -> T) -> Option<T> {
+        if let Some(revision) = self.revision(path) {
+            return Some(work(&revision.analyzed(self).ok()??.analysis));
+        }
+        let unit = self.workspace.unit(&self.workspace.read(path).ok()?, &self.overrides(path), None)?;
+        let result = work(&self.workspace.database().analyze(&unit.root, &unit.settings));
+        self.release(unit.root.path());
+        Some(result)
+    }
+}
+
+impl Deref for Task {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        &self.session
+    }
+}
+
+struct Cancel(Arc<AtomicBool>);
+
+impl Drop for Cancel {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+fn failure(Panicked(reason): &Panicked) -> Error {
+    Error { message: format!("Stagelight failed: {reason}").into(), ..Error::internal_error() }
+}
