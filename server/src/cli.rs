@@ -28,7 +28,7 @@ enum Status {
 
 pub fn main() -> ExitCode {
     let status = match Arguments::parse().command {
-        Command::Serve { .. } => return ExitCode::from(2),
+        Command::Serve { .. } => return crate::lsp::serve(),
         Command::Check(arguments) => with_deep_stack(move || check::run(&arguments)),
         Command::Requirements(arguments) => with_deep_stack(move || requirements::run(&arguments)),
         Command::Explain { code } => explain::run(code.as_deref()),

@@ -1,0 +1,26 @@
+//! The server's own work: documents, diagnostics, settings and the protocol.
+
+mod diagnostics;
+mod extensions;
+mod projects;
+mod protocol;
+
+use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString};
+
+const CLEAN: &str = "#version 450\nlayout(location = 0) out vec4 colour;\nvoid main() {\n    colour = vec4(1.0);\n}\n";
+const BROKEN: &str = "#version 450\nvoid main() {\n    int = ;\n}\n";
+/// Legal only in a fragment shader, and on OpenGL or Vulkan alike.
+const READS_FRAGMENT_INPUT: &str = "float depth() { return gl_FragCoord.z; }\n";
+
+fn error_codes(diagnostics: &[Diagnostic]) -> Vec<&str> {
+    let errors = diagnostics.iter().filter(|it| it.severity == Some(DiagnosticSeverity::ERROR));
+    errors.map(|it| if let Some(NumberOrString::String(code)) = &it.code { code.as_str() } else { "" }).collect()
+}
+
+fn has_error(diagnostics: &[Diagnostic]) -> bool {
+    !error_codes(diagnostics).is_empty()
+}
+
+fn has_no_error(diagnostics: &[Diagnostic]) -> bool {
+    !has_error(diagnostics)
+}

@@ -1,0 +1,74 @@
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::Url;
+
+use super::*;
+use crate::support::{Client, Project};
+
+const TWO_STAGES: &str = "[shader(\"vertex\")]\nfloat4 place() : SV_Position { return 0; }\nfloat helper() { return 2; }\n\
+                          [shader(\"fragment\")]\nfloat4 shade(uint id : SV_PrimitiveID) : SV_Target { return id; }\n";
+
+fn ask(client: &mut Client, method: &str, uri: &Url) -> Value {
+    client.call(method, json!({"textDocument": {"uri": uri}})).unwrap()
+}
+
+#[test]
+fn status_names_the_stage_under_the_cursor() {
+    let project = Project::new(&[("a.slang", TWO_STAGES), ("stagelight.toml", "targets = ['metal']")]);
+    let mut client = Client::start(&project);
+    let uri = client.open(&project, "a.slang");
+    let mut status_at = |needle| client.call("stagelight/status", json!(client.at(&uri, needle))).unwrap();
+    assert_eq!(status_at("return 0")["stage"], "vertex");
+    assert_eq!(status_at("return 2")["stage"], Value::Null);
+    let status = status_at("return id");
+    assert_eq!((&status["stage"], &status["entryPoint"]), (&json!("fragment"), &json!("shade")));
+    assert_eq!(
+        (&status["targets"], &status["configuration"]),
+        (&json!(["metal"]), &json!(project.uri("stagelight.toml")))
+    );
+}
+
+#[test]
+fn targets_switch_live() {
+    let project = Project::new(&[("a.slang", TWO_STAGES)]);
+    let mut client = Client::start(&project);
+    let uri = client.open(&project, "a.slang");
+    assert!(has_no_error(&client.diagnostics(&uri)));
+    client.call("stagelight/setTargets", json!({"targets": ["cuda"]})).unwrap();
+    client.diagnostics_when(&uri, has_error);
+    client.call("stagelight/setTargets", json!({"targets": []})).unwrap();
+    client.diagnostics_when(&uri, has_no_error);
+    let error = client.call("stagelight/setTargets", json!({"targets": ["metl"]})).unwrap_err();
+    assert!(error["message"].as_str().unwrap().contains("unknown target `metl`"));
+}
+
+#[test]
+fn a_variant_decides_the_active_text() {
+    let config = "[variants.low]\ndefines.TAPS = 1\n[variants.high]\ndefines.TAPS = 16";
+    let shader = "#version 450\n#if TAPS > 8\nint many = TAPS;\n#else\nint few = TAPS;\n#endif\nvoid main() {}\n";
+    let project = Project::new(&[("stagelight.toml", config), ("blur.frag", shader)]);
+    let mut client =
+        Client::start_with(&project, json!({"capabilities": {"experimental": {"stagelightAnalyzed": true}}}));
+    let uri = client.open(&project, "blur.frag");
+    assert_eq!(client.expect("stagelight/analyzed")["inactiveRegions"][0]["start"]["line"], 2);
+    assert_eq!(ask(&mut client, "stagelight/status", &uri)["availableVariants"], json!(["low", "high"]));
+
+    client.call("stagelight/setVariant", json!({"variant": "high"})).unwrap();
+    assert_eq!(ask(&mut client, "stagelight/status", &uri)["variant"], "high");
+    assert_eq!(ask(&mut client, "stagelight/inactiveRegions", &uri)["regions"][0]["start"]["line"], 4);
+    let text = ask(&mut client, "stagelight/preprocessed", &uri)["text"].to_string();
+    assert!(text.contains("many") && text.contains("16") && !text.contains("few"), "{text}");
+}
+
+#[test]
+fn requirements_lead_to_their_causes() {
+    let project = Project::new(&[("a.slang", TWO_STAGES)]);
+    let mut client = Client::start(&project);
+    let uri = client.open(&project, "a.slang");
+    let shade = ask(&mut client, "stagelight/requirements", &uri)["entryPoints"][1].take();
+    let find = |list: &str, key: &str, value: &str| {
+        shade[list].as_array().unwrap().iter().find(|it| it[key] == value).unwrap()
+    };
+    assert_eq!(find("targets", "target", "vulkan1.3")["obstacle"], Value::Null);
+    assert_eq!(find("targets", "target", "cuda")["obstacle"]["location"]["uri"], uri.as_str());
+    assert_eq!(find("vulkanFeatures", "name", "geometryShader")["location"]["range"]["start"]["line"], 4);
+}

@@ -1,0 +1,191 @@
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::Url;
+
+use super::*;
+use crate::support::{Client, Project};
+
+const INCLUDER: &str = "#version 450\n#include \"depth.glsl\"\nvoid main() { depth(); }\n";
+const FAILS_UNLESS_DEFINED: &str = "#version 450\n#ifndef READY\n#error not ready\n#endif\nvoid main() {}\n";
+
+fn watching() -> Value {
+    json!({"capabilities": {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}}})
+}
+
+fn report_change(client: &mut Client, uri: &Url) {
+    client.send(json!({"method": "workspace/didChangeWatchedFiles", "params": {"changes": [{"uri": uri, "type": 2}]}}));
+}
+
+#[test]
+fn a_finding_in_a_header_is_shown_there_and_at_the_include() {
+    let project = Project::new(&[
+        ("sky.vert", INCLUDER),
+        ("depth.glsl", "#include \"deep.glsl\"\n"),
+        ("deep.glsl", READS_FRAGMENT_INPUT),
+    ]);
+    let mut client = Client::start(&project);
+    let uri = client.open(&project, "sky.vert");
+    let notice = client.diagnostics(&uri).remove(0);
+    assert_eq!(client.buffer(&uri).text_in(notice.range), "\"depth.glsl\"");
+    assert!(notice.message.starts_with("in `deep.glsl`: "), "{}", notice.message);
+    assert_eq!(notice.related_information.unwrap()[0].location.uri, project.uri("deep.glsl"));
+    assert_eq!(client.diagnostics_when(&project.uri("deep.glsl"), has_error).len(), 1);
+
+    client.close(&uri);
+    client.diagnostics_when(&project.uri("deep.glsl"), <[_]>::is_empty);
+}
+
+#[test]
+fn an_unsaved_header_updates_its_dependents_until_it_is_closed() {
+    let project = Project::new(&[("sky.vert", INCLUDER), ("depth.glsl", "float depth() { return 0.5; }\n")]);
+    let mut client = Client::start(&project);
+    let (shader, header) = (client.open(&project, "sky.vert"), client.open(&project, "depth.glsl"));
+    assert_eq!(client.diagnostics(&shader), []);
+
+    client.replace(&header, "0.5", "gl_FragCoord.z");
+    client.diagnostics_when(&shader, has_error);
+    assert_eq!(client.diagnostics_when(&header, has_error).len(), 1);
+
+    client.close(&header);
+    client.diagnostics_when(&shader, has_no_error);
+    client.diagnostics_when(&header, has_no_error);
+}
+
+#[test]
+fn a_header_opened_alone_is_seen_as_its_includer_sees_it() {
+    let project =
+        Project::new(&[("a/sky.vert", &format!("{INCLUDER}int = ;")), ("b/depth.glsl", READS_FRAGMENT_INPUT)]);
+    let mut client = Client::start(&project);
+    let header = client.open(&project, "b/depth.glsl");
+    assert_eq!(client.diagnostics_when(&header, has_error).len(), 1);
+    let status = client.call("stagelight/status", json!({"textDocument": {"uri": header}})).unwrap();
+    assert_eq!(status["includer"], project.uri("a/sky.vert").as_str());
+    assert!(client.published.iter().all(|it| it.uri == header));
+}
+
+#[test]
+fn a_header_with_no_includer_gets_only_the_errors_that_are_certain() {
+    let project =
+        Project::new(&[("lone.glsl", "vec3 tint(Light light) { return light.colour * EXPOSURE * gl_FragCoord.z; }\n")]);
+    let mut client = Client::start(&project);
+    let uri = client.open(&project, "lone.glsl");
+    assert_eq!(client.diagnostics(&uri), []);
+    client.replace(&uri, "return", "int = ; return");
+    assert_eq!(error_codes(&client.diagnostics(&uri)), ["syntax"]);
+}
+
+#[test]
+fn a_file_that_the_client_reports_is_read() {
+    let project = Project::new(&[("sky.frag", INCLUDER)]);
+    let mut client = Client::start_with(&project, watching());
+    assert_eq!(
+        client.expect("client/registerCapability")["registrations"][0]["method"],
+        "workspace/didChangeWatchedFiles"
+    );
+    let uri = client.open(&project, "sky.frag");
+    assert_eq!(error_codes(&client.diagnostics(&uri)).len(), 1);
+
+    project.write("elsewhere/depth.glsl", READS_FRAGMENT_INPUT);
+    report_change(&mut client, &project.uri("elsewhere/depth.glsl"));
+    client.diagnostics_when(&uri, has_no_error);
+}
+
+#[test]
+fn the_server_watches_for_a_client_that_cannot() {
+    let project = Project::new(&[("sky.frag", INCLUDER), ("depth.glsl", READS_FRAGMENT_INPUT)]);
+    let mut client = Client::start(&project);
+    let uri = client.open(&project, "sky.frag");
+    client.diagnostics(&uri);
+    // The watch is set just after the first diagnostics, so before the second.
+    client.replace(&uri, "depth();", "depth(); ");
+    assert_eq!(client.diagnostics(&uri), []);
+    project.write("depth.glsl", "int = ;");
+    client.diagnostics_when(&uri, has_error);
+}
+
+#[test]
+fn the_configuration_is_reloaded_and_its_mistakes_are_shown() {
+    let project = Project::new(&[("shaders/sky.frag", FAILS_UNLESS_DEFINED)]);
+    let mut client = Client::start_with(&project, watching());
+    let (uri, config) = (client.open(&project, "shaders/sky.frag"), project.uri("stagelight.toml"));
+    assert!(has_error(&client.diagnostics(&uri)));
+
+    project.write("stagelight.toml", "defines.READY = 1\ntargets = ['metl']\n");
+    report_change(&mut client, &config);
+    client.diagnostics_when(&uri, has_no_error);
+    let mistake = client.diagnostics_when(&config, has_error).remove(0);
+    assert_eq!((mistake.range.start.line, mistake.range.start.character), (1, 11));
+    assert!(client.expect("window/showMessage")["message"].as_str().unwrap().contains("unknown target `metl`"));
+
+    std::fs::remove_file(project.path("stagelight.toml")).unwrap();
+    report_change(&mut client, &config);
+    client.diagnostics_when(&config, <[_]>::is_empty);
+    client.diagnostics_when(&uri, has_error);
+}
+
+#[test]
+fn an_open_configuration_counts_as_it_is_typed() {
+    let project = Project::new(&[("sky.frag", FAILS_UNLESS_DEFINED), ("stagelight.toml", "define.READY = 1")]);
+    let mut client = Client::start(&project);
+    let (uri, config) = (client.open(&project, "sky.frag"), client.open(&project, "stagelight.toml"));
+    assert_eq!(error_codes(&client.diagnostics(&config)), ["configuration"]);
+    client.replace(&config, "define", "defines");
+    assert_eq!(client.diagnostics(&config), []);
+    client.diagnostics_when(&uri, has_no_error);
+}
+
+#[test]
+fn editor_settings_come_by_request_or_by_notification() {
+    let project = Project::new(&[("sky.frag", FAILS_UNLESS_DEFINED)]);
+    let mut client = Client::start_with(&project, json!({"capabilities": {"workspace": {"configuration": true}}}));
+    client.settings = json!({"defines": {"READY": "1"}, "variant": null, "trace": {"server": "off"}});
+    let uri = client.open(&project, "sky.frag");
+    client.diagnostics_when(&uri, has_no_error);
+
+    let change = |settings| json!({"method": "workspace/didChangeConfiguration", "params": {"settings": settings}});
+    client.send(change(json!({"stagelight": {"defines": []}})));
+    client.diagnostics_when(&uri, has_error);
+    client.send(change(Value::Null));
+    client.diagnostics_when(&uri, has_no_error);
+    client.send(change(json!({"stagelight": {"targets": ["metl"]}})));
+    assert!(client.expect("window/showMessage")["message"].as_str().unwrap().contains("unknown target `metl`"));
+}
+
+#[test]
+fn an_added_folder_is_indexed_with_progress() {
+    let (first, second) =
+        (Project::new(&[]), Project::new(&[("a/sky.frag", INCLUDER), ("b/depth.glsl", READS_FRAGMENT_INPUT)]));
+    let mut client = Client::start_with(&first, json!({"capabilities": {"window": {"workDoneProgress": true}}}));
+    let uri = client.open(&second, "a/sky.frag");
+    assert!(has_error(&client.diagnostics(&uri)));
+
+    let event = json!({"added": [{"uri": second.uri(""), "name": "second"}], "removed": []});
+    client.send(json!({"method": "workspace/didChangeWorkspaceFolders", "params": {"event": event}}));
+    client.diagnostics_when(&uri, has_no_error);
+    for _ in [first, second] {
+        let token = client.expect("window/workDoneProgress/create")["token"].take();
+        client.take(|message| message["params"]["token"] == token && message["params"]["value"]["kind"] == "end");
+    }
+}
+
+#[test]
+#[ignore = "needs glslang and spirv-val"]
+fn saving_adds_the_compilers_findings_until_the_next_edit() {
+    let project = Project::new(&[("sky.frag", &CLEAN.replace("vec4(1.0)", "vec4(1.0) + mat2(1.0)"))]);
+    let mut client = Client::start_with(&project, json!({"initializationOptions": {"compileOnSave": true}}));
+    let uri = client.open(&project, "sky.frag");
+    assert_eq!(client.diagnostics(&uri), []);
+    client.save(&uri);
+    assert_eq!(client.diagnostics_when(&uri, has_error)[0].range.start.line, 3);
+    client.replace(&uri, "mat2", "vec4");
+    assert_eq!(client.diagnostics(&uri), []);
+}
+
+#[test]
+fn a_missing_compiler_is_named() {
+    let project = Project::new(&[("sky.frag", CLEAN)]);
+    let settings = json!({"compileOnSave": true, "programs": {"glslang": project.path("no-such-glslang")}});
+    let mut client = Client::start_with(&project, json!({"initializationOptions": settings}));
+    let uri = client.open(&project, "sky.frag");
+    client.save(&uri);
+    assert!(client.expect("window/showMessage")["message"].as_str().unwrap().contains("glslang"));
+}

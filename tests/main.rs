@@ -1,0 +1,4 @@
+//! Tests of the real binary. They are one program, since each program would be linked on its own.
+
+mod lsp;
+mod support;

@@ -1,0 +1,6 @@
+mod buffer;
+mod client;
+mod project;
+
+pub use client::Client;
+pub use project::Project;
