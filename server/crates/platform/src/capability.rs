@@ -117,6 +117,11 @@ impl Capabilities {
         self.cells.is_empty()
     }
 
+    /// Whether the two have no target and stage in common.
+    pub fn excludes(&self, other: &Self) -> bool {
+        self.overlaps(other).next().is_none()
+    }
+
     /// Whether it leaves out some stage of a target that it has.
     pub fn limits_stages(&self) -> bool {
         self.cells.iter().any(|cell| self.stages_of(cell.family) != Stages::MAX)

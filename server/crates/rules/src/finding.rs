@@ -1,7 +1,7 @@
 //! What a check is given, and what it reports.
 
 use enumset::EnumSet;
-use stagelight_model::{Analysis, EntryPoint, Program, Reach, Severity, Site};
+use stagelight_model::{Analysis, DeclRef, EntryPoint, Program, Reach, Severity, Site};
 use stagelight_platform::{Stage, Target};
 use stagelight_source::{Location, Origin};
 
@@ -133,13 +133,15 @@ impl Details<'_> {
 
     /// Adds the calls that lead from the entry point to a visit.
     pub fn chain(self, reach: &Reach, visit: usize) -> Self {
+        let steps = reach.chain(visit);
+        steps.fold(self, |details, (body, call)| details.step(body.site(call.span), body.owner.decl, call.callee.decl))
+    }
+
+    /// Adds one link of such a chain.
+    pub fn step(self, at: Site, user: DeclRef, used: DeclRef) -> Self {
         let program = self.program;
-        reach.chain(visit).fold(self, |details, (body, call)| {
-            let verb = if program.decl(call.callee.decl).as_function().is_some() { "called" } else { "used" };
-            let message =
-                format!("`{}` is {verb} from `{}` here", program.name(call.callee.decl), program.name(body.owner.decl));
-            details.related(body.site(call.span), message)
-        })
+        let verb = if program.decl(used).as_function().is_some() { "called" } else { "used" };
+        self.related(at, format!("`{}` is {verb} from `{}` here", program.name(used), program.name(user)))
     }
 
     pub fn fixes(self, fixes: impl IntoIterator<Item = Fix>) -> Self {

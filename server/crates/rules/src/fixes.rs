@@ -4,6 +4,7 @@ pub(crate) mod explicit_level;
 pub(crate) mod glsl_header;
 pub(crate) mod glsl_rename;
 pub(crate) mod parameters;
+pub(crate) mod require;
 
 use stagelight_model::{Program, Site};
 use stagelight_source::Location;
@@ -11,7 +12,7 @@ use stagelight_source::Location;
 use crate::Fix;
 
 /// What is offered at a place even where nothing is wrong.
-pub(crate) const ACTIONS: &[fn(&Program, &Location) -> Vec<Fix>] = &[];
+pub(crate) const ACTIONS: &[fn(&Program, &Location) -> Vec<Fix>] = &[require::offer, ];
 
 /// Where a site is written, unless a macro wrote it: an edit there would change the macro's other uses, or miss.
 pub(crate) fn editable(program: &Program, site: Site) -> Option<Location> {

@@ -1,6 +1,7 @@
 //! The checks and their fixes. Each rule is one file under `rules/`, with its page and its tests.
 
 mod availability;
+mod capabilities;
 mod diagnostic;
 mod finding;
 mod fixes;

@@ -3,6 +3,7 @@
 pub(crate) mod argument_count;
 pub(crate) mod compiler;
 pub(crate) mod device_feature;
+pub(crate) mod conflicting_capabilities;
 pub(crate) mod duplicate_semantic;
 pub(crate) mod error_directive;
 pub(crate) mod implicit_sample_index;
@@ -12,6 +13,7 @@ pub(crate) mod internal;
 pub(crate) mod invalid_attribute;
 pub(crate) mod limit_exceeded;
 pub(crate) mod missing_attribute;
+pub(crate) mod missing_capability;
 pub(crate) mod missing_extension;
 pub(crate) mod missing_include;
 pub(crate) mod missing_layout;
@@ -30,6 +32,7 @@ pub(crate) mod unavailable_on_target;
 pub(crate) mod unknown_member;
 pub(crate) mod unknown_name;
 pub(crate) mod unknown_extension;
+pub(crate) mod unknown_capability;
 pub(crate) mod unknown_semantic;
 
 use crate::Rule;
@@ -38,6 +41,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &argument_count::RULE,
     &compiler::RULE,
     &device_feature::RULE,
+    &conflicting_capabilities::RULE,
     &duplicate_semantic::RULE,
     &error_directive::RULE,
     &implicit_sample_index::RULE,
@@ -47,6 +51,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &invalid_attribute::RULE,
     &limit_exceeded::RULE,
     &missing_attribute::RULE,
+    &missing_capability::RULE,
     &missing_extension::RULE,
     &missing_include::RULE,
     &missing_layout::RULE,
@@ -65,5 +70,6 @@ pub(crate) static ALL: &[&Rule] = &[
     &unknown_member::RULE,
     &unknown_name::RULE,
     &unknown_extension::RULE,
+    &unknown_capability::RULE,
     &unknown_semantic::RULE,
 ];

@@ -30,13 +30,13 @@ impl Capabilities {
         ways.into_iter().filter(is_new).take(MOST_WAYS).map(|way| way.iter().map(|named| named.0).collect()).collect()
     }
 
-    /// The arguments of `[require]`s that declare this set: one attribute if that can be, or else one a target.
-    pub fn declaration(&self) -> Option<Vec<Vec<&'static str>>> {
-        let spell = |set: &Self| Self::anything().additions(set).into_iter().next();
-        spell(self).map(|names| vec![names]).or_else(|| {
-            let only = |own| self.join(&Self::grid(|family| family == own, Stages::MAX));
+    /// The arguments of `[require]`s that narrow this to `wanted`: one attribute if that can be, or else one a target.
+    pub fn declaration(&self, wanted: &Self) -> Option<Vec<Vec<&'static str>>> {
+        let spell = |set: &Self| self.additions(set).into_iter().next().filter(|names| !names.is_empty());
+        spell(wanted).map(|names| vec![names]).or_else(|| {
+            let only = |own| wanted.join(&Self::grid(|family| family == own, Stages::MAX));
             let parts = (0..FAMILIES.len() as u8).map(only).filter(|part| !part.is_impossible());
-            parts.map(|part| spell(&part)).collect()
+            parts.map(|part| spell(&part)).collect::<Option<Vec<_>>>().filter(|attributes| !attributes.is_empty())
         })
     }
 

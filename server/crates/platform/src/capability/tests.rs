@@ -68,5 +68,5 @@ fn additions_keep_every_target_that_can_be_kept() {
 
 #[test]
 fn a_set_with_no_single_name_is_declared_by_target() {
-    assert_eq!(set("metal | wgsl").declaration(), Some(vec![vec!["metal"], vec!["wgsl"]]));
+    assert_eq!(Capabilities::anything().declaration(&set("metal | wgsl")), Some(vec![vec!["metal"], vec!["wgsl"]]));
 }

@@ -1,0 +1,98 @@
+//! Writes and extends Slang's `[require]`, with public names only.
+
+use stagelight_model::{DeclRef, EntryPoint, Program};
+use stagelight_platform::{Capabilities, Language};
+use stagelight_source::{Location, Span};
+
+use super::editable;
+use crate::capabilities::{Inference, declared};
+use crate::{Edit, Fix};
+
+/// The action on an entry point's header.
+pub(crate) fn offer(program: &Program, at: &Location) -> Vec<Fix> {
+    let is_at_header = |entry: &&EntryPoint| {
+        let decl = program.decl(entry.function);
+        let end = decl.as_function().map_or(decl.name.span, |function| function.parameters_span).end;
+        let header = program.locate(entry.function.site(Span::new(decl.span.start, end)));
+        header.file.path() == at.file.path() && header.span.touches(at.span.start)
+    };
+    let entries = program.entry_points().iter().filter(|_| program.language == Language::Slang).filter(is_at_header);
+    entries.filter_map(|entry| declare_entry(&mut Inference::new(program), entry)).collect()
+}
+
+/// Declares what an entry point with no `[require]` uses, on the chosen targets that it can run on.
+pub(crate) fn declare_entry(inference: &mut Inference, entry: &EntryPoint) -> Option<Fix> {
+    let program = inference.program;
+    if inference.declarations.sources(entry.function).next().is_some() {
+        return None;
+    }
+    let targets = program.settings.checked_targets() & entry.stage.targets(Language::Slang);
+    let inferred = inference.of_body(program.body(entry.function)?, None);
+    let wanted = Capabilities::of_entry(entry.stage, targets).join(inferred.as_deref().unwrap_or(Capabilities::anything()));
+    // Other shaders may be built from this file for targets that Stagelight was not told of.
+    Some(Fix { is_safe: false, ..insertion(program, entry.function, &Capabilities::of_stage(entry.stage), &wanted)? })
+}
+
+/// The ways to make a function's declaration cover `needed`. `stage` is what its `[shader]` adds to the declaration.
+pub(crate) fn extensions(
+    program: &Program,
+    function: DeclRef,
+    stage: &Capabilities,
+    declared: &Capabilities,
+    needed: &Capabilities,
+) -> Vec<Fix> {
+    let mut wanting = Vec::new();
+    for attribute in declared::attributes(program, function) {
+        let own = declared::meaning(program.item(function.item), attribute).map(|own| own.join(declared));
+        if let Some(own) = own.filter(|own| !own.implies(needed)) {
+            let last = attribute.arguments.last().map(|&last| function.site(program.item(function.item)[last].span));
+            wanting.push((last.and_then(|last| editable(program, last)), own.additions(needed)));
+        }
+    }
+    let way = |index: usize| {
+        let (mut edits, mut added) = (Vec::new(), Vec::new());
+        for (last, ways) in &wanting {
+            let names = ways.get(index).or(ways.first())?.join(", ");
+            edits.push(Edit::insert_after(last.as_ref()?, format!(", {names}")));
+            added.push(format!("`{names}`"));
+        }
+        Some(Fix::safe(format!("Add {} to `[require]`", added.join(" and ")), edits))
+    };
+    let mut fixes: Vec<_> = match wanting.iter().map(|(_, ways)| ways.len()).max() {
+        Some(count) => (0..count).filter_map(way).collect(),
+        None => insertion(program, function, stage, &declared.join(needed)).into_iter().collect(),
+    };
+    let lost = declared.without(needed);
+    let keeps_chosen_targets = lost.stages_on(program.settings.chosen_targets()).is_empty()
+        || program.entry_points().iter().all(|it| lost.apis_in(it.stage).is_disjoint(program.settings.chosen_targets()));
+    for (index, fix) in fixes.iter_mut().enumerate() {
+        fix.is_safe = index == 0 && keeps_chosen_targets;
+    }
+    fixes
+}
+
+fn insertion(program: &Program, function: DeclRef, given: &Capabilities, wanted: &Capabilities) -> Option<Fix> {
+    let attributes: Vec<_> = given.declaration(wanted)?.iter().map(|names| format!("[require({})]", names.join(", "))).collect();
+    let start = program.decl(function).span.start;
+    let start = editable(program, function.site(Span::new(start, start + 1)))?;
+    let lines: String = attributes.iter().map(|line| Edit::insert_line_before(&start, line).text).collect();
+    Some(Fix::safe(format!("Declare `{}`", attributes.join(" ")), [Edit::insert_before(&start, lines)]))
+}
+
+#[cfg(test)]
+mod tests {
+    use stagelight_model::fixture::Fixture;
+
+    use crate::testing::check;
+    use crate::{actions, apply_edits};
+
+    #[test]
+    fn an_entry_point_that_is_right_can_declare_what_it_uses() {
+        let shader = "[shader(\"compute\")] [numthreads(1, 1, 1)]\nvoid $0main() { WaveActiveAnyTrue(true); }\n";
+        let fixture = Fixture::new(&format!("//- a.slang target=vulkan1.3\n{shader}"));
+        let offered = actions(&fixture.analyze(), fixture.cursor.as_ref().unwrap());
+        let text = apply_edits(fixture.files[0].text(), &offered[0].edits);
+        assert!(text.starts_with("[require(spvGroupNonUniformVote)]\n[shader"), "{text}");
+        check(&format!("//- a.slang target=vulkan1.3\n{text}"));
+    }
+}

@@ -1,0 +1,99 @@
+use stagelight_model::{DeclRef, Guard, Severity, Site};
+use stagelight_platform::{Capabilities, Language, SpirvCapability};
+use stagelight_syntax::ast::{ExprKind, StmtKind};
+
+use super::conflicting_capabilities;
+use crate::capabilities::declared;
+use crate::finding::Context;
+use crate::fixes::editable;
+use crate::spelling::{closest, did_you_mean};
+use crate::{Edit, Fix, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "unknown-capability",
+    severity: Severity::Error,
+    summary: "A name in `[require]` or a capability switch is not one of Slang's capabilities.",
+    page: "\
+Slang has names for targets, stages, versions, extensions and some SPIR-V capabilities, but not for all of them: it
+declares the others by itself where the code needs them.
+
+```slang
+[require(spvTessellation)]           // no such name
+[shader(\"fragment\")]
+float4 main(uint id : SV_PrimitiveID) : SV_Target { return id; }
+```
+
+SPIR-V lets a fragment shader read the primitive ID with any one of `Geometry`, `Tessellation` and `MeshShading`, but
+slangc declares `Geometry` whatever `[require]` says, so the device needs `geometryShader`.",
+    checks: &[check],
+};
+
+fn check(context: &mut Context) {
+    let program = context.program;
+    for body in program.bodies().filter(|_| program.language == Language::Slang) {
+        check_attributes(context, body.owner.decl);
+        for (_, guard) in &body.guards {
+            if let Guard::Arm { switch, index } = *guard
+                && let StmtKind::CapabilitySwitch(arms) = &program.item(body.item())[switch].kind
+            {
+                for label in arms[index].labels.iter().filter(|label| label.text != "default") {
+                    check_name(context, &label.text, body.site(label.span));
+                }
+            }
+        }
+    }
+}
+
+fn check_attributes(context: &mut Context, owner: DeclRef) {
+    let (program, item) = (context.program, context.program.item(owner.item));
+    for attribute in declared::attributes(program, owner) {
+        conflicting_capabilities::check_attribute(context, owner, attribute);
+        for &argument in &attribute.arguments {
+            if let ExprKind::Name(name) = &item[argument].kind {
+                check_name(context, name, owner.site(item[argument].span));
+            }
+        }
+    }
+}
+
+fn check_name(context: &mut Context, name: &str, site: Site) {
+    if name.is_empty() || Capabilities::named(name).is_some() {
+        return;
+    }
+    let spirv = name.strip_prefix("spv").filter(|bare| SpirvCapability::named(bare).is_some());
+    let suffixed = || Capabilities::public_names().find(|known| ["KHR", "EXT", "NV"].contains(&known.strip_prefix(name).unwrap_or_default()));
+    let suggestion = suffixed().or_else(|| closest(name, Capabilities::public_names()).filter(|_| spirv.is_none()));
+    let advice = match spirv.filter(|_| suggestion.is_none()) {
+        Some("Tessellation" | "Geometry") => "; slangc declares this SPIR-V capability by itself, and for a fragment \
+            shader's `SV_PrimitiveID` it declares `Geometry` whatever `[require]` says"
+            .to_owned(),
+        Some(_) => "; slangc declares this SPIR-V capability by itself where the code needs it".to_owned(),
+        None => did_you_mean(suggestion),
+    };
+    let replacement = suggestion.zip(editable(context.program, site));
+    let fix = replacement.map(|(known, at)| Fix::needing_review(format!("Change to `{known}`"), [Edit::replace(at, known)]));
+    context.report(&RULE, site, format!("Slang has no capability `{name}`{advice}")).fixes(fix);
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, fixed_by};
+
+    #[test]
+    fn a_misspelt_name_gets_a_suggestion_and_no_cascade() {
+        let source = "//- a.slang\n[require(subgroup_vot)] void f() { discard; } //~ error[unknown-capability] `subgroup_vote`";
+        check(source);
+        assert!(fixed_by("//- a.slang\n[require(spvRayQuery)] void f() {}", "Change").contains("(spvRayQueryKHR)"));
+    }
+
+    #[test]
+    fn tessellation_is_explained_and_not_replaced() {
+        let found = check("//- a.slang\n[require(spvTessellation)] void f() {} //~ error[unknown-capability] `Geometry`");
+        assert!(found[0].fixes.is_empty());
+    }
+
+    #[test]
+    fn switch_labels_are_capabilities() {
+        check("//- a.slang\nvoid f() { __target_switch { case sprv: return; default: return; } } //~ error[unknown-capability]");
+    }
+}
