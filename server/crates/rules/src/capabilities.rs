@@ -3,6 +3,7 @@
 
 mod availability;
 pub(crate) mod declared;
+mod pointers;
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -53,6 +54,7 @@ pub(crate) fn check(context: &mut Context) {
     let mut inference = Inference::new(program);
     let mut refused = Vec::new();
     for entry in program.entry_points() {
+        pointers::check(context, entry);
         if availability::check(context, &mut inference, entry) {
             refused.push(entry.function);
         }
@@ -198,12 +200,12 @@ pub(crate) fn join(a: Rc<Capabilities>, b: Rc<Capabilities>) -> Rc<Capabilities>
 }
 
 fn is_seen_by_front_end(used: &Use) -> bool {
-    let is_static_generic = |signature: &stagelight_platform::catalogue::Signature| {
-        signature.is_static && !signature.generics.is_empty()
-    };
+    let is_static_generic =
+        |signature: &stagelight_platform::catalogue::Signature| signature.is_static && !signature.generics.is_empty();
     used.row.kind != RowKind::Method || !used.row.signatures.iter().any(is_static_generic)
 }
 
 fn arm_around(body: &Body, guard: Option<GuardId>) -> Option<Arm> {
-    body.guards_of(guard).find_map(|guard| if let Guard::Arm { switch, index } = *guard { Some((switch, index)) } else { None })
+    body.guards_of(guard)
+        .find_map(|guard| if let Guard::Arm { switch, index } = *guard { Some((switch, index)) } else { None })
 }

@@ -12,7 +12,7 @@ use stagelight_source::Location;
 use crate::Fix;
 
 /// What is offered at a place even where nothing is wrong.
-pub(crate) const ACTIONS: &[fn(&Program, &Location) -> Vec<Fix>] = &[require::offer, ];
+pub(crate) const ACTIONS: &[fn(&Program, &Location) -> Vec<Fix>] = &[require::offer];
 
 /// Where a site is written, unless a macro wrote it: an edit there would change the macro's other uses, or miss.
 pub(crate) fn editable(program: &Program, site: Site) -> Option<Location> {

@@ -36,7 +36,8 @@ pub(super) fn check<'a>(context: &mut Context<'a>, inference: &mut Inference<'a>
     let targets = program.targets & stage.targets(Language::Slang);
     let declared = inference.declarations.of(entry.function);
     let needs_nvapi = inference.of_body(body, None).is_some_and(|needs| needs.needs_nvapi(stage));
-    let has_nvapi = declared.as_ref().is_some_and(|it| it.needs_nvapi(stage)) || (needs_nvapi && sets_up_nvapi(program));
+    let has_nvapi =
+        declared.as_ref().is_some_and(|it| it.needs_nvapi(stage)) || (needs_nvapi && sets_up_nvapi(program));
     let (chain, searched, blamed) = Default::default();
     let mut search =
         Search { context, inference, entry, has_nvapi, chain, searched, blamed, is_refused: targets.is_empty() };
@@ -136,13 +137,20 @@ impl<'a> Search<'a, '_> {
         let reach = entry.reach(self.context.program);
         for reached in reach.uses() {
             let Some(needs) = self.inference.of_builtin(reached.used) else { continue };
-            let meeting = if needs.needs_nvapi(entry.stage) { needs.apis_in(entry.stage) } else { self.meeting(&needs) };
+            let meeting =
+                if needs.needs_nvapi(entry.stage) { needs.apis_in(entry.stage) } else { self.meeting(&needs) };
             let failing = (targets & reached.targets) - meeting;
-            let is_explained = |(body, call): (&Body, &stagelight_model::Call)| self.blamed.contains(&body.site(call.span));
-            if failing.is_empty() || self.blamed.contains(&reached.site()) || reach.chain(reached.index).any(is_explained) {
+            let is_explained =
+                |(body, call): (&Body, &stagelight_model::Call)| self.blamed.contains(&body.site(call.span));
+            if failing.is_empty()
+                || self.blamed.contains(&reached.site())
+                || reach.chain(reached.index).any(is_explained)
+            {
                 continue;
             }
-            for (failing, severity) in [(failing & validated, Severity::Error), (failing - validated, Severity::Warning)] {
+            for (failing, severity) in
+                [(failing & validated, Severity::Error), (failing - validated, Severity::Warning)]
+            {
                 for (rule, message, targets) in self.explain(&describe(reached.used.row), &needs, failing) {
                     let details = self.context.report(rule, reached.site(), message).on(targets).in_entry(entry);
                     details.severity(severity).about(reached.used.row.path).chain(reach, reached.index);
@@ -166,7 +174,8 @@ impl<'a> Search<'a, '_> {
         let legal = needs.targets_in(stage) & stage.targets(Language::Slang);
         let has_other_stages = |target: &Target| !needs.stages_on((*target).into()).is_empty();
         let by_stage: EnumSet<Target> = (failing - needs.apis_in(stage)).iter().filter(has_other_stages).collect();
-        let by_nvapi = (failing - by_stage) & if needs.needs_nvapi(stage) { Api::Direct3D.targets() } else { EnumSet::empty() };
+        let by_nvapi =
+            (failing - by_stage) & if needs.needs_nvapi(stage) { Api::Direct3D.targets() } else { EnumSet::empty() };
         let by_target = failing - by_stage - by_nvapi;
         let mut reasons = Vec::new();
         if !by_stage.is_empty() || (legal.is_empty() && !by_target.is_empty() && needs.limits_stages()) {
@@ -177,7 +186,8 @@ impl<'a> Search<'a, '_> {
             reasons.push((&unavailable_in_stage::RULE, message, targets));
         }
         if !by_nvapi.is_empty() {
-            let message = format!("{name} needs `hlsl_nvapi` on {TARGETS}, which `{}` does not declare", self.entry.name);
+            let message =
+                format!("{name} needs `hlsl_nvapi` on {TARGETS}, which `{}` does not declare", self.entry.name);
             reasons.push((&missing_capability::RULE, message, by_nvapi));
         }
         let rest = reasons.iter().fold(by_target, |rest, (_, _, explained)| rest - *explained);

@@ -63,7 +63,8 @@ impl<'a> Declarations<'a> {
 
     pub fn is_public(&mut self, decl: DeclRef) -> bool {
         let program = self.program;
-        let is_in_interface = |decl| program.parent(decl).filter(|&it| program.is_interface(&program.type_of(&it.into())));
+        let is_in_interface =
+            |decl| program.parent(decl).filter(|&it| program.is_interface(&program.type_of(&it.into())));
         match (visibility(program.decl(decl)), is_in_interface(decl)) {
             (Some(word), _) => word == "public",
             (None, Some(interface)) => self.is_public(interface),

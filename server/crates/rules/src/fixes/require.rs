@@ -28,7 +28,8 @@ pub(crate) fn declare_entry(inference: &mut Inference, entry: &EntryPoint) -> Op
     }
     let targets = program.settings.checked_targets() & entry.stage.targets(Language::Slang);
     let inferred = inference.of_body(program.body(entry.function)?, None);
-    let wanted = Capabilities::of_entry(entry.stage, targets).join(inferred.as_deref().unwrap_or(Capabilities::anything()));
+    let wanted =
+        Capabilities::of_entry(entry.stage, targets).join(inferred.as_deref().unwrap_or(Capabilities::anything()));
     // Other shaders may be built from this file for targets that Stagelight was not told of.
     Some(Fix { is_safe: false, ..insertion(program, entry.function, &Capabilities::of_stage(entry.stage), &wanted)? })
 }
@@ -64,7 +65,10 @@ pub(crate) fn extensions(
     };
     let lost = declared.without(needed);
     let keeps_chosen_targets = lost.stages_on(program.settings.chosen_targets()).is_empty()
-        || program.entry_points().iter().all(|it| lost.apis_in(it.stage).is_disjoint(program.settings.chosen_targets()));
+        || program
+            .entry_points()
+            .iter()
+            .all(|it| lost.apis_in(it.stage).is_disjoint(program.settings.chosen_targets()));
     for (index, fix) in fixes.iter_mut().enumerate() {
         fix.is_safe = index == 0 && keeps_chosen_targets;
     }
@@ -72,7 +76,8 @@ pub(crate) fn extensions(
 }
 
 fn insertion(program: &Program, function: DeclRef, given: &Capabilities, wanted: &Capabilities) -> Option<Fix> {
-    let attributes: Vec<_> = given.declaration(wanted)?.iter().map(|names| format!("[require({})]", names.join(", "))).collect();
+    let attributes: Vec<_> =
+        given.declaration(wanted)?.iter().map(|names| format!("[require({})]", names.join(", "))).collect();
     let start = program.decl(function).span.start;
     let start = editable(program, function.site(Span::new(start, start + 1)))?;
     let lines: String = attributes.iter().map(|line| Edit::insert_line_before(&start, line).text).collect();

@@ -34,7 +34,9 @@ pub(crate) fn check_attribute(context: &mut Context, owner: DeclRef, attribute: 
         return;
     }
     let split = match attribute.arguments[..] {
-        [first, second] => editable(context.program, owner.site(Span::new(item[first].span.end, item[second].span.start))),
+        [first, second] => {
+            editable(context.program, owner.site(Span::new(item[first].span.end, item[second].span.start)))
+        }
         _ => None,
     };
     let fix = split.map(|comma| Fix::needing_review("Make them alternatives", [Edit::replace(comma, ")] [require(")]));
@@ -94,7 +96,8 @@ mod tests {
 
     #[test]
     fn two_targets_in_one_attribute_can_be_split() {
-        let source = "//- a.slang\n[require(hlsl, spirv)] void f() {} //~ error[conflicting-capabilities] `hlsl` and `spirv`";
+        let source =
+            "//- a.slang\n[require(hlsl, spirv)] void f() {} //~ error[conflicting-capabilities] `hlsl` and `spirv`";
         check(source);
         assert!(fixed_by(source, "alternatives").starts_with("[require(hlsl)] [require(spirv)] void"));
     }
@@ -111,6 +114,8 @@ mod tests {
     #[test]
     fn the_arms_of_a_switch_are_apart() {
         check("//- a.slang\nvoid f() { __stage_switch { case anyhit: IgnoreHit(); case fragment: discard; } }");
-        check("//- a.slang\nvoid f() { __target_switch { case wgsl: IgnoreHit(); } } //~ error[conflicting-capabilities]");
+        check(
+            "//- a.slang\nvoid f() { __target_switch { case wgsl: IgnoreHit(); } } //~ error[conflicting-capabilities]",
+        );
     }
 }

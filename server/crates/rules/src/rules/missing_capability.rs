@@ -99,7 +99,9 @@ mod tests {
 
     #[test]
     fn a_public_body_may_use_only_what_is_declared() {
-        check(&format!("//- a.slang\n[require(spirv_1_3)] {VOTE} //~ error[missing-capability] `spvGroupNonUniformVote`"));
+        check(&format!(
+            "//- a.slang\n[require(spirv_1_3)] {VOTE} //~ error[missing-capability] `spvGroupNonUniformVote`"
+        ));
         check(&format!("//- a.slang\n[require(spirv, subgroup_vote)] {VOTE}"));
     }
 
@@ -115,7 +117,8 @@ mod tests {
 
     #[test]
     fn the_demand_is_traced_through_callees() {
-        let source = format!("//- a.slang\n{VOTE}\n[require(spirv)] void f() {{ lit(true); }} //~ error[missing-capability]");
+        let source =
+            format!("//- a.slang\n{VOTE}\n[require(spirv)] void f() {{ lit(true); }} //~ error[missing-capability]");
         assert!(check(&source)[0].related.iter().any(|it| it.message.contains("`lit` uses `WaveActiveAnyTrue`")));
     }
 

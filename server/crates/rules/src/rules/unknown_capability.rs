@@ -61,7 +61,10 @@ fn check_name(context: &mut Context, name: &str, site: Site) {
         return;
     }
     let spirv = name.strip_prefix("spv").filter(|bare| SpirvCapability::named(bare).is_some());
-    let suffixed = || Capabilities::public_names().find(|known| ["KHR", "EXT", "NV"].contains(&known.strip_prefix(name).unwrap_or_default()));
+    let suffixed = || {
+        Capabilities::public_names()
+            .find(|known| ["KHR", "EXT", "NV"].contains(&known.strip_prefix(name).unwrap_or_default()))
+    };
     let suggestion = suffixed().or_else(|| closest(name, Capabilities::public_names()).filter(|_| spirv.is_none()));
     let advice = match spirv.filter(|_| suggestion.is_none()) {
         Some("Tessellation" | "Geometry") => "; slangc declares this SPIR-V capability by itself, and for a fragment \
@@ -71,7 +74,8 @@ fn check_name(context: &mut Context, name: &str, site: Site) {
         None => did_you_mean(suggestion),
     };
     let replacement = suggestion.zip(editable(context.program, site));
-    let fix = replacement.map(|(known, at)| Fix::needing_review(format!("Change to `{known}`"), [Edit::replace(at, known)]));
+    let fix =
+        replacement.map(|(known, at)| Fix::needing_review(format!("Change to `{known}`"), [Edit::replace(at, known)]));
     context.report(&RULE, site, format!("Slang has no capability `{name}`{advice}")).fixes(fix);
 }
 
@@ -81,19 +85,23 @@ mod tests {
 
     #[test]
     fn a_misspelt_name_gets_a_suggestion_and_no_cascade() {
-        let source = "//- a.slang\n[require(subgroup_vot)] void f() { discard; } //~ error[unknown-capability] `subgroup_vote`";
+        let source =
+            "//- a.slang\n[require(subgroup_vot)] void f() { discard; } //~ error[unknown-capability] `subgroup_vote`";
         check(source);
         assert!(fixed_by("//- a.slang\n[require(spvRayQuery)] void f() {}", "Change").contains("(spvRayQueryKHR)"));
     }
 
     #[test]
     fn tessellation_is_explained_and_not_replaced() {
-        let found = check("//- a.slang\n[require(spvTessellation)] void f() {} //~ error[unknown-capability] `Geometry`");
+        let found =
+            check("//- a.slang\n[require(spvTessellation)] void f() {} //~ error[unknown-capability] `Geometry`");
         assert!(found[0].fixes.is_empty());
     }
 
     #[test]
     fn switch_labels_are_capabilities() {
-        check("//- a.slang\nvoid f() { __target_switch { case sprv: return; default: return; } } //~ error[unknown-capability]");
+        check(
+            "//- a.slang\nvoid f() { __target_switch { case sprv: return; default: return; } } //~ error[unknown-capability]",
+        );
     }
 }
