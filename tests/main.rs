@@ -1,4 +1,5 @@
 //! Tests of the real binary. They are one program, since each program would be linked on its own.
 
+mod conformance;
 mod lsp;
 mod support;

@@ -115,7 +115,7 @@ impl Program {
     fn add_members(&self, found: &mut Found, ty: &Type, owner: &Type, name: Option<&str>, want: Want) {
         // Slang's core module gives built-in types and interfaces more members than any list can hold.
         let is_from_core = self.language == Language::Slang && !matches!(owner, Type::Declared(_));
-        found.is_partial |= owner.is_open() || is_from_core;
+        found.is_partial |= owner.is_open() || is_from_core || self.is_interface(ty);
         let own = match owner {
             Type::Declared(instance) if self.is_interface(owner) && owner != ty && !ty.is_open() => {
                 Some(Instance { decl: instance.decl, bindings: instance.bindings.with(instance.decl, ty.clone()) })

@@ -53,7 +53,20 @@ impl Outline {
             let subtypes = placed.tree.decl_ids().filter(|&decl| has_bases(&placed.tree[decl]));
             outline.subtypes.extend(subtypes.map(|decl| DeclRef { item, decl }));
         }
+        outline.widen_usings();
         outline
+    }
+
+    /// A `using` may start from any namespace that is open where it stands; all that could fit are taken.
+    fn widen_usings(&mut self) {
+        let written: FxHashSet<_> = self.usings.drain(..).collect();
+        let namespaces: FxHashSet<_> = self.namespace_paths.values().collect();
+        for path in &written {
+            let first = path.split("::").next().unwrap_or_default();
+            let outer = namespaces.iter().filter_map(|namespace| namespace.strip_suffix(first)?.strip_suffix("::"));
+            self.usings.extend(outer.chain([""]).map(|outer| join(outer, path)));
+        }
+        self.usings.sort();
     }
 
     fn add(&mut self, language: Language, tree: &Item, item: u32, decls: &[DeclId], namespace: &SmolStr) {
@@ -64,9 +77,7 @@ impl Outline {
                 // Redeclaring a built-in only adds qualifiers to it.
                 DeclKind::Variable(_) if language == Language::Glsl && decl.name.text.starts_with("gl_") => continue,
                 DeclKind::Using { target } => {
-                    let path = written_path(tree.slice(tree[*target].span));
-                    self.usings.extend([join(namespace, &path), path]);
-                    self.usings.dedup();
+                    self.usings.push(written_path(tree.slice(tree[*target].span)));
                     continue;
                 }
                 DeclKind::Function(function) if function.qualifier.is_some() => {

@@ -2,8 +2,8 @@
 
 pub(crate) mod argument_count;
 pub(crate) mod compiler;
-pub(crate) mod device_feature;
 pub(crate) mod conflicting_capabilities;
+pub(crate) mod device_feature;
 pub(crate) mod duplicate_semantic;
 pub(crate) mod error_directive;
 pub(crate) mod implicit_sample_index;
@@ -29,10 +29,10 @@ pub(crate) mod subscript_side_effect;
 pub(crate) mod syntax;
 pub(crate) mod unavailable_in_stage;
 pub(crate) mod unavailable_on_target;
+pub(crate) mod unknown_capability;
+pub(crate) mod unknown_extension;
 pub(crate) mod unknown_member;
 pub(crate) mod unknown_name;
-pub(crate) mod unknown_extension;
-pub(crate) mod unknown_capability;
 pub(crate) mod unknown_semantic;
 
 use crate::Rule;

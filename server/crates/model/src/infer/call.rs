@@ -70,7 +70,9 @@ impl Inference<'_> {
                 let candidates: Vec<_> = declared.chain(found.rows.iter().map(|&row| Symbol::Builtin(row))).collect();
                 self.body.exprs.entry(named.expr).or_default().symbol = candidates.first().cloned();
                 written.arguments.iter().for_each(|&argument| self.mark_possibly_written(argument));
-                if !found.is_partial {
+                // `expand` makes any number of arguments out of one.
+                let is_expanded = |&argument: &ExprId| self.item.slice(self.item[argument].span).starts_with("expand");
+                if !found.is_partial && !written.arguments.iter().any(is_expanded) {
                     let kind = ProblemKind::ArgumentCount { given: written.arguments.len(), candidates };
                     self.problem(&named.name.text, named.name.span, kind);
                 }

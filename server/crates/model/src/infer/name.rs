@@ -52,7 +52,10 @@ impl Inference<'_> {
             }
             ExprKind::Member { base, name, is_scoped } => {
                 let is_static = *is_scoped || want == Want::Type;
-                let ty = self.wanted(*base, if is_static { Want::Type } else { Want::Anything });
+                // Slang reaches an associated type through a value too.
+                let is_value =
+                    || matches!(&self.item[*base].kind, ExprKind::Name(it) if self.find(it, Want::Type).is_empty());
+                let ty = self.wanted(*base, if is_static && !is_value() { Want::Type } else { Want::Anything });
                 let swizzled =
                     swizzle(self.program.language, &ty, &name.text).filter(|_| !is_static && want == Want::Anything);
                 let found =
@@ -231,6 +234,8 @@ impl Inference<'_> {
     fn report_missing(&mut self, named: &Named) {
         let kind = match named.base.map(|base| self.body.type_of(base)) {
             _ if named.found.is_partial => return,
+            // HLSL lets an initializer name its own variable.
+            None if self.program.name(self.scope.decl) == named.name.text => return,
             Some(Type::Unknown) | None if named.want == Want::Type => ProblemKind::UnknownType,
             Some(Type::Unknown) | None => ProblemKind::UnknownName,
             Some(ty) => ProblemKind::UnknownMember(ty.clone()),
