@@ -1,5 +1,6 @@
 mod buffer;
 mod client;
+pub mod compilers;
 mod project;
 
 pub use client::Client;
