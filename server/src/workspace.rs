@@ -17,7 +17,7 @@ use stagelight_source::{Files, ReadError, SourceFile};
 use crate::config::{self, Config};
 use index::Index;
 use sources::Sources;
-pub use unit::{Unchecked, Unit};
+pub use unit::Unit;
 
 pub struct Workspace {
     sources: Arc<Sources>,

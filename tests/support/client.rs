@@ -16,7 +16,7 @@ use super::buffer::Buffer;
 use super::project::Project;
 
 /// Only ends a test that would otherwise hang.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Client {
     /// The answer to `workspace/configuration`.

@@ -3,6 +3,7 @@ use std::fs;
 use stagelight_platform::{Language, Target};
 use tempfile::TempDir;
 
+use super::unit::Unchecked;
 use super::*;
 use crate::config::Overrides;
 

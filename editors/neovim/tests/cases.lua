@@ -1,0 +1,170 @@
+local support = require('support')
+local contains, equal, eventually = support.contains, support.equal, support.eventually
+
+local cases = {}
+local function test(name, body)
+  table.insert(cases, { name, body })
+end
+
+local NEEDS_EXTENSION = [[
+#version 450
+layout(location = 0) out vec4 colour;
+void main() {
+    colour = vec4(subgroupAdd(1.0));
+}]]
+
+local TWO_STAGES = [[
+float brightness() { return 2; }
+[shader("vertex")]
+float4 place() : SV_Position { return brightness(); }
+[shader("fragment")]
+float4 shade(uint id : SV_PrimitiveID) : SV_Target { return id; }]]
+
+test('file types', function()
+  for name, filetype in pairs({ ['a.slangh'] = 'shaderslang', ['a.HLSL'] = 'hlsl', ['a.rchit'] = 'glsl' }) do
+    equal(vim.filetype.match({ filename = name }), filetype)
+  end
+  support.edit('blur.cs', '#version 450')
+  equal(vim.bo.filetype, 'glsl')
+  support.edit('Player.cs', 'class Player {}')
+  equal(vim.bo.filetype, 'cs')
+end)
+
+test('attach and a diagnostic as you type, in each language', function()
+  for _, name in ipairs({ 'a.slang', 'a.hlsl', 'a.glsl' }) do
+    support.open(name, 'void helper() {\n}')
+    vim.cmd('normal! oint = ;')
+    eventually(support.errors, { 'syntax' })
+    vim.cmd('normal! dd')
+    eventually(support.errors, {})
+  end
+end)
+
+test('code action', function()
+  support.open('sky.frag', NEEDS_EXTENSION)
+  eventually(support.errors, { 'missing-extension' })
+  support.go_to('subgroupAdd')
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.isPreferred
+    end,
+  })
+  eventually(support.errors, {})
+  contains(support.text(), '#extension GL_KHR_shader_subgroup_arithmetic')
+end)
+
+test('rename', function()
+  support.open('a.slang', TWO_STAGES)
+  support.go_to('brightness')
+  vim.lsp.buf.rename('glow')
+  eventually(support.text, (TWO_STAGES:gsub('brightness', 'glow')))
+end)
+
+test('completion', function()
+  support.open('a.hlsl', TWO_STAGES)
+  support.go_to('ness(); }')
+  local params = vim.lsp.util.make_position_params(0, support.client().offset_encoding)
+  local result = support.client():request_sync('textDocument/completion', params, 30000).result
+  local labels = vim.tbl_map(function(item)
+    return item.label
+  end, result.items or result)
+  equal(vim.list_contains(labels, 'brightness'), true)
+  equal(vim.bo.omnifunc, 'v:lua.vim.lsp.omnifunc')
+end)
+
+test('fix on save, only when asked for', function()
+  support.open('sky.frag', NEEDS_EXTENSION)
+  vim.cmd('silent write')
+  equal(support.text(), NEEDS_EXTENSION)
+  vim.g.stagelight = { fix_on_save = true }
+  vim.cmd('silent write')
+  contains(table.concat(vim.fn.readfile(vim.fn.expand('%'))), '#extension GL_KHR_shader_subgroup_arithmetic')
+end)
+
+test(':Stagelight target and the status line', function()
+  local statusline = require('stagelight').statusline
+  support.open('a.slang', TWO_STAGES)
+  support.go_to('return id')
+  eventually(statusline, 'fragment · any target')
+  equal(vim.fn.getcompletion('Stagelight target cu', 'cmdline'), { 'cuda' })
+  vim.cmd('Stagelight target metal cuda')
+  eventually(statusline, 'fragment · metal cuda')
+  eventually(function()
+    return #support.errors() > 0
+  end, true)
+  vim.cmd('Stagelight target default')
+  eventually(support.errors, {})
+  support.go_to('return brightness')
+  eventually(statusline, 'vertex · any target')
+  vim.cmd('Stagelight target metl')
+  contains(support.messages[1], 'unknown target `metl`')
+end)
+
+test(':Stagelight variant, inactive lines and preprocessed', function()
+  local function dimmed_row()
+    local namespace = vim.api.nvim_create_namespace('stagelight.inactive')
+    return (vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, {})[1] or {})[2]
+  end
+  local config = '[variants."low %{1}"]\n[variants.high]\ndefines.HIGH = 1'
+  support.open('a.slang', '#ifdef HIGH\nstatic int many;\n#else\nstatic int few;\n#endif', config)
+  eventually(dimmed_row, 1)
+  eventually(require('stagelight').statusline, 'any target · low _{1}')
+  vim.cmd('Stagelight variant high')
+  eventually(dimmed_row, 3)
+  vim.cmd('Stagelight variant mid')
+  contains(support.messages[1], 'unknown variant `mid`')
+  vim.cmd('Stagelight preprocessed')
+  equal(vim.trim(support.text()), 'static int many;')
+end)
+
+test(':Stagelight requirements', function()
+  support.open('a.slang', TWO_STAGES)
+  vim.cmd('Stagelight requirements')
+  contains(support.text(), 'shade (fragment)')
+  support.go_to('geometryShader')
+  vim.cmd.normal('\r')
+  contains(vim.api.nvim_get_current_line(), 'SV_PrimitiveID')
+end)
+
+test(':Stagelight restart', function()
+  support.open('sky.frag', NEEDS_EXTENSION)
+  local first = support.client().id
+  vim.cmd('Stagelight restart')
+  eventually(function()
+    return (support.client() or { id = first }).id ~= first
+  end, true)
+  eventually(support.errors, { 'missing-extension' })
+end)
+
+test('highlighting in each language', function()
+  for _, language in ipairs({ 'slang', 'hlsl', 'glsl' }) do
+    support.edit('a.' .. language, 'float one() { return 1.0; }')
+    eventually(function()
+      return require('stagelight.parsers').states[language]
+    end, 'ready')
+    vim.treesitter.get_parser():parse()
+    local capture = vim.treesitter.get_captures_at_pos(0, 0, 15)[1]
+    equal({ capture.lang, capture.capture:match('^%a+') }, { 'stagelight_' .. language, 'keyword' })
+  end
+end)
+
+test(':checkhealth and :help', function()
+  vim.cmd('silent checkhealth stagelight')
+  eventually(function()
+    return support.text():find('OK stagelight %d') ~= nil
+  end, true)
+  equal(support.text():find('ERROR'), nil)
+  vim.cmd.helptags(vim.fs.dirname(vim.api.nvim_get_runtime_file('doc/stagelight.txt', false)[1]))
+  vim.cmd('help :Stagelight-target')
+  contains(vim.api.nvim_get_current_line(), ':Stagelight target')
+end)
+
+test('a missing server is named, with what to do', function()
+  vim.lsp.config('stagelight', { cmd = { 'no-such-stagelight', 'serve' } })
+  support.edit('sky.frag', NEEDS_EXTENSION)
+  vim.lsp.config('stagelight', { cmd = { 'stagelight', 'serve' } })
+  contains(table.concat(support.messages), 'cannot find `no-such-stagelight`. Run `cargo install')
+end)
+
+return cases
