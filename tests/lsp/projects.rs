@@ -69,7 +69,7 @@ fn a_header_with_no_includer_gets_only_the_errors_that_are_certain() {
     let mut client = Client::start(&project);
     let uri = client.open(&project, "lone.glsl");
     assert_eq!(client.diagnostics(&uri), []);
-    client.replace(&uri, "return", "int = ; return");
+    client.replace(&uri, "return", "\nint = ;\nreturn");
     assert_eq!(error_codes(&client.diagnostics(&uri)), ["syntax"]);
 }
 
@@ -82,11 +82,11 @@ fn a_file_that_the_client_reports_is_read() {
         "workspace/didChangeWatchedFiles"
     );
     let uri = client.open(&project, "sky.frag");
-    assert_eq!(error_codes(&client.diagnostics(&uri)).len(), 1);
+    assert_eq!(client.diagnostics(&uri).len(), 1);
 
     project.write("elsewhere/depth.glsl", READS_FRAGMENT_INPUT);
     report_change(&mut client, &project.uri("elsewhere/depth.glsl"));
-    client.diagnostics_when(&uri, has_no_error);
+    client.diagnostics_when(&uri, <[_]>::is_empty);
 }
 
 #[test]
@@ -156,11 +156,11 @@ fn an_added_folder_is_indexed_with_progress() {
         (Project::new(&[]), Project::new(&[("a/sky.frag", INCLUDER), ("b/depth.glsl", READS_FRAGMENT_INPUT)]));
     let mut client = Client::start_with(&first, json!({"capabilities": {"window": {"workDoneProgress": true}}}));
     let uri = client.open(&second, "a/sky.frag");
-    assert!(has_error(&client.diagnostics(&uri)));
+    assert_eq!(client.diagnostics(&uri).len(), 1);
 
     let event = json!({"added": [{"uri": second.uri(""), "name": "second"}], "removed": []});
     client.send(json!({"method": "workspace/didChangeWorkspaceFolders", "params": {"event": event}}));
-    client.diagnostics_when(&uri, has_no_error);
+    client.diagnostics_when(&uri, <[_]>::is_empty);
     for _ in [first, second] {
         let token = client.expect("window/workDoneProgress/create")["token"].take();
         client.take(|message| message["params"]["token"] == token && message["params"]["value"]["kind"] == "end");

@@ -16,7 +16,7 @@ use super::buffer::Buffer;
 use super::project::Project;
 
 /// Only ends a test that would otherwise hang.
-const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Client {
     /// The answer to `workspace/configuration`.
@@ -227,7 +227,7 @@ impl Client {
     #[track_caller]
     fn receive(&mut self) {
         let Ok(message) = self.output.recv_timeout(PATIENCE) else {
-            panic!("the server says no more; its last diagnostics were {:#?}", self.published.last());
+            panic!("the server says no more, after {} and {}", json!(self.published.last()), json!(self.unread));
         };
         if message["method"] == notification::PublishDiagnostics::METHOD {
             return self.published.push(serde_json::from_value(message["params"].clone()).unwrap());

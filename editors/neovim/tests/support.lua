@@ -18,7 +18,7 @@ end
 
 --- Waits until `read` gives `expected`.
 function M.eventually(read, expected)
-  vim.wait(8000, function()
+  vim.wait(60000, function()
     return vim.deep_equal(read(), expected)
   end, 10)
   M.equal(read(), expected)

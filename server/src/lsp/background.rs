@@ -110,11 +110,11 @@ pub fn compile(session: Arc<Session>, revision: Arc<Revision>) {
 
 fn run_compiler(session: &Session, saved: &Revision, programs: &Programs) -> Option<()> {
     let revision = session.revision(saved.path()).filter(|current| Arc::ptr_eq(&current.file, &saved.file))?;
-    let analyzed = revision.analyzed(session).ok()?.filter(|it| !it.analysis.settings.is_fragment)?;
+    let analyzed = revision.analyzed(session).ok()??;
     let mut findings =
         compilers::compile(&analyzed.analysis, programs).map_err(|it| session.warn(it.to_string())).ok()?;
     findings.retain(|finding| analyzed.unit.reports(finding.location.file.path()));
-    revision.compiled.set(findings).ok()?;
+    revision.add_compiled(&analyzed.analysis, findings);
     session.queue.push(revision.path());
     Some(())
 }

@@ -4,7 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use stagelight_model::{Analysis, Severity};
+use parking_lot::Mutex;
+use stagelight_model::{Analysis, Settings, Severity};
 use stagelight_platform::Language;
 use stagelight_rules::Diagnostic;
 use stagelight_source::{Location, SourceFile, Span};
@@ -20,8 +21,8 @@ pub struct Revision {
     pub version: i32,
     pub file: Arc<SourceFile>,
     pub language: Option<Language>,
-    /// What the real compiler found, once it has run.
-    pub compiled: OnceLock<Vec<Diagnostic>>,
+    /// Shared by the revisions of one text, so that a change to some other file does not lose it.
+    compiled: Arc<Mutex<Option<Compiled>>>,
     analyzed: OnceLock<Result<Option<Analyzed>, Panicked>>,
     findings: OnceLock<Vec<Diagnostic>>,
 }
@@ -31,6 +32,20 @@ pub struct Analyzed {
     pub file: Arc<SourceFile>,
     pub analysis: Analysis,
     pub unit: Unit,
+}
+
+/// What the real compiler found, and in what.
+struct Compiled {
+    findings: Vec<Diagnostic>,
+    files: Vec<Arc<SourceFile>>,
+    settings: Arc<Settings>,
+}
+
+impl Compiled {
+    fn holds_for(&self, analysis: &Analysis) -> bool {
+        let files = analysis.files();
+        self.settings == analysis.settings && self.files.iter().map(|it| it.text()).eq(files.iter().map(|it| it.text()))
+    }
 }
 
 pub struct Panicked(pub String);
@@ -43,7 +58,8 @@ impl Revision {
 
     /// The same text, to be analysed again.
     pub fn renewed(&self) -> Arc<Self> {
-        Self::new(self.uri.clone(), self.version, self.file.clone(), self.language)
+        let (uri, file, compiled) = (self.uri.clone(), self.file.clone(), self.compiled.clone());
+        Arc::new(Self { uri, file, compiled, analyzed: OnceLock::new(), findings: OnceLock::new(), ..*self })
     }
 
     pub fn path(&self) -> &Path {
@@ -84,10 +100,17 @@ impl Revision {
                 Err(panic) => failure(panic),
             }
         });
-        match self.compiled.get() {
-            Some(compiled) => crate::compilers::merge(own.clone(), compiled.clone()),
-            None => own.clone(),
+        match (&*self.compiled.lock(), self.if_analyzed()) {
+            (Some(compiled), Some(analyzed)) if compiled.holds_for(&analyzed.analysis) => {
+                crate::compilers::merge(own.clone(), compiled.findings.clone())
+            }
+            _ => own.clone(),
         }
+    }
+
+    pub fn add_compiled(&self, analysis: &Analysis, findings: Vec<Diagnostic>) {
+        *self.compiled.lock() =
+            Some(Compiled { findings, files: analysis.files(), settings: analysis.settings.clone() });
     }
 
     pub fn is_checked(&self) -> bool {

@@ -11,6 +11,7 @@ use super::session::Session;
 
 pub struct Watcher {
     session: Weak<Session>,
+    /// Locked apart from `system`, whose calls wait for the thread that reports events.
     folders: Mutex<FxHashSet<PathBuf>>,
     system: Mutex<Option<RecommendedWatcher>>,
 }
@@ -24,18 +25,17 @@ impl Watcher {
     pub fn watch_folders_of<'a>(&self, files: impl Iterator<Item = &'a Path>) {
         let Some(session) = self.session.upgrade() else { return };
         let covered = if session.features.watches_files() { session.workspace.folders() } else { Vec::new() };
-        for folder in files.filter_map(Path::parent) {
-            let is_covered = self.folders.lock().contains(folder) || covered.iter().any(|it| folder.starts_with(it));
-            if !is_covered {
-                self.folders.lock().insert(folder.into());
-                // Without a watch, the folder's files are still read again when the editor saves or closes them.
-                _ = self.watch(folder);
-            }
+        for folder in files.filter_map(Path::parent).filter(|folder| !covered.iter().any(|it| folder.starts_with(it))) {
+            // Without a watch, the folder's files are still read again when the editor saves or closes them.
+            _ = self.watch(folder);
         }
     }
 
     fn watch(&self, folder: &Path) -> notify::Result<()> {
         let mut system = self.system.lock();
+        if !self.folders.lock().insert(folder.into()) {
+            return Ok(());
+        }
         let system = match &mut *system {
             Some(system) => system,
             None => system.insert(notify::recommended_watcher(handler(self.session.clone()))?),

@@ -75,9 +75,7 @@ impl Index {
 
     fn listing(&self, sources: &Sources) -> MappedMutexGuard<'_, Listing> {
         let (mut listing, changed) = self.listing.open(self.listing.value.lock(), &self.root);
-        for path in changed {
-            listing.refresh(&path, sources);
-        }
+        listing.refresh(&self.root, changed, sources);
         listing
     }
 
@@ -88,15 +86,18 @@ impl Index {
         report: &dyn Fn(usize, usize),
     ) -> MappedMutexGuard<'a, Graph> {
         let (mut graph, changed) = self.graph.open(guard, &self.root);
-        let mut queue = Vec::new();
-        for path in &changed {
-            let is_known_file = graph.forget(path);
-            if is_known_file || sources.has_buffer(path) {
-                queue.push(path.as_path().into());
-            } else {
-                let below = self.files(sources).into_iter().filter(|file| file.starts_with(path));
-                queue.extend(below.filter(|file| sources.language(file).is_some() || graph.is_linked(file)));
+        let (mut queue, mut unknown) = (Vec::new(), FxHashSet::default());
+        for path in changed {
+            match graph.forget(&path) || sources.has_buffer(&path) {
+                true => queue.push(path.into()),
+                false => drop(unknown.insert(path)),
             }
+        }
+        if !unknown.is_empty() {
+            let known: Vec<_> = graph.nodes.keys().filter(|path| is_within(path, &unknown)).cloned().collect();
+            known.iter().for_each(|path| _ = graph.forget(path));
+            let listed = self.files(sources).into_iter().filter(|path| is_within(path, &unknown));
+            queue.extend(listed.filter(|path| sources.language(path).is_some() || graph.is_linked(path)));
         }
         // C and C++ headers far outnumber shaders, so one is read only when a link leads to it.
         let mut done = 0;
@@ -124,7 +125,7 @@ impl<T: Default> Lazy<T> {
         self.changed.lock().insert(path.into());
     }
 
-    fn open<'a>(&self, guard: MutexGuard<'a, Option<T>>, root: &Path) -> (MappedMutexGuard<'a, T>, Vec<PathBuf>) {
+    fn open<'a>(&self, guard: MutexGuard<'a, Option<T>>, root: &Path) -> (MappedMutexGuard<'a, T>, FxHashSet<PathBuf>) {
         let everything = guard.is_none().then(|| root.to_path_buf());
         let changed = everything.into_iter().chain(self.changed.lock().drain()).collect();
         (MutexGuard::map(guard, Option::get_or_insert_default), changed)
@@ -141,12 +142,23 @@ impl Listing {
         self.by_key.get(key).map_or(&[], Vec::as_slice)
     }
 
-    fn refresh(&mut self, changed: &Path, sources: &Sources) {
-        if changed.is_file() && self.named(&links::key(changed)).iter().any(|path| **path == *changed) {
+    fn has(&self, path: &Path) -> bool {
+        self.named(&links::key(path)).iter().any(|listed| **listed == *path)
+    }
+
+    fn refresh(&mut self, root: &Path, mut changed: FxHashSet<PathBuf>, sources: &Sources) {
+        changed.retain(|path| !(self.has(path) && path.is_file()));
+        if changed.is_empty() {
             return;
         }
-        self.by_key.values_mut().for_each(|paths| paths.retain(|path| !path.starts_with(changed)));
-        for entry in ignore::WalkBuilder::new(changed).require_git(false).build().flatten().take(MOST_ENTRIES) {
+        self.by_key.values_mut().for_each(|paths| paths.retain(|path| !is_within(path, &changed)));
+        // The walk starts at the root, since a path may lie in a folder that is ignored.
+        let on_the_way: FxHashSet<_> =
+            changed.iter().flat_map(|path| path.ancestors()).map(Path::to_path_buf).collect();
+        let mut walk = ignore::WalkBuilder::new(root);
+        walk.require_git(false)
+            .filter_entry(move |it| on_the_way.contains(it.path()) || is_within(it.path(), &changed));
+        for entry in walk.build().flatten().take(MOST_ENTRIES) {
             let path = entry.path();
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
             if !is_folder && sources.is_indexed(path) {
@@ -154,6 +166,10 @@ impl Listing {
             }
         }
     }
+}
+
+fn is_within(path: &Path, places: &FxHashSet<PathBuf>) -> bool {
+    path.ancestors().any(|it| places.contains(it))
 }
 
 /// Ignores letter case, and the `..` and `/` that an include's path starts with.
@@ -196,13 +212,9 @@ impl Graph {
         new_keys
     }
 
-    /// Drops a file, and says so, or all that is in a folder.
+    /// Returns whether it knew the file.
     fn forget(&mut self, changed: &Path) -> bool {
-        let Some(node) = self.nodes.remove(changed) else {
-            let below: Vec<_> = self.nodes.keys().filter(|path| path.starts_with(changed)).cloned().collect();
-            below.iter().for_each(|path| _ = self.forget(path));
-            return false;
-        };
+        let Some(node) = self.nodes.remove(changed) else { return false };
         for key in node.links.iter().map(Link::key) {
             if self.linkers.get_mut(&key).is_some_and(|paths| paths.remove(changed) && paths.is_empty()) {
                 self.linkers.remove(&key);

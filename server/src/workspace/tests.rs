@@ -108,6 +108,15 @@ fn an_include_is_found_in_the_workspace_only_where_one_file_fits() {
 }
 
 #[test]
+fn a_copy_that_a_build_writes_to_an_ignored_folder_is_not_indexed() {
+    let project = Project::new(&[(".gitignore", "build"), ("a/noise.h", "")]);
+    assert_eq!(project.workspace.indexed_files().len(), 1);
+    project.write("build/a/noise.h", "");
+    project.write("b/other.h", "");
+    assert_eq!(project.workspace.indexed_files(), ["a/noise.h", "b/other.h"].map(|it| project.path(it).into()));
+}
+
+#[test]
 fn each_variant_is_a_unit() {
     let project = Project::new(&[("stagelight.toml", "[variants.low]\n[variants.high]"), ("sky.frag", SHADER)]);
     let names = |variant: Option<&str>| {
