@@ -140,7 +140,7 @@ module.exports = grammar(require('./grammar'), {
 
     effect_annotation: ($) => seq($._path, $.identifier, repeat($.dimension), '=', choice($._constant, $.initializer_list), ';'),
 
-    skipped_block: ($) => seq('{', repeat(choice($.skipped_block, $.identifier, $.number, $.string, $._skipped_symbol)), '}'),
+    skipped_block: ($) => seq('{', repeat(choice($.skipped_block, reserved('none', $.identifier), $.number, $.string, $._skipped_symbol)), '}'),
 
     _skipped_symbol: () => token(prec(-1, /[^\s{}]/)),
   },

@@ -5,13 +5,15 @@ const { separated, anySeparated, words, dialect } = require('../core/combinators
 module.exports = dialect(require('../core/grammar'), {
   name: 'glsl',
 
-  conflicts: ($, inherited) => [[$._expression, $.spirv_requirement],
- [$._modifier, $._computed],
- [$._modifier, $._computed, $.modifier_call],
- [$.layout, $._computed],
- [$._modifier, $.modifier_call],
- [$._computed, $.modifier_call],
- ...inherited],
+  conflicts: ($, inherited) => [
+    ...inherited,
+    [$._expression, $.spirv_requirement],
+    [$._modifier, $._computed],
+    [$._modifier, $._computed, $.modifier_call],
+    [$.layout, $._computed],
+    [$._modifier, $.modifier_call],
+    [$._computed, $.modifier_call],
+  ],
 
   rules: {
     _reserved_modifier: () => words('const in out inout uniform invariant precise'),

@@ -6,12 +6,14 @@ const { LIKELIHOOD } = require('../core/precedence');
 module.exports = dialect(require('../core/hlsl-family'), {
   name: 'hlsl',
 
-  conflicts: ($, inherited) => [[$._path, $.alias_declaration],
- [$._declared_name, $._generic_qualifier],
- [$._path, $.generic_parameter],
- [$.generic_arguments, $.effect_annotations],
- [$._type_name, $._enum_reference],
- ...inherited],
+  conflicts: ($, inherited) => [
+    ...inherited,
+    [$._path, $.alias_declaration],
+    [$._declared_name, $._generic_qualifier],
+    [$._path, $.generic_parameter],
+    [$.generic_arguments, $.effect_annotations],
+    [$._type_name, $._enum_reference],
+  ],
 
   rules: {
     _reserved_modifier: () =>

@@ -28,10 +28,19 @@ impl StatementIndent {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Content {
+    Statements,
+    /// Often not indented.
+    Namespace,
+    /// Never holds a semicolon.
+    Values,
+}
+
 struct Open {
     position: usize,
     indent: u32,
-    is_namespace: bool,
+    content: Content,
     has_indented_body: bool,
     /// Just before the first line that is indented no more than the brace's own.
     dedent: Option<usize>,
@@ -59,7 +68,7 @@ pub fn find_stray(text: &[u8]) -> Option<Range<usize>> {
         statement.advance(&token);
         if token.is("{") {
             open.push(statement.column);
-        } else if token.is("}") && open.pop().is_none_or(|column| token.indent > Some(column)) {
+        } else if token.is("}") && open.pop().is_some_and(|column| token.indent > Some(column)) {
             return Some(token.range());
         }
     }
@@ -69,22 +78,34 @@ pub fn find_stray(text: &[u8]) -> Option<Range<usize>> {
 impl Matcher<'_> {
     fn run(&mut self) -> usize {
         let mut statement = StatementIndent::default();
-        let mut is_namespace = false;
+        let mut content = Content::Statements;
         for token in Tokens::new(self.text) {
             statement.advance(&token);
-            if let Some(end) = token.indent.and_then(|indent| self.begin_line(&token, indent)) {
-                return end;
+            if let Some(indent) = token.indent {
+                self.begin_line(&token, indent);
+            }
+            if token.is(";") && self.can_close() && self.open.last().is_some_and(|open| open.content == Content::Values)
+            {
+                self.close(token.start);
+            }
+            if let Some(outermost) = self.unclosed.last().filter(|_| self.open.is_empty()) {
+                return outermost.closing;
             }
             if token.is("{") {
                 let (position, indent) = (token.start, statement.column);
-                self.open.push(Open { position, indent, is_namespace, has_indented_body: false, dedent: None });
+                self.open.push(Open { position, indent, content, has_indented_body: false, dedent: None });
             } else if token.is("}") && self.open.pop().is_some() && self.open.is_empty() {
                 return token.end();
             }
             if self.open.len() > MAX_BRACKET_DEPTH {
                 return self.text.len();
             }
-            is_namespace = token.is("namespace") || is_namespace && !token.is_any(";{}");
+            content = match token.text {
+                b"namespace" => Content::Namespace,
+                b"=" => Content::Values,
+                _ if content == Content::Namespace && !token.is_any(";{}") => content,
+                _ => Content::Statements,
+            };
         }
         while !self.open.is_empty() {
             self.close(self.text.len());
@@ -92,26 +113,26 @@ impl Matcher<'_> {
         self.unclosed.last().map_or(self.text.len(), |outermost| outermost.closing)
     }
 
-    /// Closes the blocks that the line lies outside of, and gives the end of the outermost if it is among them.
-    fn begin_line(&mut self, token: &Token, indent: u32) -> Option<usize> {
-        let line_end = self.text[..token.start].iter().rposition(|&byte| is_line_break(byte))?;
+    /// Closes the blocks that the line lies outside of.
+    fn begin_line(&mut self, token: &Token, indent: u32) {
+        let Some(line_end) = self.text[..token.start].iter().rposition(|&byte| is_line_break(byte)) else { return };
         let begins_statement = (token.is_word() || token.is("[")) && !token.is("case") && !token.is("default");
         while let Some(innermost) = self.open.last_mut() {
             innermost.has_indented_body |= indent > innermost.indent && innermost.dedent.is_none();
             let is_dedented = begins_statement && indent <= innermost.indent;
-            if is_dedented && !innermost.is_namespace {
+            if is_dedented && innermost.content != Content::Namespace {
                 innermost.dedent.get_or_insert(line_end);
             }
             let is_outside = indent < innermost.indent && token.is("}") || is_dedented && innermost.has_indented_body;
-            if !is_outside || self.unclosed.len() >= self.missing {
-                return None;
+            if !is_outside || !self.can_close() {
+                return;
             }
             self.close(line_end);
-            if self.open.is_empty() {
-                return self.unclosed.last().map(|outermost| outermost.closing);
-            }
         }
-        None
+    }
+
+    fn can_close(&self) -> bool {
+        self.unclosed.len() < self.missing
     }
 
     fn close(&mut self, at_latest: usize) {

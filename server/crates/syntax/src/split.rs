@@ -13,14 +13,19 @@ pub struct Extent {
     pub seen: usize,
 }
 
-/// The first item at or after `from`. It depends on nothing before `from`.
+/// The first item after `from`, which is zero or the end of an item. It depends on no text before `from`.
 pub fn next_item(text: &[u8], from: usize) -> Option<Extent> {
-    let first = from + Tokens::new(&text[from..]).next()?.start;
-    let start = text[from..first].iter().rposition(|&byte| is_line_break(byte)).map_or(first, |last| from + last + 1);
-    let mut scanner = Scanner { text: &text[start..], tokens: Tokens::new(&text[start..]), seen: 0 };
-    let end = scanner.scan();
     // The lexer looks a little past a token to find its end.
     const LEXER_LOOKAHEAD: usize = 16;
+    let first = Tokens::new(&text[from..]).find(|token| !token.is(";"))?;
+    let begins_line =
+        first.indent.is_some() && (from == 0 || text[from..from + first.start].iter().any(|&byte| is_line_break(byte)));
+    let indentation =
+        text[from..from + first.start].iter().rev().take_while(|byte| begins_line && b" \t".contains(byte));
+    let start = from + first.start - indentation.count();
+    let indent = first.indent.filter(|_| begins_line);
+    let mut scanner = Scanner { text: &text[start..], tokens: Tokens::new(&text[start..]), indent, seen: 0 };
+    let end = scanner.scan();
     let seen = scanner.seen.max(scanner.tokens.position()) + LEXER_LOOKAHEAD;
     Some(Extent { start, end: start + end, seen: start + seen })
 }
@@ -28,23 +33,32 @@ pub fn next_item(text: &[u8], from: usize) -> Option<Extent> {
 struct Scanner<'a> {
     text: &'a [u8],
     tokens: Tokens<'a>,
+    /// The item's column, if it begins a line.
+    indent: Option<u32>,
     seen: usize,
 }
 
 impl<'a> Scanner<'a> {
     fn scan(&mut self) -> usize {
-        let indent = self.peek()[0].and_then(|first| first.indent).unwrap_or(0);
         let mut is_in_annotations = false;
+        let mut is_indented = false;
         while let Some(token) = self.tokens.next() {
+            is_indented |= token.indent > self.indent;
             match token.text {
-                b";" if !is_in_annotations => return token.end(),
+                b";" if !is_in_annotations => {
+                    if !(is_indented && self.skip_to_stray_brace() && self.continues_after_block()) {
+                        return self.tokens.position();
+                    }
+                }
                 b"}" => return token.end(),
                 b"<" => is_in_annotations |= self.begins_annotation(),
                 b">" | b">=" => is_in_annotations = false,
                 b"{" => {
-                    let Some(closing) = self.skip_block() else { return self.end_of_unclosed() };
-                    if closing.indent > Some(indent) {
-                        self.skip_to_stray_brace(indent);
+                    if !self.tokens.skip_block() {
+                        return self.end_of_unclosed();
+                    }
+                    if self.is_closed_indented() {
+                        self.skip_to_stray_brace();
                     }
                     if !is_in_annotations && !self.continues_after_block() {
                         return self.tokens.position();
@@ -63,16 +77,16 @@ impl<'a> Scanner<'a> {
         tokens
     }
 
-    fn skip_block(&mut self) -> Option<Token<'a>> {
-        let mut depth = 1;
-        self.tokens.find(|token| {
-            depth += token.brace_step();
-            depth == 0
-        })
+    fn is_closed_indented(&self) -> bool {
+        let block = &self.text[..self.tokens.position()];
+        let last_line = memchr::memrchr2(b'\n', b'\r', block).and_then(|start| Tokens::new(&block[start..]).next());
+        last_line.is_some_and(|first| first.is("}") && first.indent > self.indent)
     }
 
-    /// A `{` that was deleted ends the block early, at an indented `}`; the rest of the block still belongs here.
-    fn skip_to_stray_brace(&mut self, item_indent: u32) {
+    /// With a `{` deleted, an item seems to end on an indented line. It goes on to a `}` in its own column that
+    /// has no partner.
+    fn skip_to_stray_brace(&mut self) -> bool {
+        let Some(item_indent) = self.indent else { return false };
         let mut ahead = self.tokens.clone();
         let mut depth = 0;
         let dedented = ahead.find(|token| {
@@ -80,12 +94,15 @@ impl<'a> Scanner<'a> {
             token.indent.is_some_and(|indent| indent <= item_indent)
         });
         self.seen = self.seen.max(ahead.position());
-        if dedented.is_some_and(|token| token.is("}")) && depth < 0 {
+        let is_stray = dedented.is_some_and(|token| token.is("}")) && depth < 0;
+        if is_stray {
             self.tokens = ahead;
         }
+        is_stray
     }
 
     fn end_of_unclosed(&mut self) -> usize {
+        self.seen = self.text.len();
         let (_, end) = braces::find_unclosed(self.text, usize::MAX);
         let semicolon = Tokens::new(&self.text[end..]).next().filter(|token| token.is(";"));
         end + semicolon.map_or(0, |token| token.end())

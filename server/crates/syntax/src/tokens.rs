@@ -63,6 +63,23 @@ impl<'a> Tokens<'a> {
         self.position
     }
 
+    /// Moves past the `}` that closes the block just opened, far faster than token by token. False if there is none.
+    pub fn skip_block(&mut self) -> bool {
+        let mut depth = 1;
+        while let Some(distance) = memchr::memchr3(b'{', b'}', b'"', &self.text[self.position..]) {
+            let found = self.position + distance;
+            // It may be the second byte of a character or of a raw string.
+            let is_prefixed =
+                distance > 0 && matches!(&self.text[found - 1..], [b'\'', _, b'\'', ..] | [b'R', b'"', ..]);
+            self.position = found - usize::from(is_prefixed);
+            depth += self.next().map_or(0, |token| token.brace_step());
+            if depth == 0 {
+                return true;
+            }
+        }
+        false
+    }
+
     fn skip_space(&mut self) -> Option<u32> {
         let mut indent = std::mem::take(&mut self.is_first).then_some(0);
         while let Some(&byte) = self.text.get(self.position).filter(|&&byte| is_space(byte)) {

@@ -9,15 +9,17 @@ use crate::tokens::{Token, Tokens, is_line_break};
 const ENDINGS: [&str; 4] = [";", "{ }", "_ ;", "_ _ ;"];
 
 /// The rest of a half-typed list, conditional, label, header or loop.
-const CONTINUATIONS: [&str; 13] = [
+const CONTINUATIONS: [&str; 15] = [
     ",",
     ">",
     "> ;",
     "> _ ;",
+    "> ( )",
     "> ( ) ;",
     ":",
     ": _",
     ": _ ;",
+    "( )",
     "; ) ;",
     "; ; ) ;",
     "( _ ) ;",
@@ -27,6 +29,9 @@ const CONTINUATIONS: [&str; 13] = [
 
 /// How many lines above the failure its cause is looked for.
 const LINES_BACK: usize = 3;
+
+/// How far past the failure a patch may reach.
+const REACH_BYTES: usize = 1 << 16;
 
 pub struct Candidate {
     pub patch: Patch,
@@ -41,13 +46,16 @@ pub struct Failure<'a> {
     stuck: usize,
     /// The index of the first token of its statement.
     statement: usize,
+    lacks_opening_brace: bool,
 }
 
 impl<'a> Failure<'a> {
     pub fn new(text: &'a [u8], position: usize) -> Self {
+        let text = &text[..text.len().min(position + REACH_BYTES)];
         let tokens: Vec<_> = Tokens::new(text).collect();
+        let lacks_opening_brace = tokens.iter().map(Token::brace_step).sum::<isize>() < 0;
         let stuck = tokens.partition_point(|token| token.end() <= position);
-        Self { text, statement: statement_start(&tokens[..stuck]), tokens, stuck }
+        Self { text, statement: statement_start(&tokens[..stuck]), tokens, stuck, lacks_opening_brace }
     }
 
     /// A patch must get the parser past this, to be of any use.
@@ -67,18 +75,24 @@ impl<'a> Failure<'a> {
         stuck.filter(|token| token.indent.is_some()).or(later.last()).or(stuck).map_or(self.text.len(), Token::end)
     }
 
-    pub fn closing_quote(&self) -> Option<Candidate> {
-        let is_unclosed =
-            |token: &&Token| token.is("\"") || token.text.starts_with(b"\"") && !token.text.ends_with(b"\"");
-        let string = self.tokens.get(self.stuck).filter(is_unclosed)?;
-        Some(Candidate { patch: Patch::insert(string.end()..string.end(), "\""), blamed: string.range() })
+    /// The patch for an unclosed string, or for the `do` on the way to `dot`. Either needs more patches after it.
+    pub fn certain(&self) -> Option<Candidate> {
+        let stuck = self.tokens.get(self.stuck)?;
+        if stuck.is("\"") || stuck.text.starts_with(b"\"") && !stuck.text.ends_with(b"\"") {
+            return Some(Candidate { patch: Patch::insert(stuck.end()..stuck.end(), "\""), blamed: stuck.range() });
+        }
+        let is_keyword = stuck.indent.is_none() && ["do", "for", "if"].iter().any(|word| stuck.is(word));
+        let ends_operand =
+            self.tokens.get(self.stuck + 1).is_none_or(|next| next.indent.is_some() || next.is_any(")];,"));
+        let patch = Patch { blanked: stuck.range(), ..Patch::insert(stuck.range(), PLACEHOLDER) };
+        (is_keyword && ends_operand).then(|| Candidate { patch, blamed: stuck.range() })
     }
 
     pub fn candidates(&self) -> impl Iterator<Item = Candidate> {
         let (likely_lines, other_lines): (Vec<_>, Vec<_>) =
             self.line_starts().partition(|&next| self.begins_statement(next));
         let stray = self.deletion(self.stuck).filter(|_| self.is_stray_symbol());
-        let gaps = likely_lines.into_iter().chain([self.stuck]).chain(other_lines);
+        let gaps = self.block_read_as_value().into_iter().chain(likely_lines).chain([self.stuck]).chain(other_lines);
         let deletions = [Some(self.stuck), self.stuck.checked_sub(1)]
             .into_iter()
             .flatten()
@@ -117,6 +131,13 @@ impl<'a> Failure<'a> {
         self.tokens[index].indent <= statement_indent && !follows_attribute
     }
 
+    /// After a line that ends in `f(`, the `{` of a block reads as the start of a list.
+    fn block_read_as_value(&self) -> Option<usize> {
+        let [before, opening] = self.tokens.get(self.statement.checked_sub(2)?..self.statement)? else { return None };
+        let is_at_semicolon = self.tokens[self.stuck..].iter().find(|token| token.is_any(";}"))?.is(";");
+        (before.is_any("(,") && opening.is("{") && is_at_semicolon).then_some(self.statement - 1)
+    }
+
     fn is_stray_symbol(&self) -> bool {
         let Some([previous, stuck]) = self.tokens.get(self.stuck.wrapping_sub(1)..self.stuck + 1) else { return true };
         let awaits_member = previous.is(".") || previous.is("::") || previous.is("->");
@@ -124,7 +145,8 @@ impl<'a> Failure<'a> {
     }
 
     fn deletion(&self, index: usize) -> Option<Candidate> {
-        let token = self.tokens.get(index).filter(|token| !token.is_any("{}"))?;
+        let token =
+            self.tokens.get(index).filter(|token| !token.is_any("{}") || token.is("}") && self.lacks_opening_brace)?;
         Some(Candidate { patch: Patch::blank(token.range()), blamed: token.range() })
     }
 
@@ -140,12 +162,18 @@ impl<'a> Failure<'a> {
         let awaits_operand =
             !previous.is_word() && !previous.is_any("([{}])>;") && !previous.is("++") && !previous.is("--");
         let fills = if awaits_operand { [PLACEHOLDER, ""] } else { ["", PLACEHOLDER] };
-        let closers = closers(&self.tokens[self.statement.min(next)..next]);
+        let closers = closers(&self.tokens[statement_start(&self.tokens[..next])..next]);
         let all_closers = closers.join(" ");
         let partly_closed = (0..=closers.len()).filter(|&count| count <= 2 || count == closers.len());
         let ended = ENDINGS.iter().map(|ending| format!("{all_closers} {ending}"));
         let mut tails: Vec<_> = partly_closed.map(|count| closers[..count].join(" ")).chain(ended).collect();
         tails.extend(CONTINUATIONS.map(String::from));
+        if previous.is_word() {
+            tails.push("(".into());
+        }
+        if self.lacks_opening_brace {
+            tails.insert(0, "{".into());
+        }
         let texts = tails.iter().flat_map(|tail| fills.map(|fill| format!("{fill} {}", tail.trim()).trim().to_owned()));
         let candidate =
             |text| Candidate { patch: Patch::insert(self.gap_before(next), text), blamed: previous.range() };

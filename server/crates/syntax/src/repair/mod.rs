@@ -135,7 +135,7 @@ impl Repairer<'_> {
 
 /// The first candidate that gets the parser clear of the failure, or else the one that gets it furthest.
 fn choose(reader: &mut Reader, text: &[u8], failure: &Failure, base: &Reading) -> Result<Candidate, Limit> {
-    if let Some(candidate) = failure.closing_quote() {
+    if let Some(candidate) = failure.certain() {
         return Ok(candidate);
     }
     // Distances from the end are the same before and after a patch.

@@ -1,0 +1,3 @@
+
+(unsigned_type) @type.builtin
+["template" "decltype" "sampler_state"] @keyword

@@ -1,0 +1,117 @@
+use std::sync::Arc;
+
+use stagelight_platform::Language::{self, Glsl, Hlsl, Slang};
+use stagelight_syntax::Parsed;
+
+use crate::{errors, parse};
+
+const SHADER: &str = "\
+struct Light {
+    vec3 position;
+    float range[2];
+} lights[4];
+
+const float weights[2] = { 0.25, 0.75 };
+
+float shade(in vec3 point, Buffer<vec4> colors) {
+    float sum = 0;
+    for (int i = 0; i < 4 && sum > (1); i++) {
+        if (near(point, lights[i].position)) {
+            sum += (float)colors[i].x * weights[0];
+        } else
+            break;
+    }
+    return sum < 1 ? sum : -1;
+}
+
+void main()
+{
+    log(\"é;}\", shade(a.b, c));
+}
+";
+
+const FRAGMENTS: [&str; 24] = [
+    "{",
+    "}",
+    "(",
+    ")",
+    "[",
+    "]",
+    ";",
+    "<",
+    ">",
+    ".",
+    ",",
+    " = ",
+    "\n",
+    "\n    ",
+    " ",
+    "\"",
+    "a",
+    "1",
+    "é",
+    "int b;\n",
+    "if (a) {",
+    "struct ",
+    "namespace n {\n",
+    "void g() {}\n",
+];
+
+fn edited(previous: &Parsed, language: Language, text: &str) -> Parsed {
+    stagelight_syntax::parse(language, &Arc::from(text), Some(previous))
+}
+
+fn edit_at_random(text: &mut String, random: &mut fastrand::Rng) {
+    let start = text.floor_char_boundary(random.usize(..=text.len()));
+    let removed = [0, 0, 1, 2, 30][random.usize(..5)];
+    let inserted = if removed > 0 && random.bool() { "" } else { FRAGMENTS[random.usize(..FRAGMENTS.len())] };
+    text.replace_range(start..text.floor_char_boundary(start + removed), inserted);
+}
+
+fn assert_spans_lie_in_text(parsed: &Parsed, text: &str) {
+    for placed in &parsed.items {
+        let item = &placed.item;
+        assert!(text[placed.offset as usize..].starts_with(&*item.text));
+        let names = item.decls.iter().flat_map(|decl| [decl.span, decl.name.span]);
+        let bodies = item.exprs.iter().map(|expr| expr.span).chain(item.stmts.iter().map(|stmt| stmt.span));
+        for span in names.chain(bodies).chain(item.errors.iter().map(|error| error.span)) {
+            assert!(item.text.get(span.range()).is_some(), "{span:?} in {text:?}");
+        }
+    }
+}
+
+#[test]
+fn any_run_of_edits_gives_what_a_fresh_parse_gives() {
+    for seed in 0..60 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let language = [Slang, Hlsl, Glsl][seed as usize % 3];
+        let mut text = SHADER.to_owned();
+        let mut parsed = parse(language, &text);
+        for step in 1..=8 {
+            if step % 4 == 0 {
+                text = SHADER.to_owned();
+            } else {
+                edit_at_random(&mut text, &mut random);
+            }
+            parsed = edited(&parsed, language, &text);
+            let fresh = parse(language, &text);
+            assert_eq!(errors(&text, &parsed), errors(&text, &fresh), "seed {seed}: {text}");
+            assert!(format!("{:?}", parsed.items) == format!("{:?}", fresh.items), "seed {seed}: {text}");
+            assert_spans_lie_in_text(&parsed, &text);
+        }
+    }
+}
+
+#[test]
+fn unchanged_items_keep_their_identity() {
+    let before = parse(Hlsl, SHADER);
+    let shared = |text: String| {
+        let after = edited(&before, Hlsl, &text);
+        let is_shared = |item| before.items.iter().any(|old| Arc::ptr_eq(&old.item, item));
+        after.items.iter().map(|placed| is_shared(&placed.item)).collect::<Vec<_>>()
+    };
+    assert_eq!(shared(SHADER.replace("sum = 0", "sum = 10")), [true, true, false, true]);
+    assert_eq!(shared(SHADER.replace("break;", "{")), [true, true, false, true]);
+    assert_eq!(shared(SHADER.replace("range", "reach").replace("log", "say")), [false, true, true, false]);
+    assert_eq!(shared(format!("int a;\n{SHADER}")), [false, true, true, true, true]);
+}

@@ -1,0 +1,57 @@
+use stagelight_platform::Language::Slang;
+use stagelight_syntax::limits::{MAX_BRACKET_DEPTH, MAX_ERRORS, MAX_ITEM_BYTES, MAX_TREE_DEPTH};
+
+use crate::render::render;
+use crate::{on_large_stack, parse};
+
+#[track_caller]
+fn assert_refused(declaration: &str, reason: &str) {
+    let parsed = parse(Slang, &format!("int a;\n{declaration}"));
+    let errors: Vec<_> = parsed.items.iter().flat_map(|placed| &placed.item.errors).collect();
+    assert!(matches!(errors[..], [error] if error.is_limit && error.message.contains(reason)), "{:?}", errors.first());
+    assert_eq!(render(&parsed), "(var a int)");
+}
+
+#[test]
+fn deep_brackets() {
+    let nested = |depth| format!("int b = {}1{};", "(".repeat(depth), ")".repeat(depth));
+    assert_eq!(render(&parse(Slang, &nested(MAX_BRACKET_DEPTH))), "(var b int =[1])");
+    assert_refused(&nested(MAX_BRACKET_DEPTH + 1), "nests brackets");
+    assert_refused(&"{\n".repeat(100_000), "nests brackets");
+}
+
+#[test]
+fn long_chains() {
+    on_large_stack(|| {
+        let chain = |link: &str, length| format!("void f() {{ {} x; }}", link.repeat(length));
+        for link in ["x + ", "x = ", "x.", "!", "if (x) x; else "] {
+            assert!(parse(Slang, &chain(link, MAX_TREE_DEPTH - 10)).items[0].item.errors.is_empty(), "{link}");
+            assert_refused(&chain(link, MAX_TREE_DEPTH + 1), "chains");
+        }
+        assert_refused(&format!("namespace {}n {{}}", "n.".repeat(MAX_TREE_DEPTH)), "chains");
+    });
+}
+
+#[test]
+fn huge_declarations() {
+    assert_refused(&format!("int {};", "b".repeat(MAX_ITEM_BYTES)), "longer than");
+    assert_refused(&format!("{} int {}b;", "static ".repeat(1100), "b, ".repeat(1100)), "too many modifiers");
+}
+
+#[test]
+fn many_errors() {
+    assert_refused(&"int b = ;\n".repeat(MAX_ERRORS + 1), "too many syntax errors");
+    assert_eq!(parse(Slang, &"int b = ;\n".repeat(MAX_ERRORS)).items.len(), MAX_ERRORS);
+}
+
+#[test]
+fn garbage() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for alphabet in ["ab1 \n;(){}[]<>=,.\"'@é", "ab <>,*:"] {
+        let alphabet: Vec<_> = alphabet.chars().collect();
+        let text: String = (0..1_000_000).map(|_| alphabet[random.usize(..alphabet.len())]).collect();
+        let parsed = parse(Slang, &text);
+        let errors: Vec<_> = parsed.items.iter().flat_map(|placed| &placed.item.errors).collect();
+        assert!(matches!(errors[..], [error] if error.is_limit), "{} errors", errors.len());
+    }
+}

@@ -1,0 +1,26 @@
+mod editing;
+mod limits;
+mod lowering;
+mod recovery;
+mod render;
+
+use std::sync::Arc;
+
+use stagelight_platform::Language;
+use stagelight_syntax::Parsed;
+
+fn parse(language: Language, text: &str) -> Parsed {
+    stagelight_syntax::parse(language, &Arc::from(text), None)
+}
+
+/// Each error as `line: message`.
+fn errors(text: &str, parsed: &Parsed) -> Vec<String> {
+    let errors = parsed.items.iter().flat_map(|placed| placed.item.errors.iter().map(|error| (placed.offset, error)));
+    let line = |offset: u32| 1 + text[..offset as usize].matches('\n').count();
+    errors.map(|(offset, error)| format!("{}: {}", line(offset + error.span.start), error.message)).collect()
+}
+
+/// Runs on a stack as large as an analysis thread's.
+fn on_large_stack(test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(64 << 20).spawn(test).unwrap().join().unwrap();
+}
