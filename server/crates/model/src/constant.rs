@@ -44,6 +44,14 @@ impl Constant {
         self.as_float() != 0.0
     }
 
+    pub fn unary(self, operator: UnaryOperator) -> Option<Self> {
+        unary(operator, self)
+    }
+
+    pub fn binary(self, operator: BinaryOperator, right: Self) -> Option<Self> {
+        binary(operator, self, right)
+    }
+
     /// An enum, or a type that is not known, keeps the value as it is.
     pub fn converted_to(self, ty: &Type) -> Option<Self> {
         let scalar = match ty {

@@ -220,6 +220,11 @@ impl Program {
             && instance.bindings.iter().all(|(key, ty)| is_lasting(*key) && ty.is_within(8, &is_lasting))
     }
 
+    /// Whether what it lacks is really lacking: nothing is missing, and everything parsed.
+    pub fn is_sound(&self) -> bool {
+        self.unit.is_complete && self.unit.items.iter().all(|item| item.tree.errors.is_empty())
+    }
+
     pub fn entry_points(&self) -> &[EntryPoint] {
         self.entry_points.get_or_init(|| crate::entry::find(self))
     }

@@ -75,6 +75,10 @@ impl Stage {
         format!("{} shaders", crate::prose::all_of(stages))
     }
 
+    pub fn extensions(self) -> &'static [&'static str] {
+        self.spellings().extensions
+    }
+
     pub fn of_extension(extension: &str) -> Option<Self> {
         let matches = |stage: &Self| stage.spellings().extensions.iter().any(|it| it.eq_ignore_ascii_case(extension));
         EnumSet::all().iter().find(matches)

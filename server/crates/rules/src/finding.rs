@@ -83,7 +83,7 @@ impl<'a> Context<'a> {
 
     /// Whether what the program lacks is really lacking: nothing is missing, and everything parsed.
     pub fn is_sound(&self) -> bool {
-        self.program.unit.is_complete && self.program.unit.items.iter().all(|item| item.tree.errors.is_empty())
+        self.program.is_sound()
     }
 }
 

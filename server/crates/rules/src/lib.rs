@@ -7,6 +7,8 @@ mod finding;
 mod fixes;
 mod glsl;
 mod merge;
+mod pipeline;
+mod rays;
 mod requirements;
 mod rules;
 mod signature;
@@ -22,6 +24,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, apply_edits, safe_edits};
 use finding::{Context, Finding};
+pub use pipeline::summary::{Figure, RayPipeline, RayShader, ray_pipelines};
+pub use rays::cost::{LiveValue, TraceCost, trace_costs};
 pub use requirements::*;
 use stagelight_model::{Analysis, Severity};
 use stagelight_source::Location;

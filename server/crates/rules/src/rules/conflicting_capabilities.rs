@@ -106,8 +106,8 @@ mod tests {
     fn uses_conflict_once_even_where_nothing_calls_them() {
         check(
             "//- a.slang
-            void f() { IgnoreHit(); discard; } //~ error[conflicting-capabilities] `discard` and `IgnoreHit`
-            void g() { f(); }",
+            void f(bool b) { if (b) IgnoreHit(); discard; } //~ error[conflicting-capabilities] `discard` and `IgnoreHit`
+            void g() { f(true); }",
         );
     }
 

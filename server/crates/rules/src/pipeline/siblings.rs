@@ -1,0 +1,71 @@
+//! Files of one stem, such as `sky.vert` and `sky.frag`.
+
+use std::path::Path;
+
+use enumset::EnumSet;
+use stagelight_model::Settings;
+use stagelight_platform::Stage;
+
+use super::{Grouping, Pipeline};
+
+/// `sky.frag.glsl` in its parts.
+pub(super) struct Name<'a> {
+    pub stem: &'a str,
+    extension: &'a str,
+    /// Empty, or with its dot.
+    suffix: &'a str,
+    stage: Stage,
+}
+
+impl<'a> Name<'a> {
+    pub fn of(path: &'a Path) -> Option<Self> {
+        let name = path.file_name()?.to_str()?;
+        let ending_at = |end: usize| {
+            let (stem, extension) = name[..end].rsplit_once('.')?;
+            Some(Self { stem, extension, suffix: &name[end..], stage: Stage::of_extension(extension)? })
+        };
+        ending_at(name.len()).or_else(|| ending_at(name.rfind('.')?))
+    }
+
+    /// The names that the same pipeline's shader of another stage may have.
+    fn for_stage(&self, stage: Stage) -> impl Iterator<Item = String> {
+        let is_upper_case = self.extension.bytes().all(|it| it.is_ascii_uppercase());
+        stage.extensions().iter().map(move |&extension| {
+            let extension = if is_upper_case { extension.to_ascii_uppercase() } else { extension.to_owned() };
+            format!("{}.{extension}{}", self.stem, self.suffix)
+        })
+    }
+}
+
+impl Pipeline<'_> {
+    /// Asks for each possible name, since listing the folder for every file in it would cost the square of its size.
+    pub(super) fn add_siblings(&mut self, name: &Name, stages: EnumSet<Stage>) -> Option<()> {
+        let (analysis, own) = (self.analysis, self.own.file.path());
+        for stage in stages - name.stage {
+            for path in name.for_stage(stage).map(|it| own.with_file_name(it)) {
+                // Held, so that the text is read once.
+                let Ok(_file) = analysis.database.files().read(&path) else { continue };
+                self.add_file(&path, Settings { stage: Some(stage), ..(*analysis.settings).clone() }, stages)?;
+            }
+        }
+        Some(())
+    }
+
+    /// Whether the folder holds a shader of these stages that has no pipeline of its own stem, and so may be part of
+    /// this one: `displace.tese` between `base.vert` and `base.frag`. Ask only before reporting.
+    pub fn may_lack(&self, stages: EnumSet<Stage>) -> bool {
+        let path = self.own.file.path();
+        let Some((own, folder)) = Name::of(path).zip(path.parent()).filter(|_| self.grouping == Grouping::Siblings)
+        else {
+            return false;
+        };
+        let files = self.analysis.database.files().list(folder);
+        let names = || files.iter().filter_map(|file| Name::of(Path::new(file)));
+        let has = |stem, stages: EnumSet<Stage>| names().any(|it| it.stem == stem && stages.contains(it.stage));
+        let stands_alone = |stem| {
+            has(stem, Stage::RayGeneration.into())
+                || has(stem, Stage::Vertex | Stage::Mesh) && has(stem, Stage::Fragment.into())
+        };
+        names().any(|it| stages.contains(it.stage) && it.stem != own.stem && !stands_alone(it.stem))
+    }
+}

@@ -1,0 +1,53 @@
+//! What the ray tracing rules share. Built-ins are known by their roles in the catalogue.
+
+pub(crate) mod arguments;
+pub(crate) mod cost;
+pub(crate) mod flow;
+pub(crate) mod layout;
+pub(crate) mod qualifiers;
+pub(crate) mod storage;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use stagelight_model::{Body, DeclRef, Program, Site, Use};
+use stagelight_platform::Row;
+use stagelight_syntax::ast::ExprId;
+
+/// The built-ins that run other shaders, and at which a driver therefore splits the calling one.
+pub(crate) const SPLITTING: &[&str] = &["trace", "invoke", "call-shader"];
+/// The built-ins whose arguments are checked.
+pub(crate) const RAY_CALLS: &[&str] = &["trace", "invoke", "call-shader", "query", "record", "report-hit"];
+
+pub(crate) fn has_any_role(row: &Row, roles: &[&str]) -> bool {
+    row.conditions.words("role").any(|role| roles.contains(&role))
+}
+
+pub(crate) fn uses_any(body: &Body, roles: &[&str]) -> bool {
+    body.uses.iter().any(|used| has_any_role(used.row, roles))
+}
+
+pub(crate) fn uses_with<'a>(program: &'a Program, roles: &'a [&str]) -> impl Iterator<Item = (&'a Body, &'a Use)> {
+    let all = program.bodies().flat_map(|body| body.uses.iter().map(move |used| (&**body, used)));
+    all.filter(move |(_, used)| has_any_role(used.row, roles))
+}
+
+/// `found`, and the owners of the bodies that lead to one of them.
+pub(crate) fn with_callers<'a>(
+    bodies: impl Iterator<Item = &'a Body>,
+    mut found: FxHashSet<DeclRef>,
+) -> FxHashSet<DeclRef> {
+    let mut callers: FxHashMap<DeclRef, Vec<DeclRef>> = FxHashMap::default();
+    for body in bodies {
+        for call in &body.calls {
+            callers.entry(call.callee.decl).or_default().push(body.owner.decl);
+        }
+    }
+    let mut pending: Vec<_> = found.iter().copied().collect();
+    while let Some(callee) = pending.pop() {
+        pending.extend(callers.remove(&callee).into_iter().flatten().filter(|&caller| found.insert(caller)));
+    }
+    found
+}
+
+pub(crate) fn site_of(program: &Program, body: &Body, expr: ExprId) -> Site {
+    body.site(program.item(body.item())[expr].span)
+}

@@ -1,0 +1,259 @@
+//! Variables, cut into the parts that live and die on their own, and the expressions that name those parts.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use stagelight_model::{DeclRef, Scalar, Site, Symbol, Type};
+use stagelight_syntax::ast::{AggregateKind, ExprId, ExprKind};
+
+use super::state::Cell;
+use super::{Flow, Live, Value, Values};
+use crate::rays::layout::{self, Layout};
+use crate::rays::qualifiers::is_qualified;
+
+/// A struct that is larger or deeper than this has its remaining fields followed whole.
+const MOST_SLOTS: usize = 256;
+const DEEPEST_FIELD: usize = 8;
+
+/// A scalar, one lane of a vector, or a whole array or matrix.
+#[derive(Clone, Default)]
+pub(super) struct Slot {
+    fields: Vec<SmolStr>,
+    bytes: u32,
+    scalar: Option<Scalar>,
+    /// The field around it that has payload access qualifiers.
+    pub qualified: Option<DeclRef>,
+}
+
+pub(super) struct Variable {
+    name: SmolStr,
+    slots: Rc<[Slot]>,
+    first_cell: usize,
+    /// Set by the system before the shader starts, and overwritten by every trace.
+    pub is_ray_state: bool,
+    is_ray_flags: bool,
+    /// Kept elsewhere than in this shader's frame.
+    pub is_free: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Place {
+    pub variable: usize,
+    slots: Vec<usize>,
+    /// How many fields lead here from the variable.
+    depth: usize,
+    /// Only some part of the slots is meant, such as an element of an array.
+    is_partial: bool,
+}
+
+impl Flow<'_> {
+    pub(super) fn shape(&mut self, ty: &Type) -> Rc<[Slot]> {
+        if let Some(known) = self.shapes.get(ty) {
+            return known.clone();
+        }
+        let mut slots = Vec::new();
+        self.add_slots(ty, Slot::default(), &mut slots);
+        self.steps += slots.len();
+        self.shapes.entry(ty.clone()).or_insert(slots.into()).clone()
+    }
+
+    fn add_slots(&self, ty: &Type, outer: Slot, slots: &mut Vec<Slot>) {
+        let program = self.program;
+        let is_opened =
+            slots.len() < MOST_SLOTS && outer.fields.len() < DEEPEST_FIELD && !layout::is_address(program, ty);
+        if let Some(fields) = is_opened.then(|| layout::fields(program, ty)).flatten().filter(|it| !it.is_empty()) {
+            for field in fields {
+                let qualified = outer.qualified.or(field.decl.filter(|&it| is_qualified(program, it)));
+                let fields = [&outer.fields[..], &[field.name]].concat();
+                self.add_slots(&field.ty, Slot { fields, qualified, ..Slot::default() }, slots);
+            }
+            return;
+        }
+        let (lanes, scalar) = match *ty {
+            Type::Scalar(scalar) => (1, Some(scalar)),
+            Type::Vector(scalar, lanes) => (lanes.max(1), Some(scalar)),
+            _ if matches!(program.aggregate_kind(ty), Some(AggregateKind::Enum { .. })) => (1, Some(Scalar::I64)),
+            _ => (1, None),
+        };
+        let bytes = Layout::of(program, ty).map_or(0, |it| it.bytes()) / u32::from(lanes);
+        slots.extend(std::iter::repeat_n(Slot { bytes, scalar, ..outer }, lanes.into()));
+    }
+
+    pub(super) fn add_variable(&mut self, name: SmolStr, ty: &Type) -> Place {
+        let slots = self.shape(ty);
+        let first_cell = self.variables.last().map_or(0, |last| last.first_cell + last.slots.len());
+        let place =
+            Place { variable: self.variables.len(), slots: (0..slots.len()).collect(), depth: 0, is_partial: false };
+        self.steps += slots.len();
+        self.variables.push(Variable {
+            name,
+            slots,
+            first_cell,
+            is_ray_state: false,
+            is_ray_flags: false,
+            is_free: false,
+        });
+        place
+    }
+
+    /// A local or parameter of the current frame, the same each time that a loop comes by.
+    pub(super) fn local(&mut self, decl: DeclRef) -> Place {
+        let (key, body) = ((self.frame.path, decl), self.frame.body);
+        if let Some(known) = self.locals.get(&key) {
+            return known.clone();
+        }
+        let ty = body.local(decl).map_or(&Type::Unknown, |local| &local.ty);
+        let place = self.add_variable(self.program.decl(decl).name.text.clone(), ty);
+        self.locals.entry(key).or_insert(place).clone()
+    }
+
+    /// Evaluates subscripts on the way, but only if it does find a place.
+    pub(super) fn place(&mut self, id: ExprId) -> Option<Place> {
+        let (body, item) = (self.frame.body, self.frame.item);
+        let is_inside = |base| !layout::is_address(self.program, body.type_of(base));
+        match &item[id].kind {
+            ExprKind::Name(name) if name == "this" => self.frame.this.clone(),
+            ExprKind::Name(_) | ExprKind::Global(_) | ExprKind::Call { .. } => match body.referent(id) {
+                Some(variable) => self.variable(variable),
+                None => self.system_value(id),
+            },
+            ExprKind::Member { base, name, .. } if is_inside(*base) => {
+                if let Some(global) = body.referent(id).and_then(|it| self.globals.get(&it)) {
+                    return Some(global.clone());
+                }
+                let outer = self.place(*base)?;
+                let is_swizzle = body.symbol(id) == Some(&Symbol::Swizzle);
+                Some(if is_swizzle { outer.swizzled(&name.text) } else { self.field(outer, &name.text) })
+            }
+            ExprKind::Index { base, indices } if is_inside(*base) => {
+                let outer = self.place(*base)?;
+                let indices: Values = indices.iter().flat_map(|&index| self.value(index)).collect();
+                let lane = indices.first().and_then(|it| usize::try_from(it.constant()?.as_integer()?).ok());
+                Some(outer.lanes([lane.filter(|_| matches!(body.type_of(*base), Type::Vector(..)))]))
+            }
+            _ => None,
+        }
+    }
+
+    fn variable(&self, at: DeclRef) -> Option<Place> {
+        let program = self.program;
+        if let Some(known) = self.locals.get(&(self.frame.path, at)).or_else(|| self.globals.get(&at)) {
+            return Some(known.clone());
+        }
+        let is_field = program.decl(at).as_variable().is_some()
+            && !program.decl(at).has_modifier("static")
+            && program.decl(program.parent(at)?).as_aggregate()?.kind == AggregateKind::Struct;
+        Some(self.field(self.frame.this.clone().filter(|_| is_field)?, program.name(at)))
+    }
+
+    fn system_value(&mut self, id: ExprId) -> Option<Place> {
+        let row = self.frame.uses.get(&id).filter(|it| self.is_ray_state_lost() && it.row.has_role("ray-state"))?.row;
+        if let Some(known) = self.system_values.get(row) {
+            return Some(known.clone());
+        }
+        let brackets = if row.signatures.is_empty() { "" } else { "()" };
+        let place = self.add_variable([row.name(), brackets].concat().into(), self.frame.body.type_of(id));
+        let variable = &mut self.variables[place.variable];
+        (variable.is_ray_state, variable.is_ray_flags) = (true, row.has_role("ray-flags"));
+        Some(self.system_values.entry(row).or_insert(place).clone())
+    }
+
+    fn field(&self, outer: Place, name: &str) -> Place {
+        let all = &self.variables[outer.variable].slots;
+        let is_inside = |&slot: &usize| all[slot].fields.get(outer.depth).is_some_and(|field| field == name);
+        let slots: Vec<_> = outer.slots.iter().copied().filter(is_inside).collect();
+        match slots.is_empty() || outer.is_partial {
+            true => Place { is_partial: true, ..outer },
+            false => Place { slots, depth: outer.depth + 1, ..outer },
+        }
+    }
+
+    /// The cells of a place, each with the qualified payload field that it is part of.
+    pub(super) fn cells(&self, place: &Place) -> Vec<(usize, Option<DeclRef>)> {
+        let variable = &self.variables[place.variable];
+        place.slots.iter().map(|&slot| (variable.first_cell + slot, variable.slots[slot].qualified)).collect()
+    }
+
+    pub(super) fn read(&mut self, place: &Place, site: Site) -> Values {
+        let Variable { is_ray_state, is_free, .. } = self.variables[place.variable];
+        let ray_state = Cell { value: Value::Runtime, crossed: self.state.crossed, written_at: None };
+        let mut values = Vec::new();
+        for (index, qualified) in self.cells(place) {
+            let cell = if is_ray_state { ray_state } else { *self.state.cell(index) };
+            let crossed =
+                self.splits.iter_mut().enumerate().filter(|(bit, _)| !is_free && cell.crossed >> bit & 1 == 1);
+            crossed.for_each(|(_, split)| _ = split.reads.entry(index).or_insert(site));
+            self.writes_read.extend(cell.written_at);
+            if let Some(field) = qualified.filter(|_| place.depth > 0 && cell.value == Value::Undefined) {
+                self.read_undefined(field, site);
+            }
+            values.push(if cell.value == Value::Undefined { Value::Runtime } else { cell.value });
+        }
+        if place.is_partial { vec![Value::Runtime] } else { values }
+    }
+
+    /// An assignment that the author wrote.
+    pub(super) fn assign(&mut self, place: &Place, values: &[Value], site: Site) {
+        self.store(place, &fitted(values, place.slots.len(), site));
+        for (index, _) in self.cells(place).into_iter().filter(|(_, field)| field.is_some() && place.depth > 0) {
+            self.state.cell(index).written_at = Some(site);
+        }
+    }
+
+    /// Takes a value for each slot, or one for all.
+    pub(super) fn store(&mut self, place: &Place, values: &[Value]) {
+        let variable = &self.variables[place.variable];
+        for (&slot, value) in place.slots.iter().zip(values.iter().cycle()) {
+            let cell = self.state.cell(variable.first_cell + slot);
+            *cell = match place.is_partial {
+                true => Cell { value: Value::Runtime, ..*cell },
+                false => Cell { value: value.converted(variable.slots[slot].scalar), ..Cell::default() },
+            };
+        }
+    }
+
+    pub(super) fn clobber(&mut self, place: &Place) {
+        self.store(place, &[Value::Runtime]);
+    }
+
+    /// Names the cells that are read after a split: a variable if all of it is, else its fields.
+    pub(super) fn live_values(&self, reads: &FxHashMap<usize, Site>) -> Vec<Live> {
+        let mut values = Vec::new();
+        for variable in &self.variables {
+            let read = |index: usize| reads.get(&(variable.first_cell + index)).copied();
+            let stored = || variable.slots.iter().enumerate().filter(|(_, slot)| slot.bytes > 0);
+            let live: Vec<_> = stored().filter_map(|(index, slot)| Some((slot, read(index)?))).collect();
+            let is_whole = live.len() == stored().count();
+            for part in live.chunk_by(|(a, _), (b, _)| is_whole || a.fields == b.fields) {
+                let fields = part[0].0.fields.iter().filter(|_| !is_whole);
+                values.push(Live {
+                    name: fields.fold(variable.name.to_string(), |name, field| format!("{name}.{field}")),
+                    bytes: part.iter().fold(0, |sum, (slot, _)| slot.bytes.saturating_add(sum)),
+                    later_use: part[0].1,
+                    is_ray_flags: variable.is_ray_flags,
+                });
+            }
+        }
+        values
+    }
+}
+
+impl Place {
+    fn swizzled(self, letters: &str) -> Self {
+        self.lanes(letters.chars().map(|letter| ["xyzw", "rgba", "stpq"].iter().find_map(|set| set.find(letter))))
+    }
+
+    fn lanes(self, lanes: impl IntoIterator<Item = Option<usize>>) -> Self {
+        let slots: Option<Vec<_>> = lanes.into_iter().map(|lane| self.slots.get(lane?).copied()).collect();
+        match slots.filter(|_| !self.is_partial) {
+            Some(slots) => Self { slots, ..self },
+            None => Self { is_partial: true, ..self },
+        }
+    }
+}
+
+/// `values` as `count` scalars, or as one that stands for all.
+pub(super) fn fitted(values: &[Value], count: usize, site: Site) -> Values {
+    if values.len() == count || values.len() == 1 { values.to_vec() } else { vec![Value::derived(values, site)] }
+}

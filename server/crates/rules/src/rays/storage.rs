@@ -1,0 +1,92 @@
+//! The globals through which GLSL's shaders pass data to each other.
+
+use stagelight_model::{Body, DeclRef, Program, Type, Use};
+use stagelight_syntax::ast::{Attribute, ExprId, Name};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Storage {
+    Payload,
+    IncomingPayload,
+    CallableData,
+    IncomingCallableData,
+    HitAttributes,
+    HitObjectAttributes,
+    TaskPayload,
+}
+
+/// The parameters that name a global by its location, and the storage that it may have.
+const LOCATION_PARAMETERS: [(&str, &[Storage]); 3] = [
+    ("payloadLocation", &[Storage::Payload, Storage::IncomingPayload]),
+    ("dataLocation", &[Storage::CallableData, Storage::IncomingCallableData]),
+    ("attributeLocation", &[Storage::HitObjectAttributes]),
+];
+
+impl Storage {
+    pub fn of(program: &Program, variable: DeclRef) -> Option<(Self, &Name)> {
+        program.decl(variable).modifiers.iter().find_map(|modifier| {
+            let storage = match modifier.text.strip_suffix("EXT").or_else(|| modifier.text.strip_suffix("NV"))? {
+                "rayPayload" => Self::Payload,
+                "rayPayloadIn" => Self::IncomingPayload,
+                "callableData" => Self::CallableData,
+                "callableDataIn" => Self::IncomingCallableData,
+                "hitAttribute" => Self::HitAttributes,
+                "hitObjectAttribute" => Self::HitObjectAttributes,
+                "taskPayloadShared" | "task" => Self::TaskPayload,
+                _ => return None,
+            };
+            Some((storage, modifier))
+        })
+    }
+}
+
+/// The variables at the top level, and the blocks that have no instance.
+pub(crate) fn globals(program: &Program) -> impl Iterator<Item = DeclRef> {
+    use stagelight_syntax::ast::AggregateKind::Block;
+    let items = program.unit.items.iter().zip(0..);
+    let roots = items.flat_map(|(placed, item)| placed.tree.roots.iter().map(move |&decl| DeclRef { item, decl }));
+    roots.filter(|&at| {
+        let decl = program.decl(at);
+        decl.as_variable().is_some() || decl.as_aggregate().is_some_and(|it| it.kind == Block { instance: None })
+    })
+}
+
+pub(crate) fn stored_as<'a>(program: &'a Program, wanted: &'a [Storage]) -> impl Iterator<Item = DeclRef> {
+    globals(program).filter(|&at| Storage::of(program, at).is_some_and(|(storage, _)| wanted.contains(&storage)))
+}
+
+/// Whether `variable` is the global `global`, or a member of that block.
+pub(crate) fn is_part_of(program: &Program, variable: DeclRef, global: DeclRef) -> bool {
+    variable == global || program.parent(variable) == Some(global)
+}
+
+pub(crate) fn type_of(program: &Program, variable: DeclRef) -> Type {
+    program.type_of(&variable.into())
+}
+
+/// The number that an attribute or layout entry of `owner` takes.
+pub(crate) fn number_in(program: &Program, owner: DeclRef, attribute: &Attribute) -> Option<u32> {
+    program.evaluate(program.body(owner)?, *attribute.arguments.first()?, &[])?.as_integer()?.try_into().ok()
+}
+
+pub(crate) fn location_of(program: &Program, variable: DeclRef) -> Option<u32> {
+    number_in(program, variable, program.decl(variable).layout_entry("location")?)
+}
+
+/// An argument that names a global by its location.
+pub(crate) struct LocationArgument {
+    pub expr: ExprId,
+    pub location: u32,
+    pub storages: &'static [Storage],
+}
+
+impl LocationArgument {
+    pub fn of(program: &Program, body: &Body, used: &Use) -> Option<Self> {
+        let (expr, storages) =
+            LOCATION_PARAMETERS.into_iter().find_map(|(name, storages)| Some((used.argument(name)?, storages)))?;
+        Some(Self { expr, location: program.evaluate(body, expr, &[])?.as_integer()?.try_into().ok()?, storages })
+    }
+
+    pub fn variable(&self, program: &Program) -> Option<DeclRef> {
+        stored_as(program, self.storages).find(|&it| location_of(program, it) == Some(self.location))
+    }
+}

@@ -1,0 +1,144 @@
+use enumset::EnumSet;
+use stagelight_model::{DeclRef, Program, Severity};
+use stagelight_platform::{Language, Stage, Target};
+
+use crate::Rule;
+use crate::finding::Context;
+use crate::rays::flow::{self, PayloadFault, PayloadFaultKind};
+use crate::rays::qualifiers::{CALLER, is_qualified, stages};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "payload-access",
+    severity: Severity::Warning,
+    summary: "A payload field is used against its access qualifiers.",
+    page: "\
+On Direct3D, a `[raypayload]` field reaches only the stages in its `read(…)`, and leaves only those in its `write(…)`.
+The rule reports:
+
+- a read of a field that did not reach this stage, or the caller after its trace;
+- a write that does not leave this stage, and that the shader does not read back;
+- a field that a stage writes but does not read, and that its shader never assigns: it becomes undefined;
+- qualifiers that name no stage, a reader with no writer before it, or a writer with no reader after it.
+
+```hlsl
+struct [raypayload] Payload { float3 color : read(caller) : write(closesthit); };
+
+[shader(\"miss\")]
+void sky(inout Payload payload) { payload.color = 1; }   // lost: add miss to write(…)
+```",
+    checks: &[check],
+};
+
+fn check(context: &mut Context) {
+    let program = context.program;
+    let targets = if program.settings.chosen_targets().is_empty() { EnumSet::all() } else { Target::Sm66.and_later() };
+    if program.language == Language::Glsl || program.targets.is_disjoint(targets) {
+        return;
+    }
+    let fields = qualified_fields(program);
+    if fields.is_empty() {
+        return;
+    }
+    for (field, (stage, fault)) in
+        fields.into_iter().filter_map(|field| Some((field, declaration_fault(program, field)?)))
+    {
+        // For the caller and any-hit shaders, DXC is content with an empty list.
+        let is_rejected = program.language == Language::Hlsl && !matches!(stage, CALLER | "anyhit");
+        let severity = if is_rejected { Severity::Error } else { Severity::Warning };
+        context.report(&RULE, program.name_site(field), fault).severity(severity).on(Target::Sm66.and_later());
+    }
+    let entries = program.entry_points().iter().filter(|entry| Stage::RAY_TRACING.contains(entry.stage));
+    for fault in entries.filter_map(|entry| flow::of_entry(program, entry)).flat_map(|it| it.payload_faults) {
+        let details = context.report(&RULE, fault.site, describe(program, fault)).on(targets);
+        details.related(program.name_site(fault.field), "its qualifiers are here");
+    }
+}
+
+fn qualified_fields(program: &Program) -> Vec<DeclRef> {
+    let owners = program.bodies().map(|body| body.owner.decl);
+    let is_payload = |at| program.decl(at).attribute("raypayload").is_some();
+    owners.filter(|&it| is_qualified(program, it) && program.parent(it).is_some_and(is_payload)).collect()
+}
+
+fn describe(program: &Program, PayloadFault { kind, field, stage, .. }: PayloadFault) -> String {
+    let name = program.name(field);
+    match kind {
+        PayloadFaultKind::UndefinedRead => format!("`{name}` is undefined here: its `read(…)` lacks `{stage}`"),
+        PayloadFaultKind::LostWrite => format!("this write to `{name}` is lost: its `write(…)` lacks `{stage}`"),
+        PayloadFaultKind::Unwritten => format!(
+            "this shader can end without assigning `{name}`, which then becomes undefined: `{stage}` is in its `write(…)` but not its `read(…)`"
+        ),
+    }
+}
+
+/// The stage at fault, and a message.
+fn declaration_fault(program: &Program, field: DeclRef) -> Option<(&str, String)> {
+    let (name, listed) = (program.name(field), |access| stages(program, field, access));
+    let is_stage = |stage: &str| matches!(stage, CALLER | "anyhit" | "closesthit" | "miss");
+    if let Some(unknown) = listed("read").chain(listed("write")).find(|stage| !is_stage(stage)) {
+        return Some((
+            unknown,
+            format!("`{unknown}` has no access to payloads; expected caller, anyhit, closesthit or miss"),
+        ));
+    }
+    // The caller comes first and last, and any-hit shaders come before the other two and each other.
+    let precedes = |writer, reader| matches!(writer, CALLER | "anyhit") || reader == CALLER;
+    if let Some(reader) = listed("read").find(|&reader| !listed("write").any(|writer| precedes(writer, reader))) {
+        return Some((reader, format!("`{reader}` reads `{name}`, but no stage before it writes it")));
+    }
+    let writer = listed("write").find(|&writer| !listed("read").any(|reader| precedes(writer, reader)))?;
+    Some((writer, format!("`{writer}` writes `{name}`, but no stage after it reads it")))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    const PAYLOAD: &str = "//- a.hlsl target=sm6.7
+        RaytracingAccelerationStructure scene; RWBuffer<float> image;
+        struct [raypayload] P {
+            float seed : read(closesthit) : write(caller);
+            float color : read(caller) : write(closesthit, miss);
+        };
+    ";
+
+    #[test]
+    fn the_caller_sends_and_receives_only_its_own_fields() {
+        check(&format!(
+            "{PAYLOAD} [shader(\"raygeneration\")] void main() {{
+                RayDesc ray; P p = (P)0;
+                p.seed = 1;
+                p.color = p.seed; //~ warning[payload-access] write to `color` is lost: its `write(…)` lacks `caller`
+                TraceRay(scene, 0, 0xff, 0, 1, 0, ray, p);
+                image[0] = p.color;
+                image[1] = p.seed; //~ warning[payload-access] `seed` is undefined here: its `read(…)` lacks `caller`
+            }}"
+        ));
+    }
+
+    #[test]
+    fn a_stage_is_followed_into_its_helpers() {
+        check(&format!(
+            "{PAYLOAD} void shade(inout P p) {{ p.color = p.seed; }} //~ warning[payload-access] lacks `miss`
+            [shader(\"closesthit\")] void hit(inout P p, BuiltInTriangleIntersectionAttributes a) {{
+                p.seed *= 2;
+                shade(p);
+                p.seed = 0; //~ warning[payload-access] is lost
+            }}
+            [shader(\"miss\")] void sky(inout P p) {{ shade(p); }}
+            [shader(\"miss\")] void empty(inout P p) {{}} //~ warning[payload-access] without assigning `color`"
+        ));
+    }
+
+    #[test]
+    fn every_reader_needs_a_writer_before_it() {
+        check(
+            "//- a.hlsl target=sm6.7
+            struct [raypayload] P {
+                float a : read(miss) : write(closesthit); //~ error[payload-access] `miss` reads `a`
+                float b : read(anyhit) : write(anyhit, miss); //~ error[payload-access] `miss` writes `b`
+                float c : read() : write();
+            };",
+        );
+    }
+}

@@ -1,0 +1,113 @@
+use stagelight_model::{Access, CallKind, DeclRef, EntryPoint, Program, Severity, Site};
+use stagelight_platform::{Language, Stage};
+use stagelight_syntax::ast::Name;
+
+use crate::finding::Context;
+use crate::pipeline::transfer::Channel;
+use crate::rays::storage::{self, Storage};
+use crate::rays::{site_of, uses_with};
+use crate::{Edit, Fix, Rule};
+
+pub(crate) static RULE: Rule = Rule {
+    code: "untraced-payload",
+    severity: Severity::Warning,
+    summary: "A GLSL shader writes an outgoing payload, but traces nothing.",
+    page: "\
+A `rayPayloadEXT` variable belongs to the rays that this shader traces. The payload of the ray that ran this shader is
+a `rayPayloadInEXT`. With the first in place of the second, the shader compiles and its caller sees nothing. The same
+holds for `callableDataEXT` and `callableDataInEXT`.
+
+```glsl
+layout(location = 0) rayPayloadEXT vec3 color;   // should be rayPayloadInEXT
+void main() { color = vec3(1); }
+```",
+    checks: &[check],
+};
+
+const KINDS: [(Storage, Channel, &[&str], &str); 2] = [
+    (Storage::Payload, Channel::Payload, &["trace", "invoke"], "traces no ray"),
+    (Storage::CallableData, Channel::CallableData, &["call-shader"], "calls no shader"),
+];
+
+fn check(context: &mut Context) {
+    let program = context.program;
+    let is_checked =
+        |entry: &&EntryPoint| program.language == Language::Glsl && Stage::RAY_TRACING.contains(entry.stage);
+    let Some(entry) = program.entry_points().iter().find(is_checked) else { return };
+    for (outgoing, channel, senders, lack) in KINDS {
+        if uses_with(program, senders).next().is_some() || !context.is_sound() {
+            continue;
+        }
+        let lacks_incoming = channel.receivers().contains(entry.stage)
+            && storage::stored_as(program, channel.storage()).next().is_none();
+        for variable in storage::stored_as(program, &[outgoing]) {
+            let Some((write, (_, qualifier))) =
+                first_write(program, entry, variable).zip(Storage::of(program, variable))
+            else {
+                continue;
+            };
+            // Where no incoming one is missing, a variable that is read back is just a global.
+            if !lacks_incoming && is_read(program, entry, variable) {
+                continue;
+            }
+            let message = format!(
+                "this write reaches no other shader: a `{}` is outgoing, and this shader {lack}",
+                qualifier.text
+            );
+            let fix = lacks_incoming.then(|| make_incoming(program, variable, qualifier)).flatten();
+            context.report(&RULE, write, message).related(variable.site(qualifier.span), "declared here").fixes(fix);
+        }
+    }
+}
+
+fn first_write(program: &Program, entry: &EntryPoint, global: DeclRef) -> Option<Site> {
+    entry.reach(program).visits.iter().find_map(|visit| {
+        let write = visit.body.writes.iter().find(|write| storage::is_part_of(program, write.variable, global))?;
+        Some(site_of(program, &visit.body, write.expr))
+    })
+}
+
+fn is_read(program: &Program, entry: &EntryPoint, global: DeclRef) -> bool {
+    entry.reach(program).visits.iter().any(|visit| {
+        let is_overwritten = |expr| visit.body.writes.iter().any(|it| it.expr == expr && it.access == Access::Write);
+        let mut mentions = visit.body.calls.iter().filter(|call| call.kind == CallKind::Reference);
+        mentions.any(|it| storage::is_part_of(program, it.callee.decl, global) && !is_overwritten(it.expr))
+    })
+}
+
+fn make_incoming(program: &Program, variable: DeclRef, qualifier: &Name) -> Option<Fix> {
+    let (stem, vendor) = qualifier.text.split_at(qualifier.text.rfind(|it: char| it.is_ascii_lowercase())? + 1);
+    let (location, incoming) = (program.locate(variable.site(qualifier.span)), format!("{stem}In{vendor}"));
+    // A header's other includers may need it as it is.
+    let is_editable = location.text() == qualifier.text && location.file.path() == program.file.path();
+    is_editable.then(|| Fix::needing_review(format!("Declare it `{incoming}`"), [Edit::replace(location, &incoming)]))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, fixed_by};
+
+    const MISS: &str = "//- a.rmiss
+        #version 460
+        #extension GL_EXT_ray_tracing : require
+        layout(location = 0) rayPayloadEXT vec3 color;
+        void main() { color.r += 1.0; } //~ warning[untraced-payload] traces no ray";
+
+    #[test]
+    fn the_fix_makes_it_incoming() {
+        check(MISS);
+        assert!(fixed_by(MISS, "Declare").contains("rayPayloadInEXT vec3 color"));
+    }
+
+    #[test]
+    fn a_ray_generation_shader_may_use_it_as_a_global() {
+        check(
+            "//- a.rgen
+            #version 460
+            #extension GL_EXT_ray_tracing : require
+            layout(location = 0) rayPayloadEXT float kept;
+            layout(location = 1) rayPayloadEXT float lost;
+            void main() { kept = 1.0; lost = kept; } //~ warning[untraced-payload]",
+        );
+    }
+}
