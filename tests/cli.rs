@@ -1,0 +1,75 @@
+//! The command line, through the real binary.
+
+mod check;
+mod compile;
+mod files;
+mod fix;
+mod formats;
+mod other_commands;
+mod watch;
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::support::Project;
+
+/// `semantic-stage` on line 3.
+const WRONG_STAGE: &str =
+    "struct Hit { float t; };\n[shader(\"miss\")]\nvoid miss(inout Hit hit, uint id : SV_PrimitiveID) {}\n";
+const CLEAN: &str = "[shader(\"compute\")] [numthreads(1, 1, 1)]\nvoid run() {}\n";
+/// `missing-extension` on line 3, with a safe fix.
+const NO_EXTENSION: &str = "#version 460\n// note\nvoid main() { subgroupBarrier(); }\n";
+const EXTENSION: &str = "#extension GL_KHR_shader_subgroup_basic";
+
+#[derive(Debug)]
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    fn of(mut command: Command, input: &[u8]) -> Self {
+        let mut child = command.spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{self:?}"))
+    }
+
+    #[track_caller]
+    fn assert_trouble(&self, cause: &str) {
+        assert!(self.status == 2 && self.stderr.contains(cause), "{self:?}");
+    }
+}
+
+/// `arguments` are separated by spaces.
+fn command(project: &Project, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_stagelight"));
+    command.args(arguments.split(' ')).current_dir(project.root()).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn run(project: &Project, arguments: &str) -> Run {
+    Run::of(command(project, arguments), b"")
+}
+
+/// The errors and warnings of `check`, each as `path:line code`.
+fn findings(project: &Project, arguments: &str) -> Vec<String> {
+    let report = run(project, &format!("check --format json {arguments}")).json();
+    let grave = report["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["severity"] == "error" || it["severity"] == "warning");
+    grave
+        .map(|it| format!("{}:{} {}", it["path"].as_str().unwrap(), it["line"], it["code"].as_str().unwrap()))
+        .collect()
+}

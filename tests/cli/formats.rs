@@ -1,0 +1,81 @@
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn pretty_shows_the_source_and_the_fix() {
+    let output = run(&Project::new(&[("a.comp", NO_EXTENSION)]), "check").stdout;
+    for part in [
+        "error[missing-extension]: ",
+        "--> a.comp:3:15",
+        "3 | void main()",
+        "^^^^",
+        "help: ",
+        EXTENSION,
+        "`--fix` can fix 1.",
+    ] {
+        assert!(output.contains(part), "{output}");
+    }
+}
+
+#[test]
+fn colour_is_for_terminals_unless_the_environment_says_otherwise() {
+    let project = Project::new(&[("a.slang", WRONG_STAGE)]);
+    let has_colour = |variables: &[&str]| {
+        let mut check = command(&project, "check");
+        check.envs(variables.iter().map(|name| (name, "1")));
+        Run::of(check, b"").stdout.contains('\x1b')
+    };
+    assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(has_colour), [false, true, false]);
+}
+
+#[test]
+fn a_shaders_text_cannot_steer_the_terminal() {
+    let project = Project::new(&[("a.slang", "#error \"\x1b]0;title\x07\"\n")]);
+    for format in ["pretty", "short", "github"] {
+        let mut check = command(&project, &format!("check --format {format}"));
+        check.env("CLICOLOR_FORCE", "1");
+        let output = Run::of(check, b"").stdout;
+        assert!(output.contains("title") && !output.contains("\x1b]0") && !output.contains('\x07'), "{output:?}");
+    }
+}
+
+#[test]
+fn json_counts_characters_from_one() {
+    let project = Project::new(&[("a.comp", &NO_EXTENSION.replace("{ ", "{ /*😀*/"))]);
+    let report = run(&project, "check --format json --target vulkan1.3").json();
+    let finding = &report["diagnostics"][0];
+    assert_eq!(
+        json!(["path", "line", "column", "endLine", "severity", "code"].map(|key| &finding[key])),
+        json!(["a.comp", 3, 20, 3, "error", "missing-extension"])
+    );
+    assert_eq!(finding["fixes"][0]["safe"], true);
+    assert!(finding["fixes"][0]["edits"][0]["text"].as_str().unwrap().contains(EXTENSION));
+}
+
+#[test]
+fn sarif_has_rules_escaped_uris_and_fixes() {
+    let log = run(&Project::new(&[("my shaders/é.comp", NO_EXTENSION)]), "check --format sarif").json();
+    let (rule, result) = (&log["runs"][0]["tool"]["driver"]["rules"][0], &log["runs"][0]["results"][0]);
+    assert_eq!(
+        json!([log["version"], rule["id"], result["ruleId"]]),
+        json!(["2.1.0", "missing-extension", "missing-extension"])
+    );
+    let place = &result["locations"][0]["physicalLocation"];
+    assert_eq!(
+        json!([place["artifactLocation"]["uri"], place["region"]["startLine"]]),
+        json!(["my%20shaders/%C3%A9.comp", 3])
+    );
+    assert!(
+        result["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"].to_string().contains(EXTENSION)
+    );
+}
+
+#[test]
+fn github_annotations_escape_their_text() {
+    let output = run(&Project::new(&[("a,b.slang", "#error 100%0A")]), "check --format github").stdout;
+    assert!(
+        output.starts_with("::error file=a%2Cb.slang,line=1,endLine=1,col=1,") && output.ends_with("100%250A\n"),
+        "{output}"
+    );
+}
