@@ -1,6 +1,6 @@
 //! Tests of the real binary. They are one program, since each program would be linked on its own.
 
-mod conformance;
 mod cli;
+mod conformance;
 mod lsp;
 mod support;

@@ -13,7 +13,7 @@ use crate::config::Overrides;
 
 /// A language server and linter for Slang, HLSL and GLSL that knows each shader's stage and targets
 #[derive(Parser)]
-#[command(name = "stagelight", version, max_term_width = 100)]
+#[command(name = "stagelight", bin_name = "stagelight", version, max_term_width = 100)]
 #[command(
     after_help = "Exit status: 0 no errors, 1 errors found, 2 bad usage, bad configuration or an unreadable path."
 )]

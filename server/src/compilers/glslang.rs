@@ -30,7 +30,7 @@ impl Compiler for Glslang {
         let Some(stage) = program.stage.and_then(stage_name) else { return Vec::new() };
         let mut run = job.preprocessor_arguments();
         let preamble = format!("-P#extension GL_GOOGLE_include_directive : enable\n{}", job.forced_includes());
-        run.extend(arguments(["-l", "-S", stage, "--error-column", &preamble]));
+        run.extend(arguments(["-l", "-C", "-S", stage, "--error-column", &preamble]));
         if let (None, Some(version)) = (&program.unit.root.version, program.settings.preprocessor.default_version) {
             run.extend(arguments([
                 "--glsl-version",

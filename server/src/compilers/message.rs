@@ -79,7 +79,7 @@ pub fn into_diagnostics(messages: Vec<Message>, program: &str, job: &Job<'_>) ->
                 findings.push(Diagnostic::new(CODE, severity, location, format!("{program}: {text}")));
             }
             (Kind::Detail, Some(finding)) if location.as_ref().is_none_or(|it| *it == finding.location) => {
-                let repeats = text.starts_with(&finding.message[program.len() + 2..]);
+                let repeats = text.split(' ').next() == finding.message.split(' ').nth(1);
                 finding.message = format!("{}: {text}", if repeats { program } else { &finding.message });
             }
             (_, Some(finding)) => finding.related.extend(location.map(|location| Related { location, message: text })),

@@ -9,6 +9,9 @@ use super::job::{Job, arguments};
 use super::message::{Kind, Message, Place};
 use super::{Compiler, Programs, find_program};
 
+/// Messages that only follow from an earlier error.
+const AFTERMATH: [&str; 3] = ["due to compilation error", "because of a compilation error", "compilation ceased"];
+
 pub struct Slangc;
 
 impl Compiler for Slangc {
@@ -58,6 +61,7 @@ impl Compiler for Slangc {
             _ => Kind::Note,
         };
         let place = Place { path: path.into(), line: line.parse().ok()?, column: column.parse().ok()? };
-        (!text.is_empty()).then(|| Message { kind, place: Some(place), text: text.into() })
+        let is_aftermath = AFTERMATH.iter().any(|words| text.contains(words));
+        (!text.is_empty() && !is_aftermath).then(|| Message { kind, place: Some(place), text: text.into() })
     }
 }
