@@ -2,5 +2,6 @@
 
 mod cli;
 mod conformance;
+mod features;
 mod lsp;
 mod support;

@@ -3,5 +3,6 @@ mod client;
 pub mod compilers;
 mod project;
 
+pub use buffer::Buffer;
 pub use client::Client;
 pub use project::Project;

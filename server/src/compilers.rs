@@ -4,7 +4,7 @@ mod dxc;
 mod glslang;
 mod job;
 mod message;
-mod process;
+pub mod process;
 mod slangc;
 
 use std::ffi::OsString;
@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use enumset::EnumSet;
 use job::Job;
 use message::Message;
-pub use process::{find_program, run};
+use process::{find_program, run};
 use stagelight_model::{Analysis, Severity};
 use stagelight_platform::{Api, Language, Target};
 use stagelight_rules::Diagnostic;

@@ -10,6 +10,7 @@ mod capabilities;
 mod checker;
 mod convert;
 mod extensions;
+mod features;
 mod findings;
 mod preferences;
 mod revision;

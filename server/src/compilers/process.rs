@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use wait_timeout::ChildExt;
 
 pub const TIME_LIMIT: Duration = Duration::from_secs(30);
-const MAX_OUTPUT_BYTES: u64 = 4 << 20;
+pub const MAX_OUTPUT_BYTES: u64 = 4 << 20;
 
 pub struct Finished {
     pub status: ExitStatus,
@@ -30,11 +30,15 @@ pub fn find_program(name: &str, chosen: Option<&Path>) -> Result<PathBuf> {
     found.with_context(|| format!("cannot find `{}`{}", wanted.display(), if is_bare { " on PATH" } else { "" }))
 }
 
+pub fn run(command: Command, limit: Duration) -> Result<Finished> {
+    run_with_input(command, Stdio::null(), limit)
+}
+
 /// Output goes to files, which unlike pipes never fill up and never wait for a child's children.
-pub fn run(mut command: Command, limit: Duration) -> Result<Finished> {
+pub fn run_with_input(mut command: Command, input: Stdio, limit: Duration) -> Result<Finished> {
     let name = Path::new(command.get_program()).display().to_string();
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    command.stdin(input).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     let mut child = command.spawn().with_context(|| format!("cannot start `{name}`"))?;
     let Some(status) = child.wait_timeout(limit)? else {
         child.kill()?;

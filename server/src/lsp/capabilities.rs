@@ -73,6 +73,6 @@ pub fn offered(client: &ClientFeatures) -> ServerCapabilities {
             }),
             file_operations: None,
         }),
-        ..Default::default()
+        ..super::features::capabilities()
     }
 }

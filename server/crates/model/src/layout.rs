@@ -115,7 +115,9 @@ impl Packer<'_> {
             Type::Array(ref element, Length::Unsized) => self.array(&self.value(element, is_row_major)?, 0),
             Type::Pointer(_) => Some(Layout::plain(ADDRESS, ADDRESS)),
             Type::Declared(ref instance) => match self.program.aggregate_kind(ty)? {
-                AggregateKind::Struct if self.depth < DEEPEST_STRUCT => Packer { depth: self.depth + 1, ..*self }.record(ty, is_row_major),
+                AggregateKind::Struct if self.depth < DEEPEST_STRUCT => {
+                    Packer { depth: self.depth + 1, ..*self }.record(ty, is_row_major)
+                }
                 // A block is a field's type only as a buffer reference.
                 AggregateKind::Block { .. } => Some(Layout::plain(ADDRESS, ADDRESS)),
                 AggregateKind::Enum { .. } => {

@@ -24,9 +24,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, apply_edits, safe_edits};
 use finding::{Context, Finding};
+pub use fixes::glsl_header::enable_extensions;
 pub use pipeline::summary::{Figure, RayPipeline, RayShader, ray_pipelines};
 pub use rays::cost::{LiveValue, TraceCost, trace_costs};
 pub use requirements::*;
+pub use signature::points as signature_points;
 use stagelight_model::{Analysis, Severity};
 use stagelight_source::Location;
 pub use suppression::suppressions;

@@ -59,7 +59,7 @@ pub(crate) fn elements<'a>(program: &'a Program, entry: &'a EntryPoint) -> Vec<E
     elements
 }
 
-fn points(program: &Program, entry: &EntryPoint, varying: &Varying) -> impl Iterator<Item = SignaturePoint> {
+pub fn points(program: &Program, entry: &EntryPoint, varying: &Varying) -> impl Iterator<Item = SignaturePoint> {
     let is_patch_function = varying.function != entry.function;
     let is_array = || matches!(program.type_of(&varying.root().into()), Type::Array(..));
     let (input, output) = match varying.position {

@@ -9,7 +9,7 @@ use crate::{Edit, Fix};
 const DESKTOP_VERSIONS: &[u16] = &[110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES_VERSIONS: &[u16] = &[100, 300, 310, 320];
 
-pub(crate) fn enable_extensions(program: &Program, extensions: &[&str]) -> Option<Fix> {
+pub fn enable_extensions(program: &Program, extensions: &[&str]) -> Option<Fix> {
     let (_, version) = program.unit.root.version.as_ref()?;
     let (file, directives) = (&version.file, &program.unit.root.extensions);
     let lines: String =

@@ -1,0 +1,63 @@
+//! The kind of each name in a file, for colouring. Keywords, literals and comments are the editor's grammar's.
+
+use stagelight_model::{Analysis, Program, Site};
+use stagelight_platform::semantics::has_system_prefix;
+use stagelight_source::{Location, Span};
+
+use crate::cursor::preprocessor_mentions;
+use crate::meaning::{Kind, Meaning, Mention, Role, items_of};
+use crate::mentions;
+
+pub struct Colored {
+    pub span: Span,
+    pub kind: Kind,
+    pub is_declaration: bool,
+    pub is_readonly: bool,
+    pub is_builtin: bool,
+}
+
+/// The names that touch `range`, in order. None overlaps another or crosses a line.
+pub fn colors(analysis: &Analysis, range: &Location) -> Vec<Colored> {
+    let program = analysis.program();
+    let is_shown = |location: &Location| overlaps(location, range);
+    let mut mentions: Vec<_> = preprocessor_mentions(program, is_shown).collect();
+    mentions.extend(items_touching(program, range).flat_map(|item| mentions::in_item(program, item, |_| true)));
+    mentions.retain(|it| is_shown(&it.location) && !it.is_pasted() && !it.name.contains(char::is_whitespace));
+    let mut colored: Vec<_> = mentions.iter().map(|mention| color(program, mention)).collect();
+    colored.retain(|it| !matches!(it.kind, Kind::Keyword | Kind::File));
+    colored.sort_by_key(|it| it.span.start);
+    colored.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+    colored
+}
+
+pub(crate) fn overlaps(location: &Location, range: &Location) -> bool {
+    location.span.start <= range.span.end
+        && range.span.start <= location.span.end
+        && location.file.path() == range.file.path()
+}
+
+pub(crate) fn items_touching(program: &Program, range: &Location) -> impl Iterator<Item = u32> {
+    items_of(program, &range.file).filter(move |&item| {
+        let ends = [0, program.item(item).text.len().saturating_sub(1) as u32];
+        let [first, last] = ends.map(|end| program.locate(Site { item, span: Span::new(end, end + 1) }));
+        let is_spliced = [&first, &last].iter().any(|end| end.file.path() != range.file.path());
+        is_spliced || overlaps(&Location::new(&range.file, first.span.cover(last.span)), range)
+    })
+}
+
+fn color(program: &Program, mention: &Mention) -> Colored {
+    let kind = mention.meaning.kind(program);
+    let is_fixed = |at| ["const", "let", "uniform"].iter().any(|word| program.decl(at).has_modifier(word));
+    Colored {
+        span: mention.location.span,
+        kind,
+        is_declaration: mention.role == Role::Declaration,
+        is_readonly: matches!(kind, Kind::Constant | Kind::EnumCase) || mention.decl().is_some_and(is_fixed),
+        is_builtin: match &mention.meaning {
+            Meaning::Builtin(_) | Meaning::Capability => true,
+            Meaning::Semantic(_) => has_system_prefix(&mention.name),
+            Meaning::Macro(definition) => definition.is_predefined,
+            _ => false,
+        },
+    }
+}

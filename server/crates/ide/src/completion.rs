@@ -1,0 +1,225 @@
+//! What can be typed at a cursor. Only names that fit the typed letters are looked at, so most rows stay undecoded.
+
+mod directives;
+mod names;
+mod semantics;
+
+use std::cell::OnceCell;
+
+use enumset::EnumSet;
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+use stagelight_model::{Analysis, Instance, Program};
+use stagelight_platform::{Capabilities, Language, Row, RowKind, Stage};
+use stagelight_rules::{Edit, enable_extensions};
+use stagelight_source::{Location, Span};
+
+use crate::availability::{missing_extensions, obstacle, stages_at};
+use crate::describe::{self, Label};
+use crate::hover::documentation;
+use crate::matching::fits;
+use crate::meaning::{Kind, Meaning};
+use crate::place::Place;
+use crate::scope::Scope;
+use crate::tokens::{TokenKind, Tokens, is_word_character};
+
+const MOST_ITEMS: usize = 3_000;
+
+pub struct Completions {
+    /// What is typed of the word so far, which an item replaces.
+    pub span: Span,
+    pub items: Vec<Completion>,
+    /// Other letters would bring other items.
+    pub is_partial: bool,
+    /// Nothing about the place narrows the items: they are all the names in scope.
+    pub is_anywhere: bool,
+}
+
+pub struct Completion {
+    pub label: SmolStr,
+    pub kind: Kind,
+    pub detail: String,
+    /// Lower comes first.
+    pub rank: u8,
+    /// Why the stage or a target lacks it.
+    pub obstacle: Option<String>,
+    /// The `#extension`s that come with it.
+    pub edits: Vec<Edit>,
+    meaning: Option<Meaning>,
+}
+
+#[derive(Clone, Copy)]
+enum Rank {
+    Local,
+    Member,
+    Declared,
+    Builtin,
+    NeedsExtension,
+    Unavailable,
+}
+
+pub fn completions(analysis: &Analysis, at: &Location) -> Completions {
+    let (program, cursor) = (analysis.program(), at.span.start);
+    let tokens = Tokens::until(&at.file, cursor);
+    let before = at.file.text().get(..cursor as usize).unwrap_or_default();
+    let start = before.trim_end_matches(is_word_character).len();
+    let mut list = List {
+        program,
+        tokens: &tokens,
+        scope: Scope::new(program, &tokens, tokens.count_before(start as u32)),
+        stages: OnceCell::new(),
+        span: Span::new(start as u32, cursor),
+        typed: &before[start..],
+        seen: FxHashSet::default(),
+        items: Vec::new(),
+        is_anywhere: false,
+    };
+    if !tokens.is_in_comment(cursor) {
+        list.fill(analysis);
+    }
+    let is_partial = !list.span.is_empty() || list.items.len() >= MOST_ITEMS;
+    Completions { span: list.span, items: list.items, is_partial, is_anywhere: list.is_anywhere }
+}
+
+/// Markdown for the item with that label.
+pub fn completion_documentation(analysis: &Analysis, at: &Location, label: &str) -> Option<String> {
+    let item = completions(analysis, at).items.into_iter().find(|item| item.label == label)?;
+    Some(documentation(analysis.program(), &item.meaning?, label, None))
+}
+
+struct List<'a> {
+    program: &'a Program,
+    tokens: &'a Tokens<'a>,
+    scope: Scope<'a>,
+    stages: OnceCell<EnumSet<Stage>>,
+    span: Span,
+    typed: &'a str,
+    seen: FxHashSet<SmolStr>,
+    items: Vec<Completion>,
+    is_anywhere: bool,
+}
+
+impl List<'_> {
+    fn fill(&mut self, analysis: &Analysis) {
+        let (tokens, index) = (self.tokens, self.tokens.count_before(self.span.start));
+        let touched =
+            tokens.count_before(self.span.end).checked_sub(1).filter(|&it| tokens.all[it].span.touches(self.span.end));
+        let inside = touched.map(|it| tokens.all[it]).filter(|it| match it.kind {
+            TokenKind::String => it.span.end > self.span.end || it.text.len() == 1 || !it.text.ends_with('"'),
+            kind => kind == TokenKind::Number,
+        });
+        match (Place::at(tokens, self.span.start), inside.map(|token| token.kind)) {
+            (Place::Directive(hash), _) => self.directive(analysis, hash),
+            (Place::Module(keyword), _) => self.modules(analysis, keyword),
+            (_, Some(TokenKind::String)) => self.string(analysis, index - 1),
+            (_, Some(_)) => {}
+            (Place::Attribute(start), _) => self.attributes(start),
+            (Place::Layout, _) => self.rows("", |row| row.kind == RowKind::Layout),
+            (Place::Capability, _) => {
+                Capabilities::public_names().for_each(|name| self.word(name, Kind::Label, Some(Meaning::Capability)));
+            }
+            (Place::Member(accessor), _) => self.members(accessor),
+            (Place::Code, _) => match self.scope.semantic_owner(index.wrapping_sub(1)) {
+                Some(owner) if self.program.language != Language::Glsl => self.semantics(owner),
+                _ => self.names(),
+            },
+        }
+    }
+
+    /// Inside the string at `index`.
+    fn string(&mut self, analysis: &Analysis, index: usize) {
+        let (tokens, language) = (self.tokens, self.program.language);
+        if let Place::Module(keyword) = Place::at(tokens, tokens.all[index].span.start) {
+            return self.modules(analysis, keyword);
+        }
+        if tokens.before(index) == "(" && tokens.before(index - 1) == "shader" {
+            let stages = EnumSet::<Stage>::all().iter().filter(|stage| !stage.targets(language).is_empty());
+            // DXC knows a fragment shader only by Direct3D's name.
+            let name = |stage: Stage| {
+                if (stage, language) == (Stage::Fragment, Language::Hlsl) { "pixel" } else { stage.name() }
+            };
+            stages.for_each(|stage| self.word(name(stage), Kind::Label, None));
+        }
+    }
+
+    /// Editors replace only the last word, so the namespace that is typed already is left out.
+    fn attributes(&mut self, start: usize) {
+        let namespace: String =
+            (start..self.tokens.count_before(self.span.start)).map(|it| self.tokens.text(it)).collect();
+        self.rows(&namespace, |row| row.kind == RowKind::Attribute);
+        let program = self.program;
+        for decl in program.decls().filter(|&it| program.decl(it).attribute("__AttributeUsage").is_some()) {
+            let name = program.name(decl);
+            self.word(
+                name.strip_suffix("Attribute").unwrap_or(name),
+                Kind::Attribute,
+                Some(Meaning::Declared(decl.into())),
+            );
+        }
+    }
+
+    fn wants(&self, name: &str) -> bool {
+        let is_hidden = name.starts_with("__") && !self.typed.starts_with('_');
+        let is_name = !name.is_empty() && !(name.starts_with("operator") && !name.chars().all(is_word_character));
+        fits(self.typed, name) && is_name && !is_hidden && self.items.len() < MOST_ITEMS && !self.seen.contains(name)
+    }
+
+    fn push(&mut self, label: &str, kind: Kind, rank: Rank, meaning: Option<Meaning>) -> &mut Completion {
+        self.seen.insert(label.into());
+        let (label, detail, rank) = (label.into(), String::new(), rank as u8);
+        self.items.push_mut(Completion { label, kind, detail, rank, obstacle: None, edits: Vec::new(), meaning })
+    }
+
+    fn word(&mut self, word: &str, kind: Kind, meaning: Option<Meaning>) {
+        if self.wants(word) {
+            self.push(word, kind, Rank::Builtin, meaning);
+        }
+    }
+
+    fn declared(&mut self, instance: Instance, rank: Rank) {
+        let (program, name) = (self.program, self.program.name(instance.decl));
+        if self.wants(name) {
+            let (kind, detail) = (Kind::of_decl(program, instance.decl), describe::detail(program, &instance));
+            self.push(name, kind, rank, Some(Meaning::Declared(instance))).detail = detail;
+        }
+    }
+
+    /// The wanted rows whose paths start with `prefix`, which their labels leave out.
+    fn rows(&mut self, prefix: &str, is_wanted: impl Fn(&Row) -> bool) {
+        let catalogue = self.program.catalogue;
+        for (path, label) in catalogue.paths().filter_map(|path| Some((path, path.strip_prefix(prefix)?))) {
+            if self.wants(label)
+                && !label.contains('.')
+                && let Some(row) = catalogue.named(path).find(|row| is_wanted(row))
+            {
+                self.builtin(label, row);
+            }
+        }
+    }
+
+    fn builtin(&mut self, label: &str, row: &'static Row) {
+        let program = self.program;
+        let obstacle = obstacle(program, row, *self.stages.get_or_init(|| stages_at(program, self.scope.inside)));
+        let needs_header = program.language == Language::Glsl && obstacle.is_none();
+        let extensions = if needs_header { missing_extensions(program, row) } else { Vec::new() };
+        let fix = (!extensions.is_empty()).then(|| enable_extensions(program, &extensions)).flatten();
+        // An editor applies a completion's edits to the open file alone.
+        let edits = fix
+            .into_iter()
+            .flat_map(|fix| fix.edits)
+            .filter(|it| it.location.file.path() == self.tokens.file.path())
+            .collect();
+        let rank = match () {
+            () if obstacle.is_some() => Rank::Unavailable,
+            () if !extensions.is_empty() => Rank::NeedsExtension,
+            () => Rank::Builtin,
+        };
+        let signature =
+            row.signatures.first().filter(|_| row.kind != RowKind::Type).map(|it| Label::of_builtin(row, it).text);
+        let detail = signature.or_else(|| row.is.as_ref().map(ToString::to_string)).unwrap_or_default();
+        let meaning = Meaning::Builtin(row);
+        let item = self.push(label, meaning.kind(program), rank, Some(meaning));
+        (item.obstacle, item.edits) = (obstacle, edits);
+        item.detail = if extensions.is_empty() { detail } else { format!("{detail} ({})", extensions.join(", ")) };
+    }
+}

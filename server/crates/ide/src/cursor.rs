@@ -1,0 +1,122 @@
+//! What the word at a cursor means: by the preprocessor, by the tree, or else by its spelling and surroundings.
+
+use stagelight_model::{Analysis, Program, Want};
+use stagelight_platform::RowKind;
+use stagelight_platform::semantics::SystemValue;
+use stagelight_source::Location;
+
+use crate::meaning::{Meaning, Mention, Role, is_member, macros};
+use crate::mentions::{self, row_ignoring_case};
+use crate::place::Place;
+use crate::scope::Scope;
+use crate::tokens::Tokens;
+
+/// A word in a much-used macro reaches many trees, and a few of them say enough.
+const MOST_SITES: usize = 64;
+
+/// Never empty; several where a macro uses the word in several ways. The program is the first that knows the word.
+pub fn mentions_at<'a>(analysis: &'a Analysis, at: &Location) -> Option<(&'a Program, Vec<Mention>)> {
+    let found = |program, mentions: Vec<_>| (!mentions.is_empty()).then_some((program, mentions));
+    analysis.programs.iter().find_map(|program| found(program, known_at(program, at))).or_else(|| {
+        let tokens = Tokens::new(&at.file);
+        let index = tokens.word_at(at.span.start).filter(|_| !tokens.is_in_comment(at.span.start))?;
+        found(analysis.program(), guess(analysis.program(), &tokens, index))
+    })
+}
+
+fn known_at(program: &Program, at: &Location) -> Vec<Mention> {
+    let (path, offset) = (at.file.path(), at.span.start);
+    let is_here = |location: &Location| location.span.touches(offset) && location.file.path() == path;
+    if let Some(mention) = preprocessor_mentions(program, is_here).next() {
+        return vec![mention];
+    }
+    let sites = program.sites_at(path, offset).into_iter().take(MOST_SITES);
+    let mut found: Vec<_> =
+        sites.flat_map(|site| mentions::in_item(program, site.item, |span| span.touches(site.span.start))).collect();
+    found.retain(|mention| is_here(&mention.location));
+    found
+}
+
+/// The macros and included paths at the wanted places.
+pub fn preprocessor_mentions(
+    program: &Program,
+    is_wanted: impl Fn(&Location) -> bool,
+) -> impl Iterator<Item = Mention> {
+    let pieces = || program.unit.pieces.iter();
+    let defined = macros(program).map(|it| (&it.location, Ok(it), Role::Declaration));
+    let used = pieces().flat_map(|piece| &piece.macro_uses).map(|it| (&it.location, Ok(&it.definition), Role::Read));
+    let includes = pieces().flat_map(|piece| &piece.includes);
+    let included = includes.filter_map(|it| Some((&it.location, Err(it.file.as_ref()?), Role::Read)));
+    defined.chain(used).chain(included).filter(move |(location, ..)| is_wanted(location)).map(
+        |(location, named, role)| {
+            let meaning = named.cloned().map_or_else(|file| Meaning::File(file.clone()), Meaning::Macro);
+            Mention::outside_trees(location.clone(), meaning, role)
+        },
+    )
+}
+
+/// For the word at `index`, which no tree names: a keyword, or a word of inactive code or of an unused macro.
+pub fn guess(program: &Program, tokens: &Tokens, index: usize) -> Vec<Mention> {
+    let declares = |meaning: &Meaning| match meaning {
+        Meaning::MacroParameter(declared) => declared.span == tokens.all[index].span,
+        _ => tokens.all[index].directive.is_some() && tokens.before(index) == "define",
+    };
+    let mention = |meaning| {
+        let role = if declares(&meaning) { Role::Declaration } else { Role::Read };
+        Mention::outside_trees(tokens.location(index), meaning, role)
+    };
+    guessed_meanings(program, tokens, index).into_iter().map(mention).collect()
+}
+
+fn guessed_meanings(program: &Program, tokens: &Tokens, index: usize) -> Vec<Meaning> {
+    let word = tokens.text(index);
+    if let Some(parameter) = tokens.macro_parameter(index) {
+        return vec![Meaning::MacroParameter(tokens.location(parameter))];
+    }
+    if let Some(definition) = macros(program).rfind(|it| it.name == word)
+        && (definition.parameters.is_none() || tokens.text(index + 1) == "(" || tokens.all[index].directive.is_some())
+    {
+        return vec![Meaning::Macro(definition.clone())];
+    }
+    let row = |kind, name: &str| row_ignoring_case(program, kind, name).map(Meaning::Builtin).into_iter().collect();
+    match Place::at(tokens, tokens.all[index].span.start) {
+        Place::Directive(_) => row(RowKind::Extension, word),
+        Place::Module(_) => Vec::new(),
+        Place::Attribute(start) => {
+            row(RowKind::Attribute, &(start..=index).map(|it| tokens.text(it)).collect::<String>())
+        }
+        Place::Layout => row(RowKind::Layout, word),
+        Place::Capability => vec![Meaning::Capability],
+        Place::Member(accessor) => {
+            let scope = Scope::new(program, tokens, index);
+            if scope.receiver(accessor).is_some() { by_lookup(&scope, index) } else { only_member(program, word) }
+        }
+        Place::Code => {
+            let found = by_lookup(&Scope::new(program, tokens, index), index);
+            if found.is_empty() { by_spelling(program, word).into_iter().collect() } else { found }
+        }
+    }
+}
+
+fn by_lookup(scope: &Scope, index: usize) -> Vec<Meaning> {
+    let found = scope.find(index, Want::Anything);
+    let is_overload = |decl| scope.program.decl(decl).as_function().is_some();
+    let count = found.decls.iter().take_while(|it| is_overload(it.decl)).count().max(1);
+    let builtin = found.rows.first().filter(|_| found.decls.is_empty()).map(|&row| Meaning::Builtin(row));
+    found.decls.into_iter().take(count).map(Meaning::Declared).chain(builtin).collect()
+}
+
+/// A member of something unknown is taken for the one member that bears its name, unless it may be a swizzle.
+fn only_member(program: &Program, word: &str) -> Vec<Meaning> {
+    let may_be_swizzle =
+        word.len() <= 4 && ["xyzw", "rgba", "stpq"].iter().any(|set| word.chars().all(|it| set.contains(it)));
+    let named = program.decls().filter(|&it| program.name(it) == word && is_member(program, it));
+    let named: Vec<_> = named.take(2).map(|it| Meaning::Declared(it.into())).collect();
+    if named.len() == 1 && !may_be_swizzle { named } else { Vec::new() }
+}
+
+fn by_spelling(program: &Program, word: &str) -> Option<Meaning> {
+    let reserved = program.catalogue.named(word).find(|row| matches!(row.kind, RowKind::Keyword | RowKind::Qualifier));
+    let row = reserved.or_else(|| Some(program.shaped_type(word)?.0));
+    row.map(Meaning::Builtin).or_else(|| SystemValue::find(program.language, word).map(|_| Meaning::Semantic(None)))
+}

@@ -1,0 +1,113 @@
+//! What there is to know about the word under the pointer, as Markdown.
+
+mod builtin;
+mod entry;
+mod layout;
+
+use stagelight_model::{Analysis, DeclRef, Instance, Program, Site, Use};
+use stagelight_source::{Location, Macro, Span};
+
+use crate::comments;
+use crate::cursor::mentions_at;
+use crate::describe::{self, Label, shortened};
+use crate::family::family;
+use crate::markdown::{code, escaped, fenced, paragraphs};
+use crate::meaning::{Meaning, Mention};
+pub(crate) use entry::{requirements_summary, trace_cost};
+
+const LONGEST_EXPANSION: usize = 2_000;
+
+pub struct Hover {
+    pub span: Span,
+    pub markdown: String,
+}
+
+pub fn hover(analysis: &Analysis, at: &Location) -> Option<Hover> {
+    let (program, mentions) = mentions_at(analysis, at)?;
+    let mention = &mentions[0];
+    let used = mention.site.and_then(|site| use_at(program, site));
+    let main = documentation(program, &mention.meaning, &mention.name, used);
+    let more = [in_context(analysis, program, mention), entry::trace_cost_at(analysis, &mention.location, used)];
+    Some(Hover {
+        span: mention.location.span,
+        markdown: paragraphs([main].into_iter().chain(more.into_iter().flatten())),
+    })
+}
+
+/// What holds wherever the name is used.
+pub(crate) fn documentation(program: &Program, meaning: &Meaning, name: &str, used: Option<&Use>) -> String {
+    let fenced = |code: String| fenced(program.language, &code);
+    match meaning {
+        Meaning::Declared(instance) => paragraphs([
+            fenced(describe::declaration(program, instance)),
+            value(program, instance).unwrap_or_default(),
+            comment(program, instance),
+            layout::describe(program, instance).unwrap_or_default(),
+        ]),
+        Meaning::Builtin(row) => builtin::row(program, row, name, used.and_then(|used| used.overload)),
+        Meaning::Swizzle(ty) => fenced(format!("{} {name}", program.display(ty))),
+        Meaning::Macro(definition) => paragraphs([
+            fenced(format!(
+                "#define {} {}",
+                Label::of_macro(definition).text,
+                shortened(&definition.body, LONGEST_EXPANSION)
+            )),
+            macro_comment(definition),
+        ]),
+        Meaning::MacroParameter(_) => format!("{} is a parameter of this macro.", code(name)),
+        Meaning::Semantic(owner) => builtin::semantic(program, name, *owner),
+        Meaning::Capability => builtin::capability(program, name),
+        Meaning::File(file) => code(file.path().display().to_string().replace(['\r', '\n'], " ")),
+    }
+}
+
+/// The comment on a declaration, or on its prototype or the requirement that it meets.
+pub(crate) fn comment(program: &Program, instance: &Instance) -> String {
+    let of = |decl: DeclRef| comments::of(&program.locate(decl.site(program.decl(decl).span)));
+    let inherited = || family(program, vec![instance.decl], false).into_iter().map(of).find(|it| !it.is_empty());
+    escaped(&Some(of(instance.decl)).filter(|it| !it.is_empty()).or_else(inherited).unwrap_or_default())
+}
+
+fn macro_comment(definition: &Macro) -> String {
+    if definition.is_predefined {
+        return "Defined by the compiler or the settings.".to_owned();
+    }
+    let file = &definition.location.file;
+    let line = file.line_span(definition.location.span.start);
+    let text = &file.text()[line.range()];
+    let code = text.find("//").or(text.find("/*")).unwrap_or(text.len());
+    escaped(&comments::of(&Location::new(file, Span::new(line.start, line.start + code as u32))))
+}
+
+fn value(program: &Program, instance: &Instance) -> Option<String> {
+    let decl = program.decl(instance.decl);
+    let of_local = || {
+        let is_constant = decl.is_local && (decl.has_modifier("const") || decl.has_modifier("let"));
+        let initializer = decl.as_variable().filter(|_| is_constant)?.initializer?;
+        program
+            .evaluate(program.body(instance.decl)?, initializer, &[])?
+            .converted_to(&describe::type_of(program, instance))
+    };
+    let value = of_local().or_else(|| program.constant_of(instance))?;
+    let hexadecimal = value.as_integer().filter(|&it| it > 9).map(|it| format!(" ({})", code(format!("{it:#X}"))));
+    Some(format!("Value: {}{}", code(value), hexadecimal.unwrap_or_default()))
+}
+
+fn in_context(analysis: &Analysis, program: &Program, mention: &Mention) -> Option<String> {
+    match &mention.meaning {
+        Meaning::Declared(instance) => entry::describe(analysis, program, program.definition(instance).decl),
+        Meaning::Macro(definition) => {
+            let expanded = program.unit.pieces.iter().find_map(|piece| {
+                let used = piece.macro_uses.iter().find(|used| used.location == mention.location)?;
+                Some(shortened(piece.text.get(used.expansion.range())?, LONGEST_EXPANSION))
+            })?;
+            let is_news = !expanded.is_empty() && expanded != definition.body;
+            is_news.then(|| format!("Expands to:\n\n{}", fenced(program.language, &expanded)))
+        }
+        _ => None,
+    }
+}
+
+pub(crate) fn use_at(program: &Program, site: Site) -> Option<&Use> {
+    program.body_at(site)?.uses.iter().rfind(|used| used.span == site.span)
+}

@@ -1,0 +1,137 @@
+//! Hovers for what the platforms provide: built-ins, system values and capabilities.
+
+use enumset::EnumSet;
+use stagelight_model::{DeclRef, Program};
+use stagelight_platform::catalogue::Signature;
+use stagelight_platform::semantics::{SignaturePoint, SystemValue, has_system_prefix};
+use stagelight_platform::{
+    Alternative, Capabilities, Language, Requirement, Row, RowKind, Stage, Switch, Target, prose,
+};
+
+use crate::availability::{Demands, signature_points};
+use crate::describe::{self, Label};
+use crate::markdown::{code, code_list, fenced, paragraphs, table};
+
+const MOST_OVERLOADS: usize = 6;
+const MOST_ALTERNATIVES: usize = 6;
+
+pub fn row(program: &Program, row: &'static Row, written: &str, overload: Option<&'static Signature>) -> String {
+    let ways = Demands::of(row, overload);
+    let facts = |key, label: &str, format: fn(Vec<&'static str>) -> String| {
+        let mut values: Vec<_> =
+            ways[0].conditions().flat_map(|it| &it.facts).filter(|it| it.key == key).map(|it| it.value).collect();
+        values.dedup();
+        (!values.is_empty()).then(|| format!("- {label}: {}", format(values)))
+    };
+    let words = |values: Vec<&str>| code_list(values.iter().flat_map(|value| value.split(' ')));
+    let lines = [
+        stages_and_targets(program.language, |stage| ways.iter().map(|way| way.targets_in(stage)).sum()),
+        language_needs(program, ways[0]).map(|needs| format!("- Needs {needs}")),
+        facts("caps", "Capabilities", |values| code_list(values)),
+        facts("spirv", "SPIR-V", words),
+        facts("since", "Since", |values| prose::all_of(values)),
+        facts("implies", "Also enables", words),
+    ];
+    let lines: Vec<_> = lines.into_iter().flatten().collect();
+    paragraphs([fenced(program.language, &signatures(row, written, overload)), row.doc.to_owned(), lines.join("\n")])
+}
+
+fn signatures(row: &'static Row, written: &str, overload: Option<&'static Signature>) -> String {
+    if row.signatures.is_empty() || (row.kind == RowKind::Type && overload.is_none()) {
+        return describe::builtin(row, written);
+    }
+    let shown = overload.map_or(&row.signatures[..], std::slice::from_ref);
+    let mut lines: Vec<_> = shown.iter().take(MOST_OVERLOADS).map(|it| Label::of_builtin(row, it).text).collect();
+    let hidden = row.signatures.len() - lines.len();
+    lines.extend((hidden > 0).then(|| format!("// and {hidden} more overload{}", if hidden == 1 { "" } else { "s" })));
+    lines.join("\n")
+}
+
+/// A line for each group of stages that have it on the same targets; none where all have it everywhere.
+fn stages_and_targets(language: Language, targets_in: impl Fn(Stage) -> EnumSet<Target>) -> Option<String> {
+    let has_stage = |stage: &Stage| !stage.targets(language).is_empty();
+    let all_stages: EnumSet<Stage> = EnumSet::all().iter().filter(has_stage).collect();
+    let mut groups: Vec<(EnumSet<Stage>, EnumSet<Target>)> = Vec::new();
+    for stage in all_stages.iter().filter(|&stage| !targets_in(stage).is_disjoint(stage.targets(language))) {
+        let targets = targets_in(stage) & language.targets();
+        match groups.iter_mut().find(|(_, own)| *own == targets) {
+            Some((stages, _)) => *stages |= stage,
+            None => groups.push((stage.into(), targets)),
+        }
+    }
+    let line = |&(stages, targets): &(EnumSet<Stage>, EnumSet<Target>)| {
+        let stages = if stages == all_stages { "every stage".to_owned() } else { Stage::describe(stages) };
+        format!("- In {stages}, on {}", Target::describe(targets))
+    };
+    let is_unlimited = groups == [(all_stages, language.targets())];
+    (!groups.is_empty() && !is_unlimited).then(|| groups.iter().map(line).collect::<Vec<_>>().join("\n"))
+}
+
+/// The `#version`, extensions and options: "`#version 460`, or `GL_EXT_…`".
+fn language_needs(program: &Program, demands: Demands) -> Option<String> {
+    let is_es = program.glsl_version().is_some_and(|version| version.is_es());
+    let requirement = demands.requirements().fold(Requirement::always(), |all, own| all.and(own));
+    let mut choices: Vec<String> = Vec::new();
+    for alternative in requirement.alternatives().iter().filter(|it| !it.versions(is_es).is_empty()) {
+        let choice = alternative_needs(alternative, is_es)?;
+        if !choices.contains(&choice) && choices.len() < MOST_ALTERNATIVES {
+            choices.push(choice);
+        }
+    }
+    (!choices.is_empty()).then(|| choices.join(", or "))
+}
+
+fn alternative_needs(alternative: &Alternative, is_es: bool) -> Option<String> {
+    let (versions, profile) = (alternative.versions(is_es), if is_es { " es" } else { "" });
+    let least = (versions.start > 110).then(|| code(format!("#version {}{profile}", versions.start)));
+    let before = (versions.end <= 460).then(|| format!("a version before {}", versions.end));
+    let switches = alternative.switches.iter().map(|switch| match switch {
+        Switch::SixteenBitTypes => code("-enable-16bit-types"),
+        Switch::Hlsl2021 => "HLSL 2021".to_owned(),
+        Switch::CompatibilityProfile => "the compatibility profile".to_owned(),
+    });
+    let parts: Vec<_> =
+        least.into_iter().chain(before).chain(alternative.extensions.iter().map(code)).chain(switches).collect();
+    (!parts.is_empty()).then(|| prose::all_of(parts))
+}
+
+pub fn semantic(program: &Program, name: &str, owner: Option<DeclRef>) -> String {
+    let language = program.language;
+    let Some(value) = SystemValue::find(language, name) else {
+        let what =
+            if has_system_prefix(name) { "is no known system value" } else { "is a semantic of the shader's own" };
+        return format!("{} {what}.", code(name));
+    };
+    let legal = value.points(language);
+    let mut points = owner.map(|owner| signature_points(program, owner)).unwrap_or_default();
+    points.retain(|point| legal.contains(point));
+    let head = value.usual_type().map_or_else(|| value.name.to_owned(), |ty| format!("{ty} {}", value.name));
+    paragraphs([
+        fenced(language, &head),
+        value.doc().to_owned(),
+        if legal.is_empty() { String::new() } else { format!("It is {}.", SignaturePoint::describe(&legal)) },
+        translations(language, value, if points.is_empty() { &legal } else { &points }),
+    ])
+}
+
+/// A table for each group of points at which the system value becomes the same things.
+fn translations(language: Language, value: &SystemValue, points: &[SignaturePoint]) -> String {
+    let mut groups: Vec<(Vec<SignaturePoint>, Vec<_>)> = Vec::new();
+    for &point in points {
+        let own = value.translations(language, point);
+        match groups.iter_mut().find(|(_, other)| *other == own) {
+            Some((points, _)) => points.push(point),
+            None => groups.push((vec![point], own)),
+        }
+    }
+    paragraphs(groups.into_iter().filter(|(_, own)| !own.is_empty()).map(|(points, own)| {
+        let rows = own.into_iter().map(|(api, text)| vec![api.to_string(), code(text.replace('|', "\\|"))]);
+        table(&["Target", &format!("As {}", SignaturePoint::describe(&points))], rows)
+    }))
+}
+
+pub fn capability(program: &Program, name: &str) -> String {
+    let Some(capability) = Capabilities::named(name) else { return format!("{} is no known capability.", code(name)) };
+    let places = stages_and_targets(program.language, |stage| capability.targets_in(stage));
+    paragraphs([format!("The capability {}.", code(name)), places.unwrap_or_default()])
+}

@@ -1,0 +1,91 @@
+//! From a name to its definition, its declarations, its type and its implementations.
+
+use rustc_hash::FxHashSet;
+use stagelight_model::{Analysis, DeclRef, Instance, Program, Type};
+use stagelight_source::{Location, Span};
+use stagelight_syntax::ast::AggregateKind;
+
+use crate::Project;
+use crate::cursor::mentions_at;
+use crate::describe::type_of;
+use crate::family::{family, implements, namesakes, redeclares};
+use crate::meaning::{Meaning, Mention, spelling};
+use crate::references::Identity;
+
+pub fn definition(analysis: &Analysis, at: &Location) -> Vec<Location> {
+    places(analysis, at, |program, instance| vec![program.definition(instance).decl])
+}
+
+/// The prototypes of a function and the requirements that it meets, or with none of those, its definition.
+pub fn declaration(analysis: &Analysis, at: &Location) -> Vec<Location> {
+    places(analysis, at, |program, &Instance { decl, .. }| {
+        let is_prototype = |at: DeclRef| program.decl(at).as_function().is_some_and(|it| it.body.is_none());
+        let announces = |&other: &DeclRef| {
+            implements(program, decl, other) || (is_prototype(other) && redeclares(program, decl, other))
+        };
+        let found: Vec<_> = family(program, vec![decl], false).into_iter().filter(announces).collect();
+        if found.is_empty() { vec![decl] } else { found }
+    })
+}
+
+pub fn type_definition(analysis: &Analysis, at: &Location) -> Vec<Location> {
+    places(analysis, at, |program, instance| declared_types(&type_of(program, instance)))
+}
+
+/// The types that conform to an interface or inherit a struct, the members that meet a requirement, or a function's body.
+pub fn implementation(project: &dyn Project, analysis: &Analysis, at: &Location) -> Vec<Location> {
+    let Some(identity) = Identity::at(analysis, at) else { return Vec::new() };
+    let asked = definition(analysis, at);
+    let mut found = Vec::new();
+    identity.for_each_program(project, analysis, &mut |program| {
+        let is_asked = |&decl: &DeclRef| asked.contains(&name_location(program, decl));
+        for decl in identity.decls(program).into_iter().filter(is_asked) {
+            found.extend(implementations(program, decl).into_iter().map(|it| name_location(program, it)));
+        }
+    });
+    distinct(found)
+}
+
+fn implementations(program: &Program, decl: DeclRef) -> Vec<DeclRef> {
+    if let Some(AggregateKind::Interface | AggregateKind::Struct) = program.decl(decl).as_aggregate().map(|it| it.kind)
+    {
+        return program.implementers(decl).iter().filter_map(Type::declaration).collect();
+    }
+    let has_body = program.decl(decl).as_function().is_some_and(|function| function.body.is_some());
+    namesakes(program, decl).filter(|&other| implements(program, other, decl)).chain(has_body.then_some(decl)).collect()
+}
+
+pub(crate) fn name_location(program: &Program, decl: DeclRef) -> Location {
+    spelling(program, program.name_site(decl))
+}
+
+fn places(analysis: &Analysis, at: &Location, follow: impl Fn(&Program, &Instance) -> Vec<DeclRef>) -> Vec<Location> {
+    let Some((program, mentions)) = mentions_at(analysis, at) else { return Vec::new() };
+    let places_of = |mention: Mention| match mention.meaning {
+        Meaning::Declared(instance) => {
+            follow(program, &instance).into_iter().map(|it| name_location(program, it)).collect()
+        }
+        Meaning::Macro(definition) if !definition.is_predefined => vec![definition.location.clone()],
+        Meaning::MacroParameter(location) => vec![location],
+        Meaning::File(file) => vec![Location::new(&file, Span::default())],
+        _ => Vec::new(),
+    };
+    distinct(mentions.into_iter().flat_map(places_of).collect())
+}
+
+/// The program's own types in `ty`: the `Light` of `StructuredBuffer<Light>[4]`.
+pub(crate) fn declared_types(ty: &Type) -> Vec<DeclRef> {
+    match ty {
+        Type::Declared(instance) => vec![instance.decl],
+        Type::Generic(decl) => vec![*decl],
+        Type::Array(inner, _) | Type::Pointer(inner) => declared_types(inner),
+        Type::Builtin(_, arguments) => arguments.iter().flat_map(declared_types).collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub(crate) fn distinct(mut locations: Vec<Location>) -> Vec<Location> {
+    let mut seen = FxHashSet::default();
+    locations.retain(|it| seen.insert((it.file.path().to_owned(), it.span)));
+    locations
+}

@@ -1,0 +1,63 @@
+//! The new names that a compiler would refuse, whether or not anything uses them.
+
+use stagelight_model::{DeclRef, Program};
+use stagelight_platform::{Language, RowKind};
+
+use super::place;
+use crate::family::{is_private, share_scope};
+use crate::meaning::{Kind, is_member, macros};
+use crate::navigation::name_location;
+
+/// `decls` is empty for a macro or its parameter.
+pub fn find(program: &Program, decls: &[DeclRef], new_name: &str) -> Option<String> {
+    let is_name = new_name.starts_with(|first: char| !first.is_ascii_digit())
+        && new_name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    if !is_name {
+        return Some(format!("`{new_name}` is not a valid name"));
+    }
+    if is_reserved(program, decls, new_name) {
+        return Some(format!("`{new_name}` is built in or reserved"));
+    }
+    let namesakes = program.decls().filter(|&other| program.name(other) == new_name);
+    let mut rivals =
+        namesakes.filter(|&other| decls.is_empty() || decls.iter().any(|&own| clashes(program, own, other)));
+    let defined = macros(program).find(|it| it.name == new_name).map(|it| it.location.clone());
+    let taken = defined.or_else(|| rivals.next().map(|rival| name_location(program, rival)))?;
+    Some(format!("`{new_name}` is already declared at {}", place(&taken)))
+}
+
+fn is_reserved(program: &Program, decls: &[DeclRef], name: &str) -> bool {
+    let is_hidden_by = |kind| match kind {
+        RowKind::Keyword | RowKind::Qualifier | RowKind::Type => true,
+        RowKind::Function | RowKind::Variable | RowKind::Constant | RowKind::Namespace => {
+            !decls.first().is_some_and(|&decl| is_member(program, decl))
+        }
+        _ => false,
+    };
+    program.catalogue.named(name).any(|row| is_hidden_by(row.kind))
+        || program.shaped_type(name).is_some()
+        || (program.language == Language::Glsl && (name.starts_with("gl_") || name.starts_with("GL_")))
+}
+
+fn clashes(program: &Program, own: DeclRef, other: DeclRef) -> bool {
+    match (is_private(program, own), is_private(program, other)) {
+        (false, false) => share_scope(program, own, other),
+        (true, true) => own.item == other.item && share_block(program, own, other),
+        (true, false) => hides(program, own, other),
+        (false, true) => hides(program, other, own),
+    }
+}
+
+/// A local hides a type or function from the compiler, though the model can still tell them apart.
+fn hides(program: &Program, local: DeclRef, outer: DeclRef) -> bool {
+    let is_value = matches!(Kind::of_decl(program, outer), Kind::Variable | Kind::Constant | Kind::Field);
+    let uses_it =
+        |body: &std::sync::Arc<stagelight_model::Body>| body.calls.iter().any(|call| call.callee.decl == outer);
+    !is_value && program.body(local).is_some_and(uses_it)
+}
+
+fn share_block(program: &Program, own: DeclRef, other: DeclRef) -> bool {
+    let block_end = |at| program.body(at)?.local(at).map(|local| local.scope.end);
+    let ends = block_end(own).zip(block_end(other));
+    program.parent(own) == program.parent(other) && ends.is_none_or(|(own, other)| own == other)
+}

@@ -1,0 +1,112 @@
+//! The shape of a file: what folds, how a selection grows, and where its paths lead.
+
+use std::sync::Arc;
+
+use stagelight_model::{Analysis, ImportTarget, Site};
+use stagelight_source::{Encoding, Location, SourceFile, Span};
+
+use crate::tokens::Tokens;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FoldKind {
+    Code,
+    Comment,
+    Imports,
+    Region,
+}
+
+/// Folded, the first line still shows.
+#[derive(Clone, Copy, Debug)]
+pub struct Fold {
+    pub first_line: u32,
+    pub last_line: u32,
+    pub kind: FoldKind,
+}
+
+/// From the tokens alone, so inactive and broken code folds too.
+pub fn folds(file: &Arc<SourceFile>) -> Vec<Fold> {
+    let tokens = Tokens::new(file);
+    let line = |offset| file.position(offset, Encoding::Utf8).line;
+    let (mut folds, mut imports) = (Vec::new(), Vec::new());
+    let (mut brackets, mut conditions, mut regions) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, token) in tokens.all.iter().enumerate() {
+        let mut close = |open: &mut Vec<u32>, kind| {
+            let last_line = line(token.span.start).saturating_sub(1);
+            folds.extend(open.pop().map(|start| Fold { first_line: line(start), last_line, kind }));
+        };
+        match (token.text, token.directive.map(|hash| index - hash)) {
+            ("{" | "(", None) => brackets.push(token.span.start),
+            ("}" | ")", None) => close(&mut brackets, FoldKind::Code),
+            ("if" | "ifdef" | "ifndef", Some(1)) => conditions.push(token.span.start),
+            ("elif" | "else" | "endif", Some(1)) => {
+                close(&mut conditions, FoldKind::Code);
+                conditions.extend((token.text != "endif").then_some(token.span.start));
+            }
+            ("region", Some(2)) if tokens.before(index) == "pragma" => regions.push(token.span.start),
+            ("endregion", Some(2)) => close(&mut regions, FoldKind::Region),
+            ("include" | "extension", Some(1)) => imports.push(token.span),
+            ("import" | "__import" | "__include" | "__exported", None) if token.starts_line => imports.push(token.span),
+            _ => {}
+        }
+    }
+    let starts_line = |it: &Span| file.line_span(it.start).start + file.indentation(it.start).len() as u32 == it.start;
+    let comments: Vec<_> = tokens.comments.iter().copied().filter(starts_line).collect();
+    for (spans, kind) in [(imports, FoldKind::Imports), (comments, FoldKind::Comment)] {
+        let runs = spans.chunk_by(|a, b| line(b.start) <= line(a.end) + 1);
+        folds.extend(runs.map(|run| Fold {
+            first_line: line(run[0].start),
+            last_line: line(run[run.len() - 1].end),
+            kind,
+        }));
+    }
+    folds.retain(|fold| fold.first_line < fold.last_line);
+    folds.sort_by_key(|fold| (fold.first_line, std::cmp::Reverse(fold.last_line)));
+    folds.dedup_by_key(|fold| fold.first_line);
+    folds
+}
+
+/// Ever larger spans around a cursor, each holding the one before.
+pub fn selections(analysis: &Analysis, at: &Location) -> Vec<Span> {
+    let (program, file, cursor) = (analysis.program(), &at.file, at.span.start);
+    let tokens = Tokens::until(file, cursor);
+    let mut spans = vec![(0..file.text().len()).into()];
+    spans.extend(tokens.word_at(cursor).map(|index| tokens.all[index].span));
+    let anchor = tokens.all.last().filter(|token| token.directive.is_none()).map_or(cursor, |token| token.span.start);
+    match program.sites_at(file.path(), anchor).first() {
+        Some(&Site { item, .. }) => {
+            let tree = program.item(item);
+            let lists = tree.decls.iter().flat_map(|it| {
+                [it.as_function().map(|it| it.parameters_span), it.as_aggregate().and_then(|it| it.braces)]
+            });
+            let nodes = tree.exprs.iter().map(|it| it.span).chain(tree.stmts.iter().map(|it| it.span));
+            let written = nodes
+                .chain(tree.decls.iter().map(|it| it.span))
+                .chain(lists.flatten())
+                .map(|span| program.locate(Site { item, span }));
+            spans.extend(written.filter(|it| it.file.path() == file.path()).map(|it| it.span));
+        }
+        None => spans.push(file.line_span(cursor)),
+    }
+    spans.retain(|span| span.touches(cursor));
+    spans.sort_by_key(|span| span.len());
+    spans.dedup_by(|larger, smaller| larger == smaller || !larger.contains(*smaller));
+    spans
+}
+
+/// The paths of includes and imports, each with the file that it names.
+pub fn links(analysis: &Analysis, file: &SourceFile) -> Vec<(Span, Arc<SourceFile>)> {
+    let mut links = Vec::new();
+    for program in &analysis.programs {
+        let includes = program.unit.pieces.iter().flat_map(|piece| &piece.includes);
+        let included = includes.filter_map(|include| Some((include.location.clone(), include.file.clone()?)));
+        let imported = program.unit.imports.iter().filter_map(|import| match &import.target {
+            ImportTarget::File { file, .. } => Some((program.locate(program.name_site(import.decl)), file.clone())),
+            _ => None,
+        });
+        let own = included.chain(imported).filter(|(written, _)| written.file.path() == file.path());
+        links.extend(own.map(|(written, target)| (written.span, target)));
+    }
+    links.sort_by_key(|(span, _)| *span);
+    links.dedup_by_key(|(span, _)| *span);
+    links
+}

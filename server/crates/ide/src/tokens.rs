@@ -1,0 +1,202 @@
+//! The tokens of a file as its author wrote it, directives and inactive code included. They answer where no tree can.
+
+use std::sync::Arc;
+
+use stagelight_source::{Location, SourceFile, Span};
+
+/// How many tokens a search for a bracket passes before it gives up.
+const REACH: usize = 2_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    Word,
+    Number,
+    String,
+    Punctuation,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub span: Span,
+    pub kind: TokenKind,
+    pub starts_line: bool,
+    /// The index of the `#` that starts its directive.
+    pub directive: Option<usize>,
+}
+
+impl Token<'_> {
+    pub fn is_word(&self) -> bool {
+        self.kind == TokenKind::Word
+    }
+
+    pub fn is_accessor(&self) -> bool {
+        matches!(self.text, "." | "::" | "->")
+    }
+}
+
+pub struct Tokens<'a> {
+    pub file: &'a Arc<SourceFile>,
+    pub all: Vec<Token<'a>>,
+    pub comments: Vec<Span>,
+}
+
+/// An unclosed `(` or `[`.
+pub struct Bracket {
+    pub index: usize,
+    /// How many of its own commas have passed.
+    pub commas: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(file: &'a Arc<SourceFile>) -> Self {
+        Self::until(file, u32::MAX)
+    }
+
+    /// Stops after the last token that starts at or before `offset`.
+    pub fn until(file: &'a Arc<SourceFile>, offset: u32) -> Self {
+        let (text, mut tokens) = (file.text(), Self { file, all: Vec::new(), comments: Vec::new() });
+        let (mut start, mut starts_line, mut directive) = (0, true, None);
+        while start <= offset as usize && start < text.len() {
+            let rest = &text.as_bytes()[start..];
+            let (length, kind) = match rest {
+                [b'\\', b'\r', b'\n', ..] => (3, None),
+                [b'\\', b'\r' | b'\n', ..] => (2, None),
+                [b'\r' | b'\n', ..] => {
+                    (starts_line, directive) = (true, None);
+                    (1, None)
+                }
+                [b' ' | b'\t', ..] => (1, None),
+                [0xEF, 0xBB, 0xBF, ..] => (3, None),
+                [b'/', b'/' | b'*', ..] => {
+                    let length = comment_length(&text[start..]);
+                    tokens.comments.push((start..start + length).into());
+                    (length, None)
+                }
+                _ => {
+                    let (length, kind) = token(rest);
+                    (length, Some(kind))
+                }
+            };
+            if let Some(kind) = kind {
+                let (text, span) = (&text[start..start + length], (start..start + length).into());
+                directive = directive.or((starts_line && text == "#").then_some(tokens.all.len()));
+                tokens.all.push(Token { text, span, kind, starts_line, directive });
+                starts_line = false;
+            }
+            start += length;
+        }
+        tokens
+    }
+
+    /// Empty past either end.
+    pub fn text(&self, index: usize) -> &'a str {
+        self.all.get(index).map_or("", |token| token.text)
+    }
+
+    pub fn before(&self, index: usize) -> &'a str {
+        self.text(index.wrapping_sub(1))
+    }
+
+    pub fn location(&self, index: usize) -> Location {
+        Location::new(self.file, self.all[index].span)
+    }
+
+    /// The index of the word that a cursor touches.
+    pub fn word_at(&self, offset: u32) -> Option<usize> {
+        let first = self.all.partition_point(|token| token.span.end < offset);
+        let mut touched = (first..self.all.len()).take_while(|&index| self.all[index].span.touches(offset));
+        touched.find(|&index| self.all[index].is_word())
+    }
+
+    /// How many tokens start before `offset`.
+    pub fn count_before(&self, offset: u32) -> usize {
+        self.all.partition_point(|token| token.span.start < offset)
+    }
+
+    pub fn is_in_comment(&self, offset: u32) -> bool {
+        let count = self.comments.partition_point(|comment| comment.start < offset);
+        self.comments[..count].last().is_some_and(|comment| {
+            offset < comment.end || (offset == comment.end && !self.file.text()[comment.range()].ends_with("*/"))
+        })
+    }
+
+    /// The innermost bracket of its statement that is open just before the token at `index`.
+    pub fn open_bracket(&self, index: usize) -> Option<Bracket> {
+        let (mut depth, mut commas) = (0, 0);
+        for index in (index.saturating_sub(REACH)..index).rev() {
+            match self.text(index) {
+                ";" => return None,
+                ")" | "]" | "}" => depth += 1,
+                "(" | "[" if depth == 0 => return Some(Bracket { index, commas }),
+                "{" if depth == 0 => commas = 0,
+                "(" | "[" | "{" => depth -= 1,
+                "," if depth == 0 => commas += 1,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// The `{` of the innermost block around the token at `index`.
+    pub fn open_brace(&self, index: usize) -> Option<usize> {
+        self.unmatched(index, "{", "}")
+    }
+
+    /// The name that the token at `last` ends, looking past generic arguments.
+    pub fn name_ending_at(&self, last: usize) -> Option<usize> {
+        let name = if self.text(last) == ">" { self.unmatched(last, "<", ">")?.checked_sub(1)? } else { last };
+        self.all.get(name)?.is_word().then_some(name)
+    }
+
+    /// Where the macro that the word at `index` is part of declares it as a parameter.
+    pub fn macro_parameter(&self, index: usize) -> Option<usize> {
+        let hash = self.all[index].directive.filter(|&hash| self.text(hash + 1) == "define" && index > hash + 3)?;
+        let has_parameters = self.text(hash + 3) == "(" && self.all[hash + 2].span.end == self.all[hash + 3].span.start;
+        let mut parameters =
+            (hash + 4..=index).take_while(|&other| has_parameters && self.text(other) != ")").take(REACH);
+        parameters.find(|&other| self.text(other) == self.text(index))
+    }
+
+    fn unmatched(&self, index: usize, open: &str, close: &str) -> Option<usize> {
+        let mut depth = 0;
+        (index.saturating_sub(REACH)..index).rev().find(|&index| {
+            depth += i32::from(self.text(index) == close) - i32::from(self.text(index) == open);
+            depth < 0
+        })
+    }
+}
+
+pub fn is_word_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_' || !character.is_ascii()
+}
+
+fn comment_length(text: &str) -> usize {
+    if text.starts_with("//") {
+        return text.find(['\r', '\n']).unwrap_or(text.len());
+    }
+    text[2..].find("*/").map_or(text.len(), |end| end + 4)
+}
+
+fn token(text: &[u8]) -> (usize, TokenKind) {
+    let run = |is_part: fn(u8) -> bool| text.iter().take_while(|&&byte| is_part(byte)).count();
+    match text {
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+            (run(|byte| byte == b'.' || is_word_character(byte.into())), TokenKind::Number)
+        }
+        [first, ..] if is_word_character((*first).into()) => {
+            (run(|byte| is_word_character(byte.into())), TokenKind::Word)
+        }
+        [b'"', rest @ ..] => {
+            let mut is_escaped = false;
+            let end = rest.iter().position(|&byte| {
+                let ends = matches!(byte, b'\r' | b'\n') || (byte == b'"' && !is_escaped);
+                is_escaped = byte == b'\\' && !is_escaped;
+                ends
+            });
+            (1 + end.map_or(rest.len(), |end| end + usize::from(rest[end] == b'"')), TokenKind::String)
+        }
+        [b':', b':', ..] | [b'-', b'>', ..] => (2, TokenKind::Punctuation),
+        _ => (1, TokenKind::Punctuation),
+    }
+}

@@ -1,0 +1,119 @@
+use serde_json::json;
+
+use super::editor::{Editor, each, items, samples};
+
+#[track_caller]
+fn assert_says(editor: &mut Editor, marked: &str, parts: &[&str]) {
+    let hover = editor.ask("hover", marked);
+    let text = hover["contents"]["value"].as_str().unwrap_or_default();
+    assert!(parts.iter().all(|part| text.contains(part)), "expected {parts:?} in {}:\n{text}", editor.name);
+}
+
+#[test]
+fn a_function_shows_its_overload_its_comment_as_text_and_who_reaches_it() {
+    for mut editor in samples() {
+        let comment = r"Dims with \*distance\*, as \<b\>light\</b\> does.";
+        let parts = ["float falloff(float reach, float radius)", comment, "Reached from `main` (fragment)."];
+        assert_says(&mut editor, "= |falloff", &parts);
+        assert_says(&mut editor, "+ |falloff", &["3 path)"]);
+    }
+}
+
+#[test]
+fn constants_and_macros_show_their_values() {
+    for mut editor in samples() {
+        assert_says(&mut editor, "|COUNT", &["const int COUNT = 4 * 4", "Value: `16`"]);
+        assert_says(&mut editor, "+= |DIMMED", &["#define DIMMED(lamp) (lamp.radius * 0.5)", "(light.radius * 0.5)"]);
+        assert_says(&mut editor, "DIMMED(|light)", &["Light light"]);
+    }
+}
+
+#[test]
+fn backticks_in_a_shader_cannot_close_the_fence() {
+    let mut editor = Editor::new(&[("a.hlsl", "#define TEXT \"```\"\n")]);
+    assert_says(&mut editor, "|TEXT", &["````hlsl\n#define TEXT \"```\"\n````"]);
+}
+
+#[test]
+fn structs_and_fields_show_the_layout_of_their_buffer() {
+    for mut editor in samples() {
+        let (size, offset) = match editor.name.as_str() {
+            "main.frag" => ("32 bytes (std140)", "Offset 16, size 12 (std140)"),
+            "main.slang" => ("16 bytes (cbuffer) and 32 bytes (std140)", "Offset 4, size 12 (cbuffer)"),
+            _ => ("16 bytes (cbuffer, relaxed std140)", "Offset 4, size 12"),
+        };
+        assert_says(&mut editor, "shade(|Light", &["A point light.", size, "| `radius` | 0 |"]);
+        assert_says(&mut editor, "light.|color", &[offset]);
+        assert_says(&mut editor, "light.|radius", &["float radius", "In metres."]);
+    }
+}
+
+#[test]
+fn a_built_in_shows_its_stages_targets_and_needs() {
+    let text = "float f(float v) { return ddx_fine(v); }";
+    for name in ["a.slang", "a.hlsl"] {
+        assert_says(
+            &mut Editor::new(&[(name, text)]),
+            "|ddx_fine",
+            &["screen x", "fragment", "Vulkan", "`DerivativeControl`"],
+        );
+    }
+    let mut editor = Editor::new(&[("a.comp", "#version 450\nvoid main() { subgroupAdd(1.0); }")]);
+    assert_says(&mut editor, "|subgroupAdd", &["subgroupAdd(", "Needs", "`GL_KHR_shader_subgroup_arithmetic`"]);
+    assert_says(&mut editor, "|void", &["void"]);
+}
+
+#[test]
+fn a_system_value_shows_what_it_becomes_in_its_stage() {
+    let text = "struct P { int a; };\n[shader(\"closesthit\")] void main(inout P p, uint id : SV_PrimitiveID) {}";
+    let parts = ["`BuiltIn PrimitiveId`", "`gl_PrimitiveID`", "`PrimitiveIndex()`", "`optixGetPrimitiveIndex()`"];
+    assert_says(&mut Editor::new(&[("a.slang", text)]), "|SV_PrimitiveID", &parts);
+    assert_says(&mut samples().nth(1).unwrap(), "|SV_Position", &["`BuiltIn FragCoord`"]);
+}
+
+#[test]
+fn an_entry_point_shows_its_requirements_in_a_hover_and_a_lens() {
+    for mut editor in samples() {
+        assert_says(&mut editor, " |main(", &["entry point of a fragment shader", "Runs on Vulkan", "`Shader`"]);
+        let lenses = editor.ask_all("codeLens");
+        assert_eq!((items(&lenses).count(), editor.text_in(&lenses[0]["range"])), (1, "main"));
+        assert!(each(&lenses, "/command/title")[0].starts_with("fragment · Vulkan"), "{lenses}");
+        assert_eq!(lenses[0]["command"]["arguments"], json!([editor.uri]));
+    }
+}
+
+#[test]
+fn arguments_get_their_parameters_names_unless_they_say_them() {
+    for mut editor in samples() {
+        editor.write("falloff((1.0 + 2.0) * 3.0, 4.0);");
+        let hints = editor.ask_all("inlayHint");
+        assert_eq!(each(&hints, "/label")[..4], ["reach:", "path:", "reach:", "radius:"]);
+        assert_eq!(hints[0]["position"], editor.at("falloff(|2.0")["position"]);
+        assert_eq!(hints[2]["position"], editor.at("falloff(|(1.0")["position"]);
+    }
+}
+
+#[test]
+fn a_trace_shows_what_it_keeps_live() {
+    let hlsl = "RaytracingAccelerationStructure scene; RWBuffer<float4> image; struct P { float t; };
+        [shader(\"raygeneration\")] void main() {
+            float4 before = image[1]; RayDesc ray = (RayDesc)0; P p = (P)0;
+            TraceRay(scene, 0, 0xFF, 0, 0, 0, ray, p);
+            image[0] = before;
+        }";
+    let glsl = "#version 460\n#extension GL_EXT_ray_tracing : require
+        layout(binding = 0) uniform accelerationStructureEXT scene; layout(binding = 1) buffer B { vec4 image[]; };
+        layout(location = 0) rayPayloadEXT float p;
+        void main() {
+            vec4 before = image[1];
+            traceRayEXT(scene, 0, 0xFF, 0, 0, 0, vec3(0), 0.0, vec3(1), 1.0, 0);
+            image[0] = before;
+        }";
+    for (name, text, call) in
+        [("a.slang", hlsl, "|TraceRay"), ("a.hlsl", hlsl, "|TraceRay"), ("a.rgen", glsl, "|traceRayEXT")]
+    {
+        let mut editor = Editor::new(&[(name, text)]);
+        assert_eq!(each(&editor.ask_all("inlayHint"), "/label").last(), Some(&"keeps ~16 B live"));
+        assert_says(&mut editor, call, &["Keeps about 16 bytes live", "| before | 16 |"]);
+    }
+}

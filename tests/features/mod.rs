@@ -1,0 +1,10 @@
+//! The everyday editor features. Most tests run on one small project, written in each of the three languages.
+
+mod completion;
+mod editor;
+mod formatting;
+mod hover;
+mod navigation;
+mod rename;
+mod robustness;
+mod structure;

@@ -1,0 +1,105 @@
+use serde_json::json;
+use tower_lsp::lsp_types::WorkspaceEdit;
+
+use super::editor::{Editor, samples};
+use crate::support::Buffer;
+
+/// The text of each changed file, in order of name.
+fn renamed(editor: &mut Editor, marked: &str, name: &str) -> Result<Vec<String>, String> {
+    let edit: WorkspaceEdit =
+        serde_json::from_value(editor.ask_with("rename", marked, json!({"newName": name}))?).unwrap();
+    let mut changes: Vec<_> = edit.changes.unwrap().into_iter().collect();
+    changes.sort_by(|a, b| a.0.cmp(&b.0));
+    let texts = changes.into_iter().map(|(uri, edits)| {
+        let text = std::fs::read_to_string(uri.to_file_path().unwrap()).unwrap();
+        let mut buffer = Buffer { text, version: 0, is_utf8: false };
+        edits.iter().rev().for_each(|edit| buffer.apply(edit));
+        buffer.text
+    });
+    Ok(texts.collect())
+}
+
+/// `expected` is the text with `NEW` for each word that changes, and `old` is the name that they had.
+#[track_caller]
+fn assert_renames(name: &str, old: &str, expected: &str) {
+    let mut editor = Editor::new(&[(name, &expected.replace("NEW", old))]);
+    let marked = format!("{}|", expected.split("NEW").next().unwrap());
+    assert_eq!(renamed(&mut editor, &marked, "NEW"), Ok(vec![expected.to_owned()]));
+}
+
+#[track_caller]
+fn assert_refuses(editor: &mut Editor, marked: &str, name: &str, reason: &str) {
+    let message = renamed(editor, marked, name).unwrap_err();
+    assert!(message.contains(reason), "{message}");
+}
+
+#[test]
+fn a_field_changes_in_closed_files_macros_and_inactive_code() {
+    for mut editor in samples() {
+        let prepared = editor.ask("prepareRename", "light.rad|ius");
+        assert_eq!(editor.text_in(&prepared), "radius");
+        let [lights, main, other] = renamed(&mut editor, "light.|radius", "extent").unwrap().try_into().unwrap();
+        assert!(lights.contains("float extent;") && lights.contains("float radius) { return radius / reach; }"));
+        assert_eq!(main, editor.text().replace("radius", "extent"));
+        assert!(other.contains("light.extent"));
+    }
+}
+
+#[test]
+fn built_ins_and_clashes_are_refused() {
+    for mut editor in samples() {
+        assert_eq!(editor.ask_with("prepareRename", "|clamp", json!({})), Err("`clamp` is built in".into()));
+        assert_refuses(&mut editor, "|level", "light", "already declared at main.");
+        assert_refuses(&mut editor, "light.|radius", "color", "already declared at lights.");
+        assert_refuses(&mut editor, "= |falloff", "glow", "already declared at other.");
+        assert_refuses(&mut editor, "|level", "COUNT", "would change what `COUNT` means");
+        assert_refuses(&mut editor, "|level", "DIMMED", "already declared");
+        assert_refuses(&mut editor, "|level", "struct", "reserved");
+        assert_refuses(&mut editor, "|shade", "dot", "built in");
+        assert_refuses(&mut editor, "|level", "2 fast", "not a valid name");
+        assert_eq!(renamed(&mut editor, " |main(", "start").is_err(), editor.is_glsl());
+    }
+}
+
+#[test]
+fn macros_their_parameters_and_prototypes_change_together() {
+    for name in ["a.slang", "a.hlsl", "a.frag"] {
+        assert_renames(
+            name,
+            "N",
+            "#if 1\n#define NEW 1\n#else\n#define NEW 2\n#endif\n#define M NEW\nint f() { return NEW; } // N",
+        );
+        assert_renames(name, "v", "#define M(NEW) (NEW + 1)\nint f(int v) { return M(v); }");
+        assert_renames(
+            name,
+            "f",
+            "int NEW(int a);\nint f(int a, int b) { return NEW(a); }\nint NEW(int a) { return f(a, a); }",
+        );
+        assert_renames(name, "i", "int f(int a) { { int NEW = a; a += NEW; } int i = a; return i; }");
+    }
+}
+
+#[test]
+fn a_macro_that_would_break_is_a_reason_to_refuse() {
+    for name in ["a.slang", "a.hlsl", "a.frag"] {
+        let shared = "struct A { int n; }; struct B { int n; };\n#define GET(s) s.n\nint f(A a, B b) { return GET(a) + GET(b); }";
+        assert_refuses(&mut Editor::new(&[(name, shared)]), "A { int |n", "count", "would change what `n` means");
+        let pasted = "#define DECLARE(name) int name##_size;\nDECLARE(tile)\nint f() { return tile_size; }";
+        assert_refuses(&mut Editor::new(&[(name, pasted)]), "|tile_size", "side", "A macro puts `tile_size` together");
+    }
+}
+
+#[test]
+fn what_the_languages_tie_to_a_name_follows_it() {
+    let shapes =
+        "interface I { int NEW(); } struct A : I { int NEW() { return 1; } } struct B { int area() { return 2; } }
+        int f<T : I>(T t, A a, B b) { return t.NEW() + a.NEW() + b.area(); }";
+    assert_renames("a.slang", "area", shapes);
+    assert_renames("a.hlsl", "patch", "void NEW() {}\n[patchconstantfunc(\"NEW\")] void main() {}");
+    assert_renames("a.hlsl", "t0", "Texture2D NEW : register(t0); float4 f() { return NEW[uint2(0, 0)]; }");
+    assert_renames(
+        "a.frag",
+        "location",
+        "layout(location = 0) in vec2 NEW;\n#if 0\nlayout(location = 0) in vec3 NEW;\n#endif",
+    );
+}
