@@ -1,6 +1,6 @@
 //! The shader files below one folder and the links between them. Each half is built when it is first needed.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -47,10 +47,17 @@ impl Index {
         self.listing(sources).by_key.values().flatten().cloned().collect()
     }
 
-    pub fn find_unique(&self, suffix: &Path, sources: &Sources) -> Option<PathBuf> {
+    /// Of several files that fit, one is still the only choice if its path starts at a folder above `from`.
+    pub fn find_unique(&self, suffix: &Path, from: &Path, sources: &Sources) -> Option<PathBuf> {
         let listing = self.listing(sources);
-        let mut fitting = listing.named(&links::key(suffix)).iter().filter(|path| ends_with(path, suffix));
-        fitting.next().filter(|_| fitting.next().is_none()).map(|path| path.to_path_buf())
+        let fitting: Vec<_> =
+            listing.named(&links::key(suffix)).iter().filter(|path| ends_with(path, suffix)).collect();
+        if let [only] = fitting[..] {
+            return Some(only.to_path_buf());
+        }
+        let starts_above =
+            |path: &&Arc<Path>| path.ancestors().nth(suffix.iter().count()).is_some_and(|it| from.starts_with(it));
+        fitting.into_iter().filter(starts_above).max_by_key(|path| path.iter().count()).map(|path| path.to_path_buf())
     }
 
     /// Builds the whole index now. `report` gets the files done and the files known.
@@ -172,11 +179,9 @@ fn is_within(path: &Path, places: &FxHashSet<PathBuf>) -> bool {
     path.ancestors().any(|it| places.contains(it))
 }
 
-/// Ignores letter case, and the `..` and `/` that an include's path starts with.
 fn ends_with(path: &Path, suffix: &Path) -> bool {
-    let mut own = path.components().rev();
-    let mut wanted = suffix.components().rev().take_while(|part| matches!(part, Component::Normal(_)));
-    wanted.all(|part| own.next().is_some_and(|own| own.as_os_str().eq_ignore_ascii_case(part)))
+    let mut own = path.iter().rev();
+    suffix.iter().rev().all(|part| own.next().is_some_and(|own| own.eq_ignore_ascii_case(part)))
 }
 
 #[derive(Default)]

@@ -123,6 +123,6 @@ impl Files for Sources {
         if self.config(from).is_some_and(|config| !config.for_file(from).include.is_empty()) {
             return None;
         }
-        self.index(from).find_unique(suffix, self)
+        self.index(from).find_unique(suffix, from, self)
     }
 }

@@ -105,6 +105,8 @@ fn an_include_is_found_in_the_workspace_only_where_one_file_fits() {
     let find = |suffix: &str| project.workspace.sources.find_unique(suffix.as_ref(), &project.path("c/sky.frag"));
     assert_eq!(find("math/noise.h"), Some(project.path("a/Math/noise.h")));
     assert_eq!(find("noise.h"), None);
+    let from_below = project.workspace.sources.find_unique("noise.h".as_ref(), &project.path("b/deep/sky.frag"));
+    assert_eq!(from_below, Some(project.path("b/noise.h")));
 }
 
 #[test]
