@@ -163,8 +163,7 @@ impl SystemValue {
         point: SignaturePoint,
         target: Target,
     ) -> impl Iterator<Item = &'static str> {
-        let is_plain = language == Language::Hlsl && self.is_ordinary_at(point);
-        let line = self.lines_at("spirv", language, point).find(|line| !is_plain && line.targets.contains(target));
+        let line = self.lines_at("spirv", language, point).find(|line| line.targets.contains(target));
         line.into_iter().flat_map(|line| line.value.split(' '))
     }
 

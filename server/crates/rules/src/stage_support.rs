@@ -1,9 +1,11 @@
 //! Reports an entry point whose stage the target, or GLSL's `#version`, does not have.
 
-use stagelight_platform::{LanguageVersion, Requirement};
+use stagelight_model::EntryPoint;
+use stagelight_platform::LanguageVersion;
 
 use crate::availability::describe_least;
 use crate::finding::{Context, TARGETS};
+use crate::fixes::glsl_header::{least_version, raise_version};
 use crate::rules::unavailable_on_target::RULE;
 
 pub(crate) fn check(context: &mut Context) {
@@ -21,26 +23,29 @@ pub(crate) fn check(context: &mut Context) {
                 .about(stage.name())
                 .rules_out_entry();
         }
-        let version = legal.iter().next().and_then(|target| program.situation(target, Some(stage)).glsl_version);
-        if let Some(least) = version.and_then(|version| least_version(stage.requirement(program.language), version)) {
-            let details = context.report(&RULE, site, format!("{} needs `#version {least}`", stage.a_shader()));
-            let details = details.in_entry(entry).on(legal);
-            if let Some((_, written)) = &program.unit.root.version {
-                details.related(written.clone(), "the version is set here");
-            }
-        }
+        check_version(context, entry);
     }
 }
 
-/// The `#version` that would meet the requirement, where this one does not.
-fn least_version(requirement: &Requirement, version: LanguageVersion) -> Option<String> {
-    let alternatives = requirement.alternatives();
-    if alternatives.iter().any(|alternative| alternative.allows_version(Some(version))) {
-        return None;
+fn check_version(context: &mut Context, entry: &EntryPoint) {
+    let (program, stage) = (context.program, entry.stage);
+    let allows =
+        |version| stage.requirement(program.language).alternatives().iter().any(|it| it.allows_version(Some(version)));
+    let Some(current) = program.glsl_version() else { return };
+    if allows(LanguageVersion { number: current.number, is_es: current.is_es() }) {
+        return;
     }
-    let least = |is_es| alternatives.iter().map(|it| it.versions(is_es)).find(|it| !it.is_empty()).map(|it| it.start);
-    let es = least(true).filter(|_| version.is_es).map(|number| format!("{number} es"));
-    es.or_else(|| least(false).map(|number| number.to_string()))
+    let least = least_version(program, allows);
+    let needed = least.map_or_else(|| "desktop GLSL".to_owned(), |version| format!("`#version {version}`"));
+    let details =
+        context.report(&RULE, program.name_site(entry.function), format!("{} needs {needed}", stage.a_shader()));
+    let details = details
+        .in_entry(entry)
+        .on(stage.targets(program.language))
+        .fixes(least.and_then(|it| raise_version(program, it)));
+    if let Some((_, written)) = &program.unit.root.version {
+        details.related(written.clone(), "the version is set here");
+    }
 }
 
 #[cfg(test)]

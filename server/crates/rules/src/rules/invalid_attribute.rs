@@ -1,3 +1,4 @@
+use enumset::EnumSet;
 use stagelight_model::{EntryPoint, Program, Severity};
 use stagelight_platform::{Api, Language, Stage, prose};
 use stagelight_syntax::ast::Attribute;
@@ -8,7 +9,7 @@ use crate::finding::{Context, TARGETS};
 pub(crate) static RULE: Rule = Rule {
     code: "invalid-attribute",
     severity: Severity::Error,
-    summary: "An entry point's attribute has a value that its stage cannot take.",
+    summary: "An entry point's attribute belongs to another stage, or has a value that it cannot take.",
     page: "\
 `domain`, `partitioning` and `outputtopology` each take one of a few words, and `patchconstantfunc` must name a
 function. Direct3D limits a compute shader's group to 1,024 threads, at most 64 of them along z, and a mesh or
@@ -25,12 +26,34 @@ fn check(context: &mut Context) {
     let program = context.program;
     for entry in program.entry_points().iter().filter(|_| program.language != Language::Glsl) {
         for attribute in &program.decl(entry.function).attributes {
-            match attribute.name.text.to_ascii_lowercase().as_str() {
+            let name = attribute.name.text.to_ascii_lowercase();
+            check_stage(context, entry, attribute, &name);
+            match name.as_str() {
                 "numthreads" => check_group_size(context, entry, attribute),
                 "patchconstantfunc" => check_patch_constant_function(context, entry, attribute),
                 name => check_word(context, entry, attribute, name),
             }
         }
+    }
+}
+
+/// DXC refuses another stage's attribute when it writes DXIL.
+fn check_stage(context: &mut Context, entry: &EntryPoint, attribute: &Attribute, name: &str) {
+    let stages: EnumSet<Stage> = match name {
+        "numthreads" => Stage::GROUPED,
+        "wavesize" => Stage::Compute | Stage::Node,
+        "maxvertexcount" => Stage::Geometry.into(),
+        "patchconstantfunc" | "outputcontrolpoints" | "partitioning" | "maxtessfactor" => Stage::Hull.into(),
+        "outputtopology" => Stage::Hull | Stage::Mesh,
+        "domain" => Stage::Hull | Stage::Domain,
+        "earlydepthstencil" => Stage::Fragment.into(),
+        _ => return,
+    };
+    if context.program.language == Language::Hlsl && !stages.contains(entry.stage) {
+        let (shader, legal) = (entry.stage.a_shader(), Stage::describe(stages));
+        let message = format!("`[{}]` cannot stand on {shader}; it belongs to {legal}", attribute.name.text);
+        let targets = if name == "wavesize" { EnumSet::all() } else { Api::Direct3D.targets() };
+        context.report(&RULE, entry.function.site(attribute.span), message).in_entry(entry).on(targets);
     }
 }
 
@@ -104,6 +127,15 @@ mod tests {
         let shader = "static const uint SIDE = 64; [numthreads(SIDE, SIDE, 1)] void main() {}";
         check(&format!("//- a.hlsl target=vulkan1.3\n{shader}"));
         check(&format!("//- a.hlsl target=sm6.6\n{shader} //~ error[invalid-attribute] not 4096"));
+    }
+
+    #[test]
+    fn an_attribute_keeps_to_its_stage() {
+        check(
+            "//- a.hlsl target=sm6.0 stage=vertex
+            [earlydepthstencil] //~ error[invalid-attribute] belongs to fragment shaders
+            float4 main() : SV_Position { return 0; }",
+        );
     }
 
     #[test]
