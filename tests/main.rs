@@ -4,4 +4,5 @@ mod cli;
 mod conformance;
 mod features;
 mod lsp;
+mod probes;
 mod support;

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use stagelight_platform::{Api, Language, Stage, Target};
+use stagelight_platform::{Api, Language, Target};
 
 use super::case::{Case, assert_all, load};
 use super::{fixable, fixed};
 use crate::support::Project;
-use crate::support::compilers::{compile, sample};
+use crate::support::compilers::{compile, dxc_profile, sample};
 
 fn language(case: &Case) -> Language {
     Language::of_path(Path::new(&case.file)).unwrap()
@@ -27,20 +27,9 @@ fn ask(case: &Case, project: &Project) -> Result<(), String> {
 }
 
 fn dxc_flags(case: &Case) -> String {
-    let prefix = match case.flag("--stage").map(|name| name.parse().unwrap()) {
-        Some(Stage::Vertex) => "vs",
-        Some(Stage::Hull) => "hs",
-        Some(Stage::Domain) => "ds",
-        Some(Stage::Geometry) => "gs",
-        Some(Stage::Fragment) => "ps",
-        Some(Stage::Compute) => "cs",
-        Some(Stage::Mesh) => "ms",
-        Some(Stage::Amplification) => "as",
-        _ => "lib",
-    };
-    let minor = if target(case).api() == Api::Direct3D { target(case).minor_version() } else { 8 };
+    let profile = dxc_profile(case.flag("--stage").map(|name| name.parse().unwrap()), target(case));
     let sixteen_bits = if case.args.iter().any(|it| it == "--enable-16bit-types") { "-enable-16bit-types" } else { "" };
-    format!("-T {prefix}_6_{minor} -E {} {sixteen_bits}", case.flag("--entry").unwrap_or("main"))
+    format!("-T {profile} -E {} {sixteen_bits}", case.flag("--entry").unwrap_or("main"))
 }
 
 fn recheck(with_dxc: bool) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use stagelight_platform::{Api, Language, Target};
+use stagelight_platform::{Api, Language, Stage, Target};
 
 /// Whether the toolchain accepts `file` for `target`, with its complaint if not. A Vulkan module is left in `out.spv`.
 pub fn compile(folder: &Path, file: &str, language: Language, target: Target, extra: &[&str]) -> Result<(), String> {
@@ -26,6 +26,23 @@ pub fn compile(folder: &Path, file: &str, language: Language, target: Target, ex
         run(folder, "spirv-val", ["--target-env", target.name(), "--scalar-block-layout", "out.spv"])?;
     }
     Ok(())
+}
+
+/// What DXC takes after `-T`. On Vulkan any shader model will do.
+pub fn dxc_profile(stage: Option<Stage>, target: Target) -> String {
+    let prefix = match stage {
+        Some(Stage::Vertex) => "vs",
+        Some(Stage::Hull) => "hs",
+        Some(Stage::Domain) => "ds",
+        Some(Stage::Geometry) => "gs",
+        Some(Stage::Fragment) => "ps",
+        Some(Stage::Compute) => "cs",
+        Some(Stage::Mesh) => "ms",
+        Some(Stage::Amplification) => "as",
+        _ => "lib",
+    };
+    let minor = if target.api() == Api::Direct3D { target.minor_version() } else { 8 };
+    format!("{prefix}_6_{minor}")
 }
 
 /// A program's output, as an error if it failed. A program that is not installed fails the test.

@@ -1,0 +1,4 @@
+//! Probes of every catalogue row, answered by the real compilers.
+
+mod hlsl;
+mod system_values;

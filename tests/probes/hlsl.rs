@@ -1,0 +1,181 @@
+//! Builds a call of each function and method in HLSL's catalogue from its signatures.
+
+use rayon::prelude::*;
+use stagelight_model::Severity;
+use stagelight_model::fixture::Fixture;
+use stagelight_platform::catalogue::{Bound, Direction, Signature, TypePattern};
+use stagelight_platform::{Catalogue, Language, Row, RowKind, Stage, Target};
+
+use crate::support::Project;
+use crate::support::compilers::{compile, dxc_profile, sample};
+
+const HIT: &str = "inout Load load, BuiltInTriangleIntersectionAttributes hit";
+const STAGES: [(Stage, &str); 6] = [
+    (Stage::Vertex, "[shader(\"vertex\")] void main()"),
+    (Stage::Fragment, "[shader(\"pixel\")] void main()"),
+    (Stage::Compute, "[shader(\"compute\")] [numthreads(8, 8, 1)] void main()"),
+    (Stage::RayGeneration, "[shader(\"raygeneration\")] void main()"),
+    (Stage::Intersection, "[shader(\"intersection\")] void main()"),
+    (Stage::AnyHit, "[shader(\"anyhit\")] void main(HIT)"),
+];
+
+/// One overload, with the type that it is called on.
+struct Probe {
+    row: &'static Row,
+    signature: &'static Signature,
+    receiver: Option<&'static Row>,
+}
+
+fn probes() -> Vec<Probe> {
+    let catalogue = Catalogue::of(Language::Hlsl);
+    let types: Vec<_> =
+        catalogue.rows().filter(|row| row.kind == RowKind::Type && !row.path.starts_with("__")).collect();
+    let mut probes = Vec::new();
+    for row in catalogue.rows().filter(|row| matches!(row.kind, RowKind::Function | RowKind::Method)) {
+        let owner = row.path.split('.').next().unwrap();
+        let receiver = types.iter().copied().find(|&ty| catalogue.owners(ty).iter().any(|it| it.path == owner));
+        if row.kind == RowKind::Function || receiver.is_some() {
+            probes.extend(row.signatures.iter().map(|signature| Probe { row, signature, receiver }));
+        }
+    }
+    probes
+}
+
+impl Probe {
+    fn spell(&self, pattern: &TypePattern) -> String {
+        let TypePattern::Named(name, arguments) = pattern else { return pattern.to_string() };
+        let arguments: Vec<_> = arguments.iter().map(|argument| self.spell(argument)).collect();
+        let owners = self.receiver.map(|ty| ty.catalogue.owners(ty)).unwrap_or_default();
+        if let Some((_, meaning)) = owners.iter().flat_map(|owner| &owner.lets).find(|it| it.0 == *name) {
+            return self.spell(meaning);
+        }
+        let bound = self.signature.generics.iter().find(|it| it.name == *name).and_then(|it| it.bound);
+        match *name {
+            "T" if bound == Some(Bound::Integer) => "uint".to_owned(),
+            "T" | "unknown" => "float".to_owned(),
+            "N" | "R" | "C" | "Samples" => "2".to_owned(),
+            "Flags" | "QueryFlags" | "Kind" => "0".to_owned(),
+            "Alignment" => "4".to_owned(),
+            "Payload" | "Data" => "Load".to_owned(),
+            "Attributes" => "BuiltInTriangleIntersectionAttributes".to_owned(),
+            "RayQuery" => "RayQuery<0>".to_owned(),
+            "Self" => self.receiver_type(),
+            "like" | "element" => arguments[0].clone(),
+            _ if arguments.is_empty() => (*name).to_owned(),
+            _ => format!("{name}<{} >", arguments.join(", ")),
+        }
+    }
+
+    fn receiver_type(&self) -> String {
+        let ty = self.receiver.unwrap();
+        let arguments: Vec<_> =
+            ty.generics.iter().map(|it| self.spell(&TypePattern::Named(it.name, Vec::new()))).collect();
+        if arguments.is_empty() { ty.path.to_owned() } else { format!("{}<{}>", ty.path, arguments.join(", ")) }
+    }
+
+    /// The arguments come from a buffer and the result goes to it, so that the call is not optimised away.
+    fn shader(&self, head: &str) -> String {
+        let (mut globals, mut locals, mut arguments) = (String::new(), String::new(), Vec::new());
+        let mut declare = |ty: &str, name: &str, is_shared: bool| match () {
+            () if is_shared => globals += &format!("groupshared {ty} {name};\n"),
+            () if is_numeric(ty) => locals += &format!("{ty} {name} = ({ty})sink[1]; "),
+            () if is_resource(ty) => globals += &format!("{ty} {name};\n"),
+            () => locals += &format!("{ty} {name}; "),
+        };
+        for parameter in &self.signature.parameters {
+            let (ty, name) = (self.spell(&parameter.ty), format!("the_{}", parameter.name));
+            arguments.push(match () {
+                () if ty == "string" => "\"text\"".to_owned(),
+                () if parameter.name.starts_with("offset") => format!("({ty})1"),
+                () => {
+                    declare(&ty, &name, parameter.direction == Direction::InOut && is_numeric(&ty));
+                    name
+                }
+            });
+        }
+        let (name, arguments) = (self.row.name(), arguments.join(", "));
+        let call = match self.receiver {
+            None => format!("{name}({arguments})"),
+            Some(ty) if self.signature.is_static => format!("{}::{name}({arguments})", ty.path),
+            Some(_) => {
+                declare(&self.receiver_type(), "object", false);
+                if name == "operator[]" {
+                    format!("object[{arguments}]")
+                } else {
+                    format!("object.{name}({arguments})")
+                }
+            }
+        };
+        let keep = if is_numeric(&self.spell(&self.signature.returns)) { "sink[0] = (float)" } else { "" };
+        let head = head.replace("HIT", HIT);
+        format!(
+            "RWStructuredBuffer<float> sink;\nstruct Load {{ float value; }};\n{globals}{head} {{ {locals}{keep}{call}; }}\n"
+        )
+    }
+}
+
+fn is_numeric(ty: &str) -> bool {
+    ["bool", "int", "uint", "half", "float", "double", "vector", "matrix"].iter().any(|start| ty.starts_with(start))
+}
+
+fn is_resource(ty: &str) -> bool {
+    ["Texture", "Buffer", "ampler", "Structure", "Subpass"].iter().any(|part| ty.contains(part))
+        && !ty.contains("Pointer")
+}
+
+/// Stagelight's first error in a fixture.
+pub fn first_error(fixture: &str) -> Option<String> {
+    let diagnostics = stagelight_rules::check(&Fixture::new(fixture).analyze());
+    diagnostics.into_iter().find(|it| it.severity == Severity::Error).map(|it| format!("{}: {}", it.code, it.message))
+}
+
+pub fn dxc_flags(stage: Stage, target: Target) -> String {
+    format!("-T {} -E main", dxc_profile(Some(stage), target))
+}
+
+#[test]
+fn a_call_of_each_signature_resolves_to_its_row() {
+    let fault = |probe: &Probe| {
+        let text = probe.shader(STAGES[2].1);
+        let analysis = Fixture::new(&format!("//- probe.hlsl 16bit\n{text}")).analyze();
+        let is_used = analysis.program().bodies().flat_map(|body| &body.uses).any(|used| used.row == probe.row);
+        let is_typo = |code: &&str| ["syntax", "argument-count"].contains(code) || code.starts_with("unknown-");
+        let typo = stagelight_rules::check(&analysis).into_iter().map(|it| it.code).find(is_typo);
+        (!is_used || typo.is_some()).then(|| format!("{:?} {typo:?}\n{text}", probe.row))
+    };
+    let probes = probes();
+    let faults: Vec<_> = probes.par_iter().filter_map(fault).collect();
+    println!("{} signatures", probes.len());
+    assert!(!probes.is_empty() && faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+}
+
+/// Where the verdicts differ; `None` if DXC takes the probe nowhere, since the probe is then at fault.
+fn disagreements(probe: &Probe) -> Option<Vec<String>> {
+    let (mut found, mut is_accepted) = (Vec::new(), false);
+    for (stage, head) in STAGES {
+        for target in [Target::Sm63, Target::Sm66, Target::Sm69, Target::Vulkan13] {
+            let text = probe.shader(head);
+            let flags = dxc_flags(stage, target) + " -enable-16bit-types";
+            let project = Project::new(&[("probe.hlsl", &text)]);
+            let theirs =
+                compile(project.root(), "probe.hlsl", Language::Hlsl, target, &flags.split(' ').collect::<Vec<_>>())
+                    .err();
+            let ours = first_error(&format!("//- probe.hlsl 16bit target={target}\n{text}"));
+            is_accepted |= theirs.is_none();
+            if ours.is_some() != theirs.is_some() {
+                found.push(format!("{:?} in {} on {target}: {ours:?} against {theirs:?}", probe.row, stage.a_shader()));
+            }
+        }
+    }
+    is_accepted.then_some(found)
+}
+
+#[test]
+#[ignore = "needs dxc and spirv-val"]
+fn dxc_agrees_on_each_row() {
+    let probes = sample(probes(), 20);
+    let covered: Vec<_> = probes.par_iter().filter_map(disagreements).collect();
+    println!("DXC took {} of {} signatures somewhere", covered.len(), probes.len());
+    let found = covered.concat();
+    assert!(!covered.is_empty() && found.is_empty(), "{} disagreements:\n{}", found.len(), found.join("\n"));
+}
