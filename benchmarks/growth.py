@@ -1,0 +1,181 @@
+#!/usr/bin/env python3
+"""How Stagelight's costs grow with its input, on generated shaders. Each figure is a ratio within one run."""
+import argparse
+import json
+import os
+import pathlib
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from typing import Any, Callable
+
+LINES_PER_FUNCTION = 10
+HEADER = """\
+struct Light { float3 direction; float3 color; };
+StructuredBuffer<Light> lights;
+Texture2D<float4> albedo;
+SamplerState wrap;
+"""
+ENTRY = """\
+[shader("fragment")]
+float4 main(float2 uv : TEXCOORD0) : SV_Target
+{
+    return float4(shade0(uv, float3(0, 1, 0)), 1);
+}
+"""
+
+
+def shader(functions: int, header: str = HEADER) -> str:
+    """Functions that call each other as a tree, so that the entry point reaches them all."""
+    def function(index: int) -> str:
+        children = [f"shade{child}(uv * 2, normal)" for child in (2 * index + 1, 2 * index + 2) if child < functions]
+        return f"""\
+float3 shade{index}(float2 uv, float3 normal)
+{{
+    Light light = lights[{index}];
+    float facing = saturate(dot(normal, light.direction));
+    float3 color = albedo.Sample(wrap, uv).rgb * light.color;
+    for (int bounce = 0; bounce < 2; bounce++)
+        color = lerp(color, color * facing, 0.5);
+    return {" + ".join(["color", *children])};
+}}
+
+"""
+    return header + "".join(map(function, reversed(range(functions)))) + ENTRY
+
+
+class Editor:
+    """One open shader, in a server of its own."""
+
+    def __init__(self, program: str, path: pathlib.Path) -> None:
+        self.process = subprocess.Popen([program, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.uri, self.text, self.version, self.typed = path.as_uri(), path.read_text(), 1, ""
+        self.line = self.text.count("\n", 0, self.text.index("    return", len(self.text) // 2))
+        self.send(id=1, method="initialize", params={"processId": None, "rootUri": path.parent.as_uri(), "capabilities": {}})
+        self.wait(lambda message: message.get("id") == 1)
+        self.send(method="initialized", params={})
+
+    def send(self, **message: Any) -> None:
+        assert self.process.stdin
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def wait(self, is_wanted: Callable[[dict[str, Any]], bool]) -> dict[str, Any]:
+        assert self.process.stdout
+        while True:
+            length = int(self.process.stdout.readline().split(b":")[1])
+            self.process.stdout.readline()
+            if is_wanted(message := json.loads(self.process.stdout.read(length))):
+                return message
+
+    def expect_findings(self, count: int) -> None:
+        published = self.wait(lambda it: it.get("method") == "textDocument/publishDiagnostics" and it["params"].get("version") == self.version)
+        assert len(published["params"]["diagnostics"]) == count, published
+
+    def open(self) -> None:
+        self.send(method="textDocument/didOpen", params={"textDocument": {"uri": self.uri, "languageId": "slang", "version": 1, "text": self.text}})
+        self.expect_findings(0)
+
+    def edit(self) -> None:
+        """Types a new statement in the middle of the file; every other one has a syntax error."""
+        self.version += 1
+        is_broken = self.version % 2
+        text = f"int typed{self.version} = {'' if is_broken else self.version};"
+        span = {"start": {"line": self.line, "character": 0}, "end": {"line": self.line, "character": len(self.typed)}}
+        self.typed = text
+        self.send(method="textDocument/didChange", params={"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [{"range": span, "text": text}]})
+        self.expect_findings(is_broken)
+
+    def megabytes(self) -> float:
+        return int(re.findall(r"VmRSS:\s*(\d+)", pathlib.Path(f"/proc/{self.process.pid}/status").read_text())[0]) / 1024
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+def milliseconds(work: Callable[[], None]) -> float:
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1000
+
+
+def report(what: str, unit: str, small: float, large: float) -> None:
+    print(f"{what:58} {small:9.2f} -> {large:9.2f} {unit:2}  x{large / small:.2f}", flush=True)
+
+
+def write_shader(folder: pathlib.Path, lines: int) -> pathlib.Path:
+    path = folder / "shader.slang"
+    path.write_text(shader(lines // LINES_PER_FUNCTION))
+    return path
+
+
+def file_size(program: str, folder: pathlib.Path) -> None:
+    def measure(lines: int) -> tuple[float, float]:
+        opens, edits = [], []
+        for _ in range(7):
+            editor = Editor(program, write_shader(folder, lines))
+            opens.append(milliseconds(editor.open))
+            edits += [milliseconds(editor.edit) for _ in range(100)]
+            editor.close()
+        return statistics.median(opens), statistics.median(edits)
+
+    for what, small, large in zip(("open", "edit"), measure(2_000), measure(20_000)):
+        report(f"{what}, 2,000 -> 20,000 lines", "ms", small, large)
+
+
+def write_project(folder: pathlib.Path, files: int) -> None:
+    (folder / "common.slangh").write_text(HEADER)
+    for index in range(files):
+        (folder / f"group{index // 100}").mkdir(exist_ok=True)
+        (folder / f"group{index // 100}/shader{index}.slang").write_text(shader(10, f'#include "../common.slangh"\nstatic const int id = {index};\n'))
+
+
+def project_size(program: str, folder: pathlib.Path) -> None:
+    def measure(files: int) -> tuple[float, float]:
+        write_project(folder, files)
+        start = time.perf_counter()
+        _, status, usage = os.wait4(subprocess.Popen([program, "check", "--format", "json"], cwd=folder, stdout=subprocess.DEVNULL).pid, 0)
+        assert status == 0
+        return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+    for what, unit, small, large in zip(("time", "peak memory"), ("s", "MB"), measure(1_000), measure(10_000)):
+        report(f"check {what}, 1,000 -> 10,000 files", unit, small, large)
+
+    editor = Editor(program, write_shader(folder, 2_000))
+    editor.open()
+    indexing = statistics.median(milliseconds(editor.edit) for _ in range(40))
+    time.sleep(10)
+    report("edit, idle -> while 10,000 files are indexed", "ms", statistics.median(milliseconds(editor.edit) for _ in range(40)), indexing)
+    editor.close()
+
+
+def long_day(program: str, folder: pathlib.Path) -> None:
+    editor = Editor(program, write_shader(folder, 500))
+    editor.open()
+
+    def memory_after(edits: int) -> float:
+        while editor.version <= edits:
+            editor.edit()
+        return editor.megabytes()
+
+    report("memory, after 1,000 -> 100,000 edits", "MB", memory_after(1_000), memory_after(100_000))
+    editor.close()
+
+
+def main() -> None:
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (file_size, project_size, long_day)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=os.path.abspath, help="a release build of stagelight")
+    parser.add_argument("--only", choices=benchmarks)
+    options = parser.parse_args()
+    for name in [options.only] if options.only else benchmarks:
+        with tempfile.TemporaryDirectory() as folder:
+            benchmarks[name](options.program, pathlib.Path(folder))
+
+
+if __name__ == "__main__":
+    main()
