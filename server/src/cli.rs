@@ -7,6 +7,7 @@ mod explain;
 mod fix;
 mod format;
 mod inputs;
+mod ray_pipelines;
 mod requirements;
 mod watch;
 

@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, anyhow};
 use enumset::EnumSet;
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 use stagelight_model::Severity;
 use stagelight_platform::Target;
@@ -11,6 +12,7 @@ use stagelight_rules::{Diagnostic, EntryRequirements, Need, Related};
 use super::arguments::Requirements;
 use super::batch::{Batch, Failure, report_troubles};
 use super::format::{Format, Place, printable, shown};
+use super::ray_pipelines::Pipeline;
 use super::{Status, print, print_styled};
 
 struct Entry {
@@ -25,12 +27,22 @@ pub fn run(arguments: &Requirements) -> Result<Status> {
     let results = batch.map(&files, |unit, analysis| {
         let own =
             stagelight_rules::requirements(analysis).into_iter().filter(|it| unit.reports(it.location.file.path()));
-        own.map(|needs| Entry { variant: unit.variant.clone(), needs }).collect::<Vec<_>>()
+        let entries: Vec<_> = own.map(|needs| Entry { variant: unit.variant.clone(), needs }).collect();
+        let pipelines = if entries.is_empty() { Vec::new() } else { stagelight_rules::ray_pipelines(analysis) };
+        (
+            entries,
+            pipelines.into_iter().map(|needs| Pipeline { variant: unit.variant.clone(), needs }).collect::<Vec<_>>(),
+        )
     })?;
-    let mut entries = Vec::new();
+    let (mut entries, mut pipelines, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
     for (path, result) in files.iter().zip(results) {
         match result {
-            Ok(variants) => entries.extend(variants.into_iter().flatten()),
+            Ok(variants) => {
+                for (own_entries, own_pipelines) in variants {
+                    entries.extend(own_entries);
+                    pipelines.extend(own_pipelines.into_iter().filter(|it| seen.insert(it.identity())));
+                }
+            }
             Err(Failure::Refused(reason)) => troubles.push(anyhow!("cannot read `{}`: {reason}", shown(path))),
             Err(Failure::Panicked(message)) => {
                 troubles.push(anyhow!("a bug stopped the analysis of `{}`: {message}", shown(path)))
@@ -40,13 +52,21 @@ pub fn run(arguments: &Requirements) -> Result<Status> {
     }
     match arguments.format {
         Format::Json => {
-            print(&format!("{}\n", json!({"entryPoints": entries.iter().map(Entry::json).collect::<Value>()})))?
+            let entries: Value = entries.iter().map(Entry::json).collect();
+            let pipelines: Value = pipelines.iter().map(Pipeline::json).collect();
+            print(&format!("{}\n", json!({"entryPoints": entries, "rayPipelines": pipelines})))?
         }
         Format::Pretty if entries.is_empty() => {
             print("No entry points were found; --stage and --entry can name one.\n")?
         }
-        Format::Pretty => print_styled(&entries.iter().map(Entry::table).collect::<Vec<_>>().join("\n"))?,
-        format => print(&format.diagnostics(&entries.iter().map(Entry::summary).collect::<Vec<_>>(), files.len()))?,
+        Format::Pretty => {
+            let tables = entries.iter().map(Entry::table).chain(pipelines.iter().map(Pipeline::table));
+            print_styled(&tables.collect::<Vec<_>>().join("\n"))?
+        }
+        format => {
+            let summaries = entries.iter().map(Entry::summary).chain(pipelines.iter().map(Pipeline::summary));
+            print(&format.diagnostics(&summaries.collect::<Vec<_>>(), files.len()))?
+        }
     }
     Ok(report_troubles(&troubles))
 }
