@@ -1,9 +1,11 @@
 //! The one range in which two texts differ.
 
+use std::ops::Range;
+
 /// Slices compare a whole block at a time.
 const BLOCK: usize = 256;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Difference {
     pub start: usize,
     pub old_end: usize,
@@ -15,6 +17,15 @@ impl Difference {
         let start = common_prefix(old, new);
         let suffix = common_suffix(&old[start..], &new[start..]);
         Self { start, old_end: old.len() - suffix, new_end: new.len() - suffix }
+    }
+
+    /// Where a range of the new text lay in the old, unless the two differ inside it.
+    pub fn before(self, range: Range<usize>) -> Option<Range<usize>> {
+        if range.end <= self.start {
+            return Some(range);
+        }
+        let start = self.old_end + range.start.checked_sub(self.new_end)?;
+        Some(start..start + range.len())
     }
 }
 

@@ -9,7 +9,8 @@ use crate::ast::Item;
 use crate::difference::Difference;
 use crate::item;
 use crate::limits::{Limit, MAX_ERRORS};
-use crate::reader::{Reader, Reading};
+use crate::reader::Reader;
+use crate::repair::Sound;
 use crate::split::{self, Extent};
 use crate::tokens::Tokens;
 
@@ -20,7 +21,7 @@ pub struct Parsed {
     /// For each item, [`Extent::seen`]. Empty where a limit cut the parse short, and nothing can be kept.
     seen: Vec<usize>,
     /// The tree of the item that was edited last, and that item's offset.
-    edited: Option<(u32, Arc<Reading>)>,
+    edited: Option<(u32, Arc<Sound>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -101,10 +102,10 @@ impl Builder<'_> {
         }
         let offset = extent.start as u32;
         let edited = self.previous.as_ref().and_then(|previous| previous.parsed.edited.as_ref());
-        let base = edited.filter(|(edited_offset, _)| *edited_offset == offset).map(|(_, reading)| &**reading);
-        let (item, reading) = item::parse(&mut self.reader, text, base)?;
+        let base = edited.filter(|(edited_offset, _)| *edited_offset == offset).map(|(_, sound)| &**sound);
+        let (item, sound) = item::parse(&mut self.reader, text, base)?;
         if self.previous.is_some() && self.parsed.edited.is_none() {
-            self.parsed.edited = reading.map(|reading| (offset, Arc::new(reading)));
+            self.parsed.edited = sound.map(|sound| (offset, Arc::new(sound)));
         }
         Ok(Arc::new(item))
     }
@@ -160,7 +161,7 @@ impl<'a> Previous<'a> {
     fn take_unchanged(&mut self, text: &str, extent: Extent) -> Option<Arc<Item>> {
         const WINDOW: usize = 64;
         let items = &self.parsed.items;
-        let from_end = (extent.start + self.change.old_end).checked_sub(self.change.new_end);
+        let from_end = self.change.before(extent.start..extent.end).map(|range| range.start);
         let aligned = from_end.and_then(|start| items.binary_search_by_key(&start, |old| old.offset as usize).ok());
         let mut candidates = (self.next..items.len()).take(WINDOW).chain(aligned.filter(|&index| index >= self.next));
         let index = candidates.find(|&index| *items[index].item.text == *text)?;

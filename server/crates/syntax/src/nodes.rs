@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use stagelight_platform::Language;
 use stagelight_source::Span;
-use tree_sitter::Tree;
+use tree_sitter::{Tree, TreeCursor};
 
+use crate::difference::Difference;
 use crate::limits::{Limit, MAX_TREE_DEPTH};
 use crate::reader::grammar;
 
@@ -63,6 +64,14 @@ impl Vocabulary {
         &VOCABULARIES[language as usize]
     }
 
+    fn entry(&self, cursor: &TreeCursor) -> Option<Entry> {
+        let node = cursor.node();
+        let kind = self.kinds.get(usize::from(node.kind_id())).copied().flatten();
+        let field = cursor.field_id().map_or(Field::Other, |id| self.fields[usize::from(id.get())]);
+        let is_kept = (kind.is_some() || field != Field::Other) && !node.is_extra();
+        is_kept.then(|| Entry { kind: kind.unwrap_or(Kind::Other), field, span: node.byte_range().into(), size: 1 })
+    }
+
     fn new(language: Language) -> Self {
         let grammar = grammar(language);
         let kind =
@@ -88,44 +97,70 @@ struct Entry {
 pub struct Nodes(Vec<Entry>);
 
 impl Nodes {
-    pub fn new(tree: &Tree, language: Language) -> Result<Self, Limit> {
+    /// `earlier` holds the nodes of another text, and where the tree's text differs from that one.
+    pub fn new(tree: &Tree, language: Language, earlier: Option<(&Self, Difference)>) -> Result<Self, Limit> {
         let vocabulary = Vocabulary::of(language);
         let mut entries = Vec::with_capacity(tree.root_node().descendant_count());
         let mut ancestors = Vec::new();
         let mut cursor = tree.walk();
         loop {
-            let node = cursor.node();
-            let kind = vocabulary.kinds.get(usize::from(node.kind_id())).copied().flatten();
-            let field = cursor.field_id().map_or(Field::Other, |id| vocabulary.fields[usize::from(id.get())]);
-            if (kind.is_some() || field != Field::Other) && !node.is_extra() {
-                entries.push(Entry {
-                    kind: kind.unwrap_or(Kind::Other),
-                    field,
-                    span: node.byte_range().into(),
-                    size: 1,
-                });
-                if kind.is_some() && cursor.goto_first_child() {
-                    ancestors.push(entries.len() - 1);
-                    if ancestors.len() > MAX_TREE_DEPTH {
-                        return Err(Limit::TreeDepth);
-                    }
+            if let Some(entry) = vocabulary.entry(&cursor) {
+                let index = entries.len();
+                let unchanged = earlier.and_then(|(nodes, difference)| nodes.unchanged(entry, difference));
+                entries.push(entry);
+                if let Some(Node(old)) = unchanged {
+                    let moved = |offset| offset - old[0].span.start + entry.span.start;
+                    let moved =
+                        |each: &Entry| Entry { span: Span::new(moved(each.span.start), moved(each.span.end)), ..*each };
+                    entries.extend(old[1..].iter().map(moved));
+                    entries[index].size = old[0].size;
+                } else if cursor.goto_first_child() {
+                    ancestors.push(index);
                     continue;
                 }
             }
             while !cursor.goto_next_sibling() {
-                let Some(parent) = ancestors.pop() else { return Ok(Self(entries)) };
+                let Some(parent) = ancestors.pop() else { return Self(entries).within_depth() };
                 entries[parent].size = (entries.len() - parent) as u32;
                 cursor.goto_parent();
             }
         }
     }
 
+    /// The same statement or declaration, if the difference lies outside it. Copying one is much faster than a cursor.
+    fn unchanged(&self, entry: Entry, difference: Difference) -> Option<Node<'_>> {
+        use Kind::{Block, ExpressionStatement, FunctionDeclaration, QualifiedDeclaration, VariableDeclaration};
+        if !matches!(
+            entry.kind,
+            Block | ExpressionStatement | FunctionDeclaration | QualifiedDeclaration | VariableDeclaration
+        ) {
+            return None;
+        }
+        let span = Span::from(difference.before(entry.span.range())?);
+        let first = self.0.partition_point(|old| old.span.start < span.start);
+        let mut same_start = self.0[first..].iter().take_while(|old| old.span.start == span.start);
+        let index = first + same_start.position(|old| old.span == span && old.kind == entry.kind)?;
+        Some(Node(&self.0[index..index + self.0[index].size as usize]))
+    }
+
+    fn within_depth(self) -> Result<Self, Limit> {
+        let mut open_ends = Vec::new();
+        for (index, entry) in self.0.iter().enumerate() {
+            while open_ends.pop_if(|end| *end <= index).is_some() {}
+            open_ends.push(index + entry.size as usize);
+            if open_ends.len() > MAX_TREE_DEPTH {
+                return Err(Limit::TreeDepth);
+            }
+        }
+        Ok(self)
+    }
+
     pub fn root(&self) -> Node<'_> {
         Node(&self.0)
     }
 
-    pub fn map_spans(&mut self, map: impl Fn(Span) -> Span) {
-        self.0.iter_mut().for_each(|entry| entry.span = map(entry.span));
+    pub fn with_spans(&self, map: impl Fn(Span) -> Span) -> Self {
+        Self(self.0.iter().map(|entry| Entry { span: map(entry.span), ..*entry }).collect())
     }
 }
 

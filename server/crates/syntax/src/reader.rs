@@ -90,46 +90,75 @@ impl Reader {
     }
 
     /// The tree may hold errors. Tree-sitter's own recovery has no bound, so the text is cut off soon after one.
-    pub fn read(&mut self, text: &[u8], base: Option<&Reading>) -> Result<Reading, Limit> {
+    pub fn read(&mut self, text: &[u8], base: Option<&Reading>, sound_until: usize) -> Result<Reading, Limit> {
         const MAX_REPORTS_OF_ERRORS: usize = 20;
         const CHUNK_BYTES: usize = 256;
+        let text = self.without_garbage(text, base, sound_until)?;
         let reports_of_errors = Cell::new(0);
+        let is_cut_off = || reports_of_errors.get() > MAX_REPORTS_OF_ERRORS;
         let mut given = 0;
         let input = |offset: usize| {
-            if reports_of_errors.get() <= MAX_REPORTS_OF_ERRORS {
+            if !is_cut_off() && Instant::now() <= self.deadline {
                 given = text.len().min(given.max(offset + CHUNK_BYTES));
             }
             text.get(offset..given).unwrap_or_default()
         };
-        let tree = self.with_parser(|parser| {
-            run(parser, input, base.map(|base| base.tree_edited_to(text)), |state| {
-                reports_of_errors.set(reports_of_errors.get() + usize::from(state.has_error()));
-                Instant::now() > self.deadline
-            })
-        });
-        let tree = tree.ok_or(Limit::ParseTime)?;
-        let is_cut_off = reports_of_errors.get() > MAX_REPORTS_OF_ERRORS;
-        let read = if is_cut_off { &text[..given.max(tree.root_node().end_byte()).min(text.len())] } else { text };
-        Ok(Reading::new(read, tree))
+        let should_stop = |state: &ParseState| {
+            reports_of_errors.set(reports_of_errors.get() + usize::from(state.has_error()));
+            Instant::now() > self.deadline
+        };
+        let old_tree = base.map(|base| base.tree_edited_to(text));
+        let tree = self.with_parser(|parser| run(parser, input, old_tree, should_stop)).ok_or(Limit::ParseTime)?;
+        self.check_limits()?;
+        let length = if is_cut_off() { given.max(tree.root_node().end_byte()).min(text.len()) } else { text.len() };
+        Ok(Reading::new(&text[..length], tree))
+    }
+
+    /// Cuts off a long text that soon fails. Tree-sitter reports no error while it can patch garbage token by token.
+    fn without_garbage<'a>(
+        &mut self,
+        text: &'a [u8],
+        base: Option<&Reading>,
+        sound_until: usize,
+    ) -> Result<&'a [u8], Limit> {
+        const LONG_BYTES: usize = 1 << 16;
+        const PROBE_BYTES: usize = 1 << 10;
+        if text.len() < sound_until + LONG_BYTES {
+            return Ok(text);
+        }
+        let steps = self.repair_steps;
+        let failure = self.first_failure(text, base, sound_until + PROBE_BYTES)?;
+        if failure.is_none() {
+            self.repair_steps = steps;
+        }
+        Ok(failure.map_or(text, |failure| &text[..failure + PROBE_BYTES]))
     }
 
     /// The end of the last token that can be read, unless the text is sound as far as `horizon`.
     ///
     /// A tree does not tell where its parse first failed, since recovery wraps sound text into errors. The log does.
-    pub fn first_failure(&mut self, text: &[u8], base: &Reading, horizon: usize) -> Result<Option<usize>, Limit> {
+    pub fn first_failure(
+        &mut self,
+        text: &[u8],
+        base: Option<&Reading>,
+        horizon: usize,
+    ) -> Result<Option<usize>, Limit> {
         // Patching and comparing the text take time too.
         const BYTES_PER_STEP: usize = 256;
+        const CHUNK_BYTES: usize = 32;
         let steps = self.repair_steps + text.len() / BYTES_PER_STEP;
         let progress = Arc::new(Mutex::new(Progress { steps, ..Progress::default() }));
         let log = Arc::clone(&progress);
+        let is_over = || progress.lock().unwrap().is_settled(horizon) || Instant::now() > self.deadline;
+        // Ending the text stops the parser sooner than its progress callback can, and stops the lexer too.
+        // Tree-sitter asks again for a character that a chunk split, and crashes if it then gets nothing.
+        let input = |offset: usize| match text.get(offset) {
+            Some(byte) if !byte.is_ascii() || !is_over() => &text[offset..text.len().min(offset + CHUNK_BYTES)],
+            _ => &[],
+        };
         self.with_parser(|parser| {
             parser.set_logger(Some(Box::new(move |_, message| log.lock().unwrap().note(message))));
-            run(
-                parser,
-                |offset| text.get(offset..).unwrap_or_default(),
-                Some(base.tree_edited_to(text)),
-                |_| progress.lock().unwrap().is_settled(horizon) || Instant::now() > self.deadline,
-            );
+            run(parser, input, base.map(|base| base.tree_edited_to(text)), |_| is_over());
             parser.set_logger(None);
         });
         let progress = progress.lock().unwrap();
@@ -160,7 +189,7 @@ fn run<'a>(
     parser: &mut Parser,
     mut input: impl FnMut(usize) -> &'a [u8],
     old_tree: Option<Tree>,
-    mut should_stop: impl FnMut(&ParseState) -> bool,
+    should_stop: impl Fn(&ParseState) -> bool,
 ) -> Option<Tree> {
     let mut on_progress =
         |state: &ParseState| if should_stop(state) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::limits::MAX_BRACKET_DEPTH;
+
 const TAB_WIDTH: u32 = 4;
 const OPERATORS: [&[u8]; 22] = [
     b"<<=", b">>=", b"::", b"->", b"++", b"--", b"&&", b"||", b"^^", b"==", b"!=", b"<=", b">=", b"<<", b"+=", b"-=",
@@ -63,7 +65,8 @@ impl<'a> Tokens<'a> {
         self.position
     }
 
-    /// Moves past the `}` that closes the block just opened, far faster than token by token. False if there is none.
+    /// Moves past the `}` that closes the block just opened, far faster than token by token. False if there is none,
+    /// or if blocks nest past the limit.
     pub fn skip_block(&mut self) -> bool {
         let mut depth = 1;
         while let Some(distance) = memchr::memchr3(b'{', b'}', b'"', &self.text[self.position..]) {
@@ -73,8 +76,8 @@ impl<'a> Tokens<'a> {
                 distance > 0 && matches!(&self.text[found - 1..], [b'\'', _, b'\'', ..] | [b'R', b'"', ..]);
             self.position = found - usize::from(is_prefixed);
             depth += self.next().map_or(0, |token| token.brace_step());
-            if depth == 0 {
-                return true;
+            if depth == 0 || depth > MAX_BRACKET_DEPTH as isize {
+                return depth == 0;
             }
         }
         false
@@ -106,6 +109,7 @@ impl<'a> Iterator for Tokens<'a> {
             b'"' | b'\'' => quoted_length(rest),
             b'R' if rest.get(1) == Some(&b'"') => raw_string_length(rest).unwrap_or(1),
             byte if is_word_byte(byte) => rest.iter().take_while(|&&byte| is_word_byte(byte)).count(),
+            _ if !rest.get(1).is_some_and(|second| b"=<>:+-&|^".contains(second)) => 1,
             _ => OPERATORS.iter().find(|operator| rest.starts_with(operator)).map_or(1, |operator| operator.len()),
         };
         self.position += length;

@@ -135,7 +135,7 @@ impl<'a> Failure<'a> {
     fn block_read_as_value(&self) -> Option<usize> {
         let [before, opening] = self.tokens.get(self.statement.checked_sub(2)?..self.statement)? else { return None };
         let is_at_semicolon = self.tokens[self.stuck..].iter().find(|token| token.is_any(";}"))?.is(";");
-        (before.is_any("(,") && opening.is("{") && is_at_semicolon).then_some(self.statement - 1)
+        (before.is_any("(,=") && opening.is("{") && is_at_semicolon).then_some(self.statement - 1)
     }
 
     fn is_stray_symbol(&self) -> bool {

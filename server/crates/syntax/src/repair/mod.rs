@@ -12,31 +12,40 @@ use self::candidates::{Candidate, Failure};
 use self::draft::{Draft, PLACEHOLDER, Patch};
 use crate::ast::SyntaxError;
 use crate::braces;
+use crate::difference::Difference;
 use crate::limits::{Limit, MAX_ERRORS};
 use crate::nodes::{Field, Kind, Node, Nodes};
 use crate::reader::{Reader, Reading, single_row};
 use crate::tokens::{Tokens, is_line_break};
 
+/// The patched text, which parses. Keeping it makes the item's next parse incremental.
+pub struct Sound {
+    reading: Reading,
+    nodes: Nodes,
+}
+
 pub struct Repaired {
     /// With spans in the original text.
     pub nodes: Nodes,
     pub errors: Vec<SyntaxError>,
-    pub reading: Reading,
+    pub sound: Sound,
 }
 
-pub fn read(reader: &mut Reader, text: &str, base: Option<&Reading>) -> Result<Repaired, Limit> {
-    let mut repairer = Repairer { reader, original: text, draft: Draft::new(single_row(text)), faults: Vec::new() };
+pub fn read(reader: &mut Reader, text: &str, base: Option<&Sound>) -> Result<Repaired, Limit> {
+    let draft = Draft::new(single_row(text));
+    let mut repairer = Repairer { reader, original: text, draft, faults: Vec::new(), last_failure: 0 };
     repairer.balance_braces();
     let mut latest: Option<Reading> = None;
     let mut is_whole = false;
     while repairer.faults.len() <= MAX_ERRORS {
-        let closest = if is_whole { latest.as_ref() } else { base.or(latest.as_ref()) };
-        let reading = repairer.reader.read(&repairer.draft.text, closest)?;
+        let closest = if is_whole { latest.as_ref() } else { base.map(|base| &base.reading).or(latest.as_ref()) };
+        let reading = repairer.reader.read(&repairer.draft.text, closest, repairer.last_failure)?;
         is_whole = reading.text.len() == repairer.draft.text.len();
         if is_whole && !reading.tree.root_node().has_error() {
-            let nodes = Nodes::new(&reading.tree, repairer.reader.language())?;
+            let earlier = base.map(|base| (&base.nodes, Difference::between(&base.reading.text, &reading.text)));
+            let nodes = Nodes::new(&reading.tree, repairer.reader.language(), earlier)?;
             if !repairer.end_lone_word(nodes.root()) {
-                return Ok(repairer.finish(nodes, reading));
+                return Ok(repairer.finish(Sound { reading, nodes }));
             }
         } else if !repairer.repair_first_failure(&reading)? {
             // The error was the old tree's doing, not the text's.
@@ -59,6 +68,7 @@ struct Repairer<'a> {
     original: &'a str,
     draft: Draft,
     faults: Vec<Fault>,
+    last_failure: usize,
 }
 
 impl Repairer<'_> {
@@ -101,7 +111,8 @@ impl Repairer<'_> {
 
     fn repair_first_failure(&mut self, base: &Reading) -> Result<bool, Limit> {
         let text = &self.draft.text;
-        let Some(position) = self.reader.first_failure(text, base, usize::MAX)? else { return Ok(false) };
+        let Some(position) = self.reader.first_failure(text, Some(base), usize::MAX)? else { return Ok(false) };
+        self.last_failure = position;
         let Candidate { patch, blamed } = choose(self.reader, text, &Failure::new(text, position), base)?;
         let message = describe(&patch, &text[blamed.clone()]);
         self.apply(&patch, blamed, message);
@@ -113,10 +124,8 @@ impl Repairer<'_> {
         self.draft.apply(patch);
     }
 
-    fn finish(mut self, mut nodes: Nodes, reading: Reading) -> Repaired {
-        if !self.faults.is_empty() {
-            nodes.map_spans(|span| self.draft.original(span));
-        }
+    fn finish(mut self, sound: Sound) -> Repaired {
+        let nodes = sound.nodes.with_spans(|span| self.draft.original(span));
         let first_span = self.faults.first().map(|fault| fault.span);
         // What is blamed on an inserted token, or on a line that has an error already, follows from another fault.
         self.faults
@@ -129,7 +138,7 @@ impl Repairer<'_> {
             let message = message.unwrap_or_else(|| format!("expected {}", placeholder_after(span, nodes.root())));
             SyntaxError { span, message, is_limit: false }
         };
-        Repaired { errors: self.faults.into_iter().map(error).collect(), nodes, reading }
+        Repaired { errors: self.faults.into_iter().map(error).collect(), nodes, sound }
     }
 }
 
@@ -150,7 +159,7 @@ fn choose(reader: &mut Reader, text: &[u8], failure: &Failure, base: &Reading) -
         }
         let patched = candidate.patch.applied_to(text);
         let horizon = goal.map_or(usize::MAX, |goal| patched.len().saturating_sub(goal));
-        let Some(reached) = reader.first_failure(&patched, base, horizon)? else { return Ok(candidate) };
+        let Some(reached) = reader.first_failure(&patched, Some(base), horizon)? else { return Ok(candidate) };
         if patched.len() - reached < least_left {
             (best, least_left) = (candidate, patched.len() - reached);
         }

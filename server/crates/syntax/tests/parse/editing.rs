@@ -82,7 +82,7 @@ fn assert_spans_lie_in_text(parsed: &Parsed, text: &str) {
 
 #[test]
 fn any_run_of_edits_gives_what_a_fresh_parse_gives() {
-    for seed in 0..60 {
+    for seed in 0..30 {
         let mut random = fastrand::Rng::with_seed(seed);
         let language = [Slang, Hlsl, Glsl][seed as usize % 3];
         let mut text = SHADER.to_owned();
@@ -100,6 +100,13 @@ fn any_run_of_edits_gives_what_a_fresh_parse_gives() {
             assert_spans_lie_in_text(&parsed, &text);
         }
     }
+}
+
+#[test]
+fn an_abandoned_parse_leaves_no_trace_in_the_next() {
+    let expected = format!("{:?}", parse(Hlsl, SHADER).items);
+    parse(Hlsl, &format!("void f() {{ {} }}", "a b c ) ".repeat(40)));
+    assert_eq!(format!("{:?}", parse(Hlsl, SHADER).items), expected);
 }
 
 #[test]

@@ -70,6 +70,7 @@ fn casts() {
             ("x = (int)++y;", "(= x (cast int (Increment y)))"),
             ("x = (y)++ - 1;", "(= x (Subtract (Increment y) 1))"),
             ("x = (const float)-y;", "(= x (cast (Transparent float) (Negate y)))"),
+            ("x = (S)0 + sizeof(const S);", "(= x (Add (cast S 0) sizeof((Transparent S))))"),
             ("x = (float[2])y;", "(= x (cast float[2] y))"),
         ],
     );

@@ -190,6 +190,14 @@ fn a_mistake_in_the_middle_of_a_long_item_stays_local() {
 }
 
 #[test]
+fn wide_characters_may_follow_a_mistake_at_any_distance() {
+    for padding in 0..40 {
+        let text = format!("void f() {{ a. ;{}{}; }}", " ".repeat(padding), "光".repeat(30));
+        assert_eq!(errors(&text, &parse(Slang, &text)), ["1: expected a member name"]);
+    }
+}
+
+#[test]
 fn separate_mistakes_get_an_error_each() {
     let text = "void f() {\n  a.\n  int b = 1\n  c(;\n}";
     for language in ALL {
