@@ -9,14 +9,17 @@ mod unit;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
+use parking_lot::{Condvar, Mutex};
 use stagelight_model::Database;
 use stagelight_source::{Files, ReadError, SourceFile};
 
 use crate::config::{self, Config};
 use index::Index;
 use sources::Sources;
+pub use sources::identity;
 pub use unit::Unit;
 
 pub struct Workspace {
@@ -24,13 +27,17 @@ pub struct Workspace {
     database: Database,
     /// The unit that each header was last analysed through.
     includers: DashMap<PathBuf, PathBuf>,
+    /// When the background scan began, until it ends.
+    scan_start: Mutex<Option<Instant>>,
+    scan_ended: Condvar,
 }
 
 impl Workspace {
     pub fn new(folders: Vec<PathBuf>) -> Self {
         let sources = Arc::new(Sources::default());
         *sources.folders.write() = folders;
-        Self { database: Database::new(sources.clone()), sources, includers: DashMap::new() }
+        let (includers, scan_start, scan_ended) = Default::default();
+        Self { database: Database::new(sources.clone()), sources, includers, scan_start, scan_ended }
     }
 
     pub fn database(&self) -> &Database {
@@ -119,9 +126,24 @@ impl Workspace {
         dependents
     }
 
+    /// Until the [`Self::scan`] that follows has ended, files are analysed without their includers rather than wait long.
+    pub fn expect_scan(&self) {
+        *self.scan_start.lock() = Some(Instant::now());
+    }
+
     /// Indexes every workspace folder now, not when first needed. `report` gets the files done and the files known.
     pub fn scan(&self, report: &dyn Fn(usize, usize)) {
         self.indexes().iter().for_each(|index| index.scan(&self.sources, report));
+        *self.scan_start.lock() = None;
+        self.scan_ended.notify_all();
+    }
+
+    fn is_scanned_within(&self, patience: Duration) -> bool {
+        let mut start = self.scan_start.lock();
+        if let Some(deadline) = start.map(|start| start + patience) {
+            self.scan_ended.wait_until(&mut start, deadline);
+        }
+        start.is_none()
     }
 
     fn indexes(&self) -> Vec<Arc<Index>> {

@@ -49,6 +49,7 @@ pub fn fetch_settings(session: Arc<Session>) {
 }
 
 pub fn index(session: Arc<Session>) {
+    session.workspace.expect_scan();
     let (percentage, percentages) = watch::channel(0);
     if session.features.has("/window/workDoneProgress") {
         tokio::spawn(show_progress(session.clone(), percentages));

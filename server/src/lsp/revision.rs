@@ -14,7 +14,7 @@ use tower_lsp::lsp_types::Url;
 use super::findings;
 use super::session::Session;
 use crate::config;
-use crate::workspace::Unit;
+use crate::workspace::{Unit, identity};
 
 pub struct Revision {
     pub uri: Url,
@@ -118,7 +118,8 @@ impl Revision {
     }
 
     pub fn reads(&self, path: &Path) -> bool {
-        self.if_analyzed().is_some_and(|it| it.analysis.files().iter().any(|file| file.path() == path))
+        self.if_analyzed()
+            .is_some_and(|it| it.analysis.files().iter().any(|file| identity(file.path()) == identity(path)))
     }
 
     /// Whether an edit of `path` may change its findings. Until it has been analysed, any may.

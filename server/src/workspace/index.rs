@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,19 +12,16 @@ use super::sources::Sources;
 
 /// Keeps a file opened from a home folder from walking a whole disk.
 const MOST_ENTRIES: usize = 500_000;
-/// How long headers wait for a background scan before they are analysed alone.
-const PATIENCE: Duration = Duration::from_millis(150);
 
 pub struct Index {
     root: PathBuf,
     listing: Lazy<Listing>,
     graph: Lazy<Graph>,
-    scan_deadline: Mutex<Option<Instant>>,
 }
 
 impl Index {
     pub fn new(root: PathBuf) -> Self {
-        Self { root, listing: Lazy::default(), graph: Lazy::default(), scan_deadline: Mutex::default() }
+        Self { root, listing: Lazy::default(), graph: Lazy::default() }
     }
 
     pub fn root(&self) -> &Path {
@@ -62,37 +58,27 @@ impl Index {
 
     /// Builds the whole index now. `report` gets the files done and the files known.
     pub fn scan(&self, sources: &Sources, report: &dyn Fn(usize, usize)) {
-        *self.scan_deadline.lock() = Some(Instant::now() + PATIENCE);
-        drop(self.graph(self.graph.value.lock(), sources, report));
-        *self.scan_deadline.lock() = None;
+        drop(self.graph(sources, report));
     }
 
-    /// The files that may include `path`, at any depth. It finds none while a long scan is under way.
+    /// The files that may include `path`, at any depth.
     pub fn includers(&self, path: &Path, sources: &Sources) -> Vec<(Arc<Path>, Role)> {
-        let deadline = *self.scan_deadline.lock();
-        let guard = deadline.map_or_else(|| Some(self.graph.value.lock()), |it| self.graph.value.try_lock_until(it));
-        let Some(guard) = guard else { return Vec::new() };
-        self.graph(guard, sources, &|_, _| ()).reaching(path, |link| !link.is_import)
+        self.graph(sources, &|_, _| ()).reaching(path, |link| !link.is_import)
     }
 
     /// The files that may include or import `path`, at any depth.
     pub fn dependents(&self, path: &Path, sources: &Sources) -> Vec<(Arc<Path>, Role)> {
-        self.graph(self.graph.value.lock(), sources, &|_, _| ()).reaching(path, |_| true)
+        self.graph(sources, &|_, _| ()).reaching(path, |_| true)
     }
 
     fn listing(&self, sources: &Sources) -> MappedMutexGuard<'_, Listing> {
-        let (mut listing, changed) = self.listing.open(self.listing.value.lock(), &self.root);
+        let (mut listing, changed) = self.listing.open(&self.root);
         listing.refresh(&self.root, changed, sources);
         listing
     }
 
-    fn graph<'a>(
-        &'a self,
-        guard: MutexGuard<'a, Option<Graph>>,
-        sources: &Sources,
-        report: &dyn Fn(usize, usize),
-    ) -> MappedMutexGuard<'a, Graph> {
-        let (mut graph, changed) = self.graph.open(guard, &self.root);
+    fn graph(&self, sources: &Sources, report: &dyn Fn(usize, usize)) -> MappedMutexGuard<'_, Graph> {
+        let (mut graph, changed) = self.graph.open(&self.root);
         let (mut queue, mut unknown) = (Vec::new(), FxHashSet::default());
         for path in changed {
             match graph.forget(&path) || sources.has_buffer(&path) {
@@ -132,7 +118,8 @@ impl<T: Default> Lazy<T> {
         self.changed.lock().insert(path.into());
     }
 
-    fn open<'a>(&self, guard: MutexGuard<'a, Option<T>>, root: &Path) -> (MappedMutexGuard<'a, T>, FxHashSet<PathBuf>) {
+    fn open(&self, root: &Path) -> (MappedMutexGuard<'_, T>, FxHashSet<PathBuf>) {
+        let guard = self.value.lock();
         let everything = guard.is_none().then(|| root.to_path_buf());
         let changed = everything.into_iter().chain(self.changed.lock().drain()).collect();
         (MutexGuard::map(guard, Option::get_or_insert_default), changed)

@@ -1,5 +1,6 @@
 //! The text of every file, from a buffer or the disk, with the configurations and indexes that are read from it.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -29,8 +30,8 @@ pub struct Sources {
 impl Sources {
     pub fn set_buffer(&self, path: &Path, file: Option<Arc<SourceFile>>) {
         match file {
-            Some(file) => drop(self.buffers.insert(path.into(), file)),
-            None => drop(self.buffers.remove(path)),
+            Some(file) => drop(self.buffers.insert(identity(path).into(), file)),
+            None => drop(self.buffers.remove(&*identity(path))),
         }
         self.indexes_of(path).for_each(|index| index.edited(path));
         if config::is_config(path) {
@@ -39,7 +40,7 @@ impl Sources {
     }
 
     pub fn has_buffer(&self, path: &Path) -> bool {
-        self.buffers.contains_key(path)
+        self.buffers.contains_key(&*identity(path))
     }
 
     pub fn changed_on_disk(&self, path: &Path) {
@@ -105,7 +106,16 @@ impl Sources {
     }
 
     fn buffer(&self, path: &Path) -> Option<Arc<SourceFile>> {
-        self.buffers.get(path).map(|file| file.clone())
+        self.buffers.get(&*identity(path)).map(|file| file.clone())
+    }
+}
+
+/// Equal for two paths of one file. Where the disk ignores letter case, an include may spell an open file otherwise.
+pub fn identity(path: &Path) -> Cow<'_, Path> {
+    if cfg!(any(windows, target_os = "macos")) {
+        Cow::Owned(path.as_os_str().to_ascii_lowercase().into())
+    } else {
+        path.into()
     }
 }
 

@@ -87,6 +87,15 @@ fn the_includer_follows_the_disk() {
 }
 
 #[test]
+fn a_header_does_not_wait_out_a_background_scan() {
+    let project = Project::new(&[("sky.frag", SHADER), ("inner.glsl", "")]);
+    project.workspace.expect_scan();
+    assert!(project.unit("inner.glsl").lacks_includer);
+    project.workspace.scan(&|_, _| ());
+    assert_eq!(project.root("inner.glsl"), project.path("sky.frag"));
+}
+
+#[test]
 fn an_implementing_file_belongs_to_its_module_and_an_imported_one_to_itself() {
     let project = Project::new(&[
         ("fog.slang", "module fog;\nimport tools;\n__include height_fog;"),

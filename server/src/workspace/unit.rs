@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use stagelight_model::{Pipeline, PipelineMember, Settings};
 use stagelight_platform::{Language, prose};
@@ -15,6 +16,8 @@ use crate::config::{Config, Mistake, Overrides};
 
 /// The index goes by names alone, so each of its candidates has to be preprocessed to be sure.
 const MOST_INCLUDERS_TRIED: usize = 16;
+/// How long into a background scan a header still waits for its includer.
+const PATIENCE: Duration = Duration::from_millis(100);
 
 pub struct Unit {
     /// The file that a compiler would be given: the one asked for, or a header's includer.
@@ -94,11 +97,15 @@ impl Workspace {
     ) -> Option<Unit> {
         match self.unit_alone(file, overrides, editor_language) {
             Some((unit, Role::Unit)) => Some(unit),
-            alone => self.unit_of_includer(file, overrides).or(alone.map(|(unit, _)| unit)),
+            // A Slang file is nearly always a module, so it waits for nothing.
+            Some((unit, _)) if !unit.settings.is_fragment => {
+                self.unit_of_includer(file, overrides, Duration::ZERO).or(Some(unit))
+            }
+            alone => self.unit_of_includer(file, overrides, PATIENCE).or(alone.map(|(unit, _)| unit)),
         }
     }
 
-    fn unit_of_includer(&self, header: &Arc<SourceFile>, overrides: &Overrides) -> Option<Unit> {
+    fn unit_of_includer(&self, header: &Arc<SourceFile>, overrides: &Overrides, patience: Duration) -> Option<Unit> {
         let path = header.path();
         let through = |includer: &Path| {
             let (unit, _) = self.unit_alone(&self.read(includer).ok()?, overrides, None)?;
@@ -106,7 +113,8 @@ impl Workspace {
         };
         let last = self.includers.get(path).map(|entry| entry.clone());
         let unit = last.and_then(|last| through(&last)).or_else(|| {
-            self.likely_includers(path).iter().take(MOST_INCLUDERS_TRIED).find_map(|includer| through(includer))
+            let candidates = self.is_scanned_within(patience).then(|| self.likely_includers(path))?;
+            candidates.iter().take(MOST_INCLUDERS_TRIED).find_map(|includer| through(includer))
         })?;
         if !unit.settings.is_fragment {
             self.includers.insert(path.into(), unit.root.path().into());
