@@ -2,3 +2,4 @@
 
 mod hlsl;
 mod system_values;
+mod glsl;

@@ -7,6 +7,7 @@ mod descriptors;
 mod resource;
 mod stage;
 mod types;
+mod uses;
 
 use rustc_hash::FxHashSet;
 use stagelight_model::{EntryPoint, Program, Site, Type};
@@ -45,7 +46,14 @@ pub(crate) fn demands(program: &Program, entry: &EntryPoint, target: Target) -> 
     let all_code = Code::of(program, entry, target);
     module.add_stage();
     module.add_varyings(&all_code);
-    for add in [Module::add_uses, Module::add_variables, Module::add_indexing, Module::add_values, Module::add_stores] {
+    for add in [
+        Module::add_uses,
+        Module::add_inline,
+        Module::add_variables,
+        Module::add_indexing,
+        Module::add_values,
+        Module::add_stores,
+    ] {
         all_code.iter().for_each(|code| add(&mut module, code));
     }
     module.demands

@@ -7,6 +7,7 @@ use crate::Target;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct SpirvCapability {
     pub name: &'static str,
+    id: i64,
     aliases: Vec<&'static str>,
     implies: Vec<&'static str>,
     extension: Option<&'static str>,
@@ -36,6 +37,10 @@ impl SpirvCapability {
         Self::all().find(|capability| capability.name == name || capability.aliases.contains(&name))
     }
 
+    pub fn numbered(id: i64) -> Option<&'static Self> {
+        Self::all().find(|capability| capability.id == id)
+    }
+
     /// This capability and all that declaring it declares.
     pub fn with_implied(&'static self) -> Vec<&'static Self> {
         let implied = self.implies.iter().filter_map(|name| Self::named(name)).flat_map(Self::with_implied);
@@ -51,6 +56,7 @@ impl SpirvCapability {
         let mut capability = Self::default();
         for word in line.split(' ') {
             match word.split_once('=') {
+                Some(("id", number)) => capability.id = number.parse().unwrap_or_default(),
                 Some(("alias", name)) => capability.aliases.push(name),
                 Some(("implies", name)) => capability.implies.push(name),
                 Some(("extension", name)) => capability.extension = Some(name),

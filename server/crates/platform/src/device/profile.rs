@@ -11,6 +11,7 @@ const SUBGROUP_OPERATION: &str = "VK_SUBGROUP_FEATURE_";
 /// Profiles leave out the features that their version of Vulkan mandates.
 const MANDATED: &[(Target, &[&str])] = &[
     (Target::Vulkan11, &["multiview", "VK_SUBGROUP_FEATURE_BASIC_BIT"]),
+    (Target::Vulkan12, &["shaderSubgroupExtendedTypes"]),
     (
         Target::Vulkan13,
         &[
@@ -32,7 +33,9 @@ const MANDATED: &[(Target, &[&str])] = &[
             "shaderImageGatherExtended",
             "shaderInt16",
             "shaderInt8",
+            "shaderStorageTexelBufferArrayDynamicIndexing",
             "shaderSubgroupRotate",
+            "shaderUniformTexelBufferArrayDynamicIndexing",
             "storageBuffer16BitAccess",
             "storageBuffer8BitAccess",
             "variablePointers",

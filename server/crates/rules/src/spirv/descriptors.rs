@@ -98,6 +98,10 @@ impl Module<'_> {
                 continue;
             };
             let Some(resource) = Resource::of(self.program, element) else { continue };
+            if code.root(*base).is_some_and(|array| self.program.decl(array).layout_entry("descriptor_heap").is_some())
+            {
+                continue;
+            }
             let (cause, varies) = (code.cause(code.item[value].span), self.varies(code, index));
             if *length == Length::Unsized && varies {
                 self.declare("RuntimeDescriptorArray", cause);

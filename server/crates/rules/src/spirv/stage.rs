@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use stagelight_model::Varying;
+use stagelight_platform::semantics::Position;
 use stagelight_platform::{Language, RowKind, Stage};
 
 use super::code::Code;
@@ -36,6 +37,11 @@ impl Module<'_> {
             _ if is_in_nvidia_form("GL_NV_ray_tracing") => self.declare("RayTracingNV", cause),
             _ => self.declare("RayTracingKHR", cause),
         }
+        if self.is_glsl()
+            && program.unit.files().iter().any(|file| file.text().contains("#pragma use_vulkan_memory_model"))
+        {
+            self.declare("VulkanMemoryModel", cause);
+        }
         for row in extensions.iter().filter_map(|name| program.catalogue.find(RowKind::Extension, name)) {
             row.conditions.facts_in("spirv", &situation).for_each(|name| self.declare(name, cause));
         }
@@ -44,7 +50,8 @@ impl Module<'_> {
     pub(super) fn add_varyings(&mut self, all_code: &[Code]) {
         let (program, stage) = (self.program, self.entry.stage);
         for Element { varying, point, value, .. } in elements(program, self.entry) {
-            if program.language == Language::Slang && !point.position.is_output() && !self.is_read(varying, all_code) {
+            let is_single = matches!(point.position, Position::Input | Position::PatchInput);
+            if program.language == Language::Slang && is_single && !self.is_read(varying, all_code) {
                 continue;
             }
             let site = varying.semantic.as_ref().map_or(program.name_site(varying.leaf()), |semantic| semantic.site);
@@ -62,7 +69,7 @@ impl Module<'_> {
         }
     }
 
-    /// Slang drops an input that nothing reads.
+    /// Slang drops an input that nothing reads, unless it is part of an array of vertices.
     fn is_read(&self, varying: &Varying, all_code: &[Code]) -> bool {
         all_code.iter().any(|code| {
             let bases: FxHashSet<_> = code.values.iter().filter_map(|&value| code.path(value).nth(1)).collect();

@@ -17,6 +17,9 @@ impl Module<'_> {
             let block = program.parent(owner.decl).filter(|&parent| is_block(program.decl(parent)));
             let storage = Storage::of(program, block.unwrap_or(owner.decl));
             self.add_descriptor(owner.decl, &ty, cause);
+            if block.is_some() && storage == Storage::Workgroup {
+                self.declare("WorkgroupMemoryExplicitLayoutKHR", cause);
+            }
             match block {
                 // glslang emits a type of pointer only where something has it.
                 _ if storage == Storage::Physical => {}

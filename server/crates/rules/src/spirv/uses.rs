@@ -1,0 +1,138 @@
+//! What the built-ins in a body ask.
+
+use stagelight_model::{Access, Scalar, Type, Use};
+use stagelight_platform::{RowKind, SpirvCapability, Stage};
+use stagelight_syntax::ast::{ExprId, ExprKind};
+
+use super::Module;
+use super::code::Code;
+use super::resource::{Resource, Storage};
+
+impl Module<'_> {
+    pub(super) fn add_uses(&mut self, code: &Code) {
+        let situation = self.program.situation(self.target, Some(self.entry.stage));
+        for used in code.uses().filter(|used| self.counts_by_name(used)).collect::<Vec<_>>() {
+            let (cause, memory) = (code.cause(used.span), self.atomic_memory(code, used));
+            for conditions in used.conditions() {
+                for name in conditions.facts_in("spirv", &situation).flat_map(str::split_whitespace) {
+                    self.declare_for(name, if name.contains("Atomic") { memory } else { "" }, cause);
+                }
+                conditions.facts_in("device", &situation).for_each(|enabler| self.require(enabler, cause));
+            }
+            self.add_arguments(code, used);
+        }
+    }
+
+    /// What inline SPIR-V declares: `[[vk::ext_capability(…)]]`, and `OpCapability` in `spirv_asm`.
+    pub(super) fn add_inline(&mut self, code: &Code) {
+        let owner = self.program.decl(code.body.owner.decl);
+        let parameters = self.program.parameters(code.body.owner.decl).map(|it| self.program.decl(it));
+        let attributes = parameters.chain([owner]).flat_map(|decl| &decl.attributes);
+        for attribute in attributes.filter(|it| it.name.text == "vk::ext_capability") {
+            let id =
+                attribute.arguments.first().and_then(|&it| self.program.evaluate(&code.body, it, &[])?.as_integer());
+            if let Some(capability) = id.and_then(SpirvCapability::numbered) {
+                self.declare(capability.name, code.cause(attribute.span));
+            }
+        }
+        for block in code.values.iter().map(|&it| &code.item[it]).filter(|it| matches!(it.kind, ExprKind::Opaque(_))) {
+            for rest in code.item.slice(block.span).split("OpCapability").skip(1) {
+                self.declare(rest.split(';').next().unwrap_or_default().trim(), code.cause(block.span));
+            }
+        }
+    }
+
+    /// Most types count where a value has them, and not where a shader merely names them.
+    fn counts_by_name(&self, used: &Use) -> bool {
+        used.row.kind != RowKind::Type || self.program.builtin_type(used.row, &[]) == Type::Unknown
+    }
+
+    fn atomic_memory(&self, code: &Code, used: &Use) -> &'static str {
+        let subject = used.expr.and_then(|call| match code.item[call].kind {
+            ExprKind::Call { callee, .. } if used.row.kind == RowKind::Method => Some(callee),
+            _ => used.arguments.first().copied(),
+        });
+        match subject.and_then(|subject| self.storage_reached(code, subject)) {
+            Some(Storage::Image) => "Image",
+            Some(Storage::Workgroup) => "Shared",
+            Some(Storage::Buffer | Storage::Physical) => "Buffer",
+            _ => "",
+        }
+    }
+
+    /// The memory that `expr` lies in or, for a resource, stands for.
+    fn storage_reached(&self, code: &Code, expr: ExprId) -> Option<Storage> {
+        let outer = code.path(expr).find_map(|part| match Resource::of(self.program, code.body.type_of(part)) {
+            _ if self.is_pointer(code.body.type_of(part)) && part != expr => Some(Storage::Physical),
+            resource => resource.map(Resource::storage),
+        });
+        outer.or_else(|| code.root(expr).map(|variable| Storage::of(self.program, variable)))
+    }
+
+    /// What depends on a call's arguments rather than on its overload.
+    fn add_arguments(&mut self, code: &Code, used: &Use) {
+        let cause = code.cause(used.span);
+        let is_lookup = ["Gather", "exture", "texel"].iter().any(|part| used.row.name().contains(part));
+        if is_lookup && used.argument("offset").is_some_and(|offset| self.varies(code, offset)) {
+            self.declare("ImageGatherExtended", cause);
+        }
+        let is_subgroup =
+            used.conditions().flat_map(|it| it.words("spirv")).any(|it| it.starts_with("GroupNonUniform"));
+        let scalar = used.arguments.first().and_then(|&value| code.body.type_of(value).scalar());
+        if is_subgroup && scalar.is_some_and(|scalar| scalar.bits() != 32 && scalar != Scalar::F64) {
+            self.require("shaderSubgroupExtendedTypes@vulkan1.2,VK_KHR_shader_subgroup_extended_types", cause);
+        }
+        self.add_image_access(code, used);
+    }
+
+    /// Whether `expr` certainly reads something that is no constant.
+    pub(super) fn varies(&self, code: &Code, expr: ExprId) -> bool {
+        let is_inside = |part: &&ExprId| code.item[expr].span.contains(code.item[**part].span);
+        let names = code.values.iter().filter(is_inside).filter(|&&it| matches!(code.item[it].kind, ExprKind::Name(_)));
+        let is_variable = |&name: &ExprId| {
+            let Some(variable) = code.body.referent(name) else {
+                return code.body.uses.iter().any(|it| it.expr == Some(name) && it.row.kind == RowKind::Variable);
+            };
+            let decl = self.program.decl(variable);
+            let is_constant = decl.has_modifier("const") && self.program.is_global_variable(variable);
+            decl.as_variable().is_some() && !is_constant && self.program.evaluate(&code.body, name, &[]).is_none()
+        };
+        names.into_iter().any(is_variable)
+    }
+
+    /// Outside compute-like stages, writing to a resource is a feature of its own.
+    pub(super) fn add_stores(&mut self, code: &Code) {
+        let feature = match self.entry.stage {
+            Stage::Fragment => "fragmentStoresAndAtomics",
+            Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry => "vertexPipelineStoresAndAtomics",
+            _ => return,
+        };
+        let assigned = code.body.writes.iter().map(|write| write.expr);
+        let accessed = code.uses().filter_map(|used| match used.row.kind {
+            _ if used.row.has_role("image-write") => used.arguments.first().copied(),
+            RowKind::Method if used.access != Access::Read => used.expr,
+            RowKind::Method if is_storing_method(used) => match code.item[used.expr?].kind {
+                ExprKind::Call { callee, .. } => Some(callee),
+                _ => None,
+            },
+            _ => None,
+        });
+        let is_store = |&target: &ExprId| {
+            // Assigning a resource to a variable stores nothing in it.
+            let is_handle = !self.is_glsl() && Resource::of(self.program, code.body.type_of(target)).is_some();
+            let storage = self.storage_reached(code, target).filter(|_| !is_handle);
+            code.is_live(code.item[target].span) && matches!(storage, Some(Storage::Buffer | Storage::Image))
+        };
+        if let Some(store) = assigned.chain(accessed).find(is_store) {
+            self.require(feature, code.cause(code.item[store].span));
+        }
+    }
+}
+
+fn is_storing_method(used: &Use) -> bool {
+    let name = used.row.name();
+    let is_atomic = used.row.path.starts_with("Atomic") && name != "load";
+    is_atomic
+        || ["Store", "Interlocked", "Append", "Consume"].iter().any(|it| name.starts_with(it))
+        || name.ends_with("Counter")
+}
