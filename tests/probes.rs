@@ -1,5 +1,5 @@
 //! Probes of every catalogue row, answered by the real compilers.
 
+mod glsl;
 mod hlsl;
 mod system_values;
-mod glsl;

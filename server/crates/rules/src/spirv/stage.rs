@@ -56,7 +56,12 @@ impl Module<'_> {
             }
             let site = varying.semantic.as_ref().map_or(program.name_site(varying.leaf()), |semantic| semantic.site);
             let cause = Cause { site, visit: None };
+            let named = |&at| program.attribute_text(at, program.decl(at).attribute("vk::builtin")?);
+            let builtin = varying.path.iter().find_map(named);
             match value {
+                _ if builtin.is_some() => {
+                    builtin.and_then(capability_of_builtin).into_iter().for_each(|name| self.declare(name, cause))
+                }
                 Some(value) => value
                     .spirv_capabilities(program.language, point, self.target)
                     .for_each(|name| self.declare(name, cause)),
@@ -78,5 +83,14 @@ impl Module<'_> {
                 parts.next().is_some_and(|it| varying.path.contains(&it)) || parts.any(|it| it == varying.leaf())
             })
         })
+    }
+}
+
+fn capability_of_builtin(name: &str) -> Option<&'static str> {
+    match name {
+        "BaseVertex" | "BaseInstance" | "DrawIndex" => Some("DrawParameters"),
+        "DeviceIndex" => Some("DeviceGroup"),
+        "ViewportMaskNV" => Some("ShaderViewportMaskNV"),
+        _ => None,
     }
 }

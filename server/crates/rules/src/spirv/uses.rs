@@ -82,6 +82,9 @@ impl Module<'_> {
         if is_subgroup && scalar.is_some_and(|scalar| scalar.bits() != 32 && scalar != Scalar::F64) {
             self.require("shaderSubgroupExtendedTypes@vulkan1.2,VK_KHR_shader_subgroup_extended_types", cause);
         }
+        if let Some(name) = atomic_capability(used) {
+            self.declare_for(&name, self.atomic_memory(code, used), cause);
+        }
         self.add_image_access(code, used);
     }
 
@@ -135,4 +138,17 @@ fn is_storing_method(used: &Use) -> bool {
     is_atomic
         || ["Store", "Interlocked", "Append", "Consume"].iter().any(|it| name.starts_with(it))
         || name.ends_with("Counter")
+}
+
+/// The methods of Slang's `Atomic<T>` ask by their `T`.
+fn atomic_capability(used: &Use) -> Option<String> {
+    let Type::Builtin(row, arguments) = &used.receiver else { return None };
+    let scalar = arguments.first().filter(|_| row.path == "Atomic")?.scalar()?;
+    let operation = match used.row.name().trim_start_matches("reduce").to_ascii_lowercase().as_str() {
+        _ if scalar.is_integer() => return (scalar.bits() == 64).then(|| "Int64Atomics".to_owned()),
+        "add" | "sub" => "Add",
+        "min" | "max" => "MinMax",
+        _ => return None,
+    };
+    Some(format!("AtomicFloat{}{operation}EXT", scalar.bits()))
 }
