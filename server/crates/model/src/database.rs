@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use stagelight_platform::{Language, Stage, Target};
 use stagelight_source::{Environment, Files, Piece, Preprocessed, Preprocessor, SourceFile};
 use stagelight_syntax::Parsed;
@@ -28,6 +28,8 @@ struct Caches {
     preprocessor: Preprocessor,
     trees: Recent<(Language, Arc<str>), Arc<Parsed>>,
     programs: Recent<u64, Reusable>,
+    /// The files that were analysed for the sake of each.
+    companions: DashMap<PathBuf, FxHashSet<PathBuf>, FxBuildHasher>,
 }
 
 /// One file under one set of settings.
@@ -60,6 +62,7 @@ impl Database {
             preprocessor: Preprocessor::default(),
             trees: Recent::default(),
             programs: Recent::default(),
+            companions: DashMap::default(),
         }))
     }
 
@@ -84,11 +87,20 @@ impl Database {
         Analysis { file: file.clone(), settings: settings.clone(), programs, database: self.clone() }
     }
 
+    /// Analyses another shader of `owner`'s pipeline, which stays cached until `owner` is forgotten.
+    pub fn analyze_for(&self, owner: &Path, file: &Arc<SourceFile>, settings: &Arc<Settings>) -> Analysis {
+        self.0.companions.entry(owner.to_owned()).or_default().insert(file.path().to_owned());
+        self.analyze(file, settings)
+    }
+
     /// Drops what is cached for a file that will not be analysed again soon.
     pub fn forget(&self, path: &Path) {
-        self.0.programs.remove(path);
-        self.0.trees.remove(path);
-        self.0.preprocessor.forget(path);
+        let companions = self.0.companions.remove(path).unwrap_or_default().1;
+        for path in companions.iter().map(PathBuf::as_path).chain([path]) {
+            self.0.programs.remove(path);
+            self.0.trees.remove(path);
+            self.0.preprocessor.forget(path);
+        }
     }
 
     /// The files that `file` includes or imports.

@@ -16,7 +16,7 @@ use transfer::Channel;
 
 use crate::Rule;
 use crate::finding::{Context, Details};
-use crate::rays::{SPLITTING, uses_any};
+use crate::rays::{SPLITTING, reaches_any};
 
 pub(crate) const RASTER: EnumSet<Stage> = enum_set!(
     Stage::Vertex
@@ -115,8 +115,8 @@ impl Pipeline<'_> {
     fn is_unambiguous(&self) -> bool {
         let stages = self.stages();
         if !stages.is_disjoint(Stage::RAY_TRACING) {
-            let splits = |it: Shader| it.entry.reach(it.program).visits.iter().any(|it| uses_any(&it.body, SPLITTING));
-            return !(stages - Stage::RayGeneration).is_empty() && self.shaders().any(splits);
+            let is_run = !(stages - Stage::RayGeneration).is_empty() && self.shaders().count() > 1;
+            return is_run && self.shaders().any(|it| reaches_any(it.program, it.entry, SPLITTING));
         }
         let has = |stage| stages.contains(stage);
         stages.len() > 1
@@ -140,7 +140,8 @@ impl Pipeline<'_> {
     /// Fails if the file cannot be read or has no entry point: the pipeline is then not known.
     fn add_file(&mut self, path: &Path, settings: Settings, stages: EnumSet<Stage>) -> Option<()> {
         let database = &self.analysis.database;
-        let mut programs = database.analyze(&database.files().read(path).ok()?, &Arc::new(settings)).programs;
+        let file = database.files().read(path).ok()?;
+        let mut programs = database.analyze_for(self.own.file.path(), &file, &Arc::new(settings)).programs;
         let alike = programs.iter().position(|it| !it.targets.is_disjoint(self.own.targets));
         let program = programs.swap_remove(alike.unwrap_or(0));
         let entries = program.entry_points();

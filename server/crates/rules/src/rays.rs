@@ -8,7 +8,7 @@ pub(crate) mod qualifiers;
 pub(crate) mod storage;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use stagelight_model::{Body, DeclRef, Program, Site, Use};
+use stagelight_model::{Body, DeclRef, EntryPoint, Program, Site, Use};
 use stagelight_platform::Row;
 use stagelight_syntax::ast::ExprId;
 
@@ -23,6 +23,10 @@ pub(crate) fn has_any_role(row: &Row, roles: &[&str]) -> bool {
 
 pub(crate) fn uses_any(body: &Body, roles: &[&str]) -> bool {
     body.uses.iter().any(|used| has_any_role(used.row, roles))
+}
+
+pub(crate) fn reaches_any(program: &Program, entry: &EntryPoint, roles: &[&str]) -> bool {
+    entry.reach(program).visits.iter().any(|visit| uses_any(&visit.body, roles))
 }
 
 pub(crate) fn uses_with<'a>(program: &'a Program, roles: &'a [&str]) -> impl Iterator<Item = (&'a Body, &'a Use)> {

@@ -39,6 +39,7 @@ pub(crate) mod truncated_ray_argument;
 pub(crate) mod unavailable_in_stage;
 pub(crate) mod unavailable_on_target;
 pub(crate) mod undeclared_payload_location;
+pub(crate) mod undersized_pipeline_config;
 pub(crate) mod unknown_capability;
 pub(crate) mod unknown_extension;
 pub(crate) mod unknown_member;
@@ -89,6 +90,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &unavailable_in_stage::RULE,
     &unavailable_on_target::RULE,
     &undeclared_payload_location::RULE,
+    &undersized_pipeline_config::RULE,
     &unknown_capability::RULE,
     &unknown_extension::RULE,
     &unknown_member::RULE,

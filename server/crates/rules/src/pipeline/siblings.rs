@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use enumset::EnumSet;
+use rustc_hash::FxHashMap;
 use stagelight_model::Settings;
 use stagelight_platform::Stage;
 
@@ -54,18 +55,18 @@ impl Pipeline<'_> {
     /// Whether the folder holds a shader of these stages that has no pipeline of its own stem, and so may be part of
     /// this one: `displace.tese` between `base.vert` and `base.frag`. Ask only before reporting.
     pub fn may_lack(&self, stages: EnumSet<Stage>) -> bool {
-        let path = self.own.file.path();
-        let Some((own, folder)) = Name::of(path).zip(path.parent()).filter(|_| self.grouping == Grouping::Siblings)
-        else {
-            return false;
-        };
+        let (path, is_open) = (self.own.file.path(), self.grouping == Grouping::Siblings && !stages.is_empty());
+        let Some((own, folder)) = Name::of(path).zip(path.parent()).filter(|_| is_open) else { return false };
         let files = self.analysis.database.files().list(folder);
-        let names = || files.iter().filter_map(|file| Name::of(Path::new(file)));
-        let has = |stem, stages: EnumSet<Stage>| names().any(|it| it.stem == stem && stages.contains(it.stage));
-        let stands_alone = |stem| {
-            has(stem, Stage::RayGeneration.into())
-                || has(stem, Stage::Vertex | Stage::Mesh) && has(stem, Stage::Fragment.into())
-        };
-        names().any(|it| stages.contains(it.stage) && it.stem != own.stem && !stands_alone(it.stem))
+        let mut stems: FxHashMap<&str, EnumSet<Stage>> = FxHashMap::default();
+        for name in files.iter().filter_map(|file| Name::of(Path::new(file))).filter(|name| name.stem != own.stem) {
+            *stems.entry(name.stem).or_default() |= name.stage;
+        }
+        stems.into_values().any(|theirs| !theirs.is_disjoint(stages) && !stands_alone(theirs))
     }
+}
+
+fn stands_alone(stages: EnumSet<Stage>) -> bool {
+    stages.contains(Stage::RayGeneration)
+        || stages.contains(Stage::Fragment) && !stages.is_disjoint(Stage::Vertex | Stage::Mesh)
 }

@@ -1,6 +1,6 @@
 //! The numbers that a host program gives when it creates a ray tracing pipeline.
 
-use stagelight_model::Analysis;
+use stagelight_model::{Analysis, Program};
 use stagelight_platform::Stage;
 use stagelight_source::Location;
 
@@ -41,7 +41,11 @@ pub enum Figure {
 
 /// The ray tracing pipelines that the file's entry points are part of.
 pub fn ray_pipelines(analysis: &Analysis) -> Vec<RayPipeline> {
-    super::find(analysis, analysis.program(), Stage::RAY_TRACING).iter().map(summarize).collect()
+    of_program(analysis, analysis.program())
+}
+
+pub(crate) fn of_program(analysis: &Analysis, program: &Program) -> Vec<RayPipeline> {
+    super::find(analysis, program, Stage::RAY_TRACING).iter().map(summarize).collect()
 }
 
 struct Node<'a> {

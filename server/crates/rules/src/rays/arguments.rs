@@ -4,7 +4,7 @@ use stagelight_model::{Constant, Program, Site};
 use stagelight_syntax::ast::ExprId;
 
 use super::flow::{self, RayCall, Value};
-use super::{RAY_CALLS, site_of, uses_any};
+use super::{RAY_CALLS, reaches_any, site_of, uses_any};
 use crate::Rule;
 use crate::finding::{Context, Details};
 use crate::rules::{conflicting_ray_flags, invalid_ray_extents, truncated_ray_argument};
@@ -26,8 +26,7 @@ pub(crate) fn check(context: &mut Context) {
         return;
     }
     let alone = callers.iter().filter_map(|body| flow::of_function(program, body));
-    let entries = program.entry_points().iter();
-    let tracing = entries.filter(|it| callers.iter().any(|body| it.reach(program).contains(body.owner.decl)));
+    let tracing = program.entry_points().iter().filter(|entry| reaches_any(program, entry, RAY_CALLS));
     for call in alone.chain(tracing.filter_map(|entry| flow::of_entry(program, entry))).flat_map(|it| it.calls) {
         truncated_ray_argument::check(context, &call);
         conflicting_ray_flags::check(context, &call);

@@ -8,7 +8,7 @@ use stagelight_platform::Stage;
 use stagelight_source::Location;
 
 use super::flow::{self, Live, Split};
-use super::{SPLITTING, uses_any};
+use super::{SPLITTING, reaches_any};
 use crate::pipeline::{self, Pipeline};
 
 const FRAME_ALIGNMENT: u32 = 16;
@@ -62,8 +62,7 @@ pub(crate) fn of_entry(
     entry: &EntryPoint,
     has_constant_flags: impl Fn() -> bool,
 ) -> Option<Vec<TraceCost>> {
-    let splits = || entry.reach(program).visits.iter().any(|visit| uses_any(&visit.body, SPLITTING));
-    if !Stage::RAY_TRACING.contains(entry.stage) || !splits() {
+    if !Stage::RAY_TRACING.contains(entry.stage) || !reaches_any(program, entry, SPLITTING) {
         return Some(Vec::new());
     }
     let cost = |split: Split| {

@@ -178,6 +178,7 @@ impl Flow<'_> {
     pub(super) fn read(&mut self, place: &Place, site: Site) -> Values {
         let Variable { is_ray_state, is_free, .. } = self.variables[place.variable];
         let ray_state = Cell { value: Value::Runtime, crossed: self.state.crossed, written_at: None };
+        self.steps += place.slots.len() / 8;
         let mut values = Vec::new();
         for (index, qualified) in self.cells(place) {
             let cell = if is_ray_state { ray_state } else { *self.state.cell(index) };
