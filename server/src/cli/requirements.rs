@@ -144,8 +144,9 @@ impl Entry {
         let mut text = format!("{bold}{}{bold:#} at {place}\n", printable(&self.title()));
         text += &row("runs on", AnsiColor::Green.on_default(), &self.working_targets(), "");
         for (targets, Related { location, message }) in self.obstacles() {
-            let cause = format!("{}: {message}", Place::of(location));
+            let cause = Place::of(location).to_string();
             text += &row("not on", AnsiColor::Red.on_default(), &Target::describe(targets), &cause);
+            text += &row("", dim, &format!("  {message}"), "");
         }
         for (_, heading, needs) in self.lists() {
             for (index, Need { name, cause }) in needs.iter().enumerate() {
