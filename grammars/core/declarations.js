@@ -55,7 +55,8 @@ module.exports = {
 
   parameters: ($) => seq('(', anySeparated($.parameter), ')'),
 
-  parameter: ($) => seq(optional($.modifiers), $._type, optional(prec.dynamic(LIKELIHOOD.namedParameter, $.declarator))),
+  parameter: ($) =>
+    seq(optional($.modifiers), $._type, optional(prec.dynamic(LIKELIHOOD.namedParameter, $.declarator))),
 
   type_declaration: ($) => seq(field('type', $.struct_specifier), ';'),
 
@@ -63,5 +64,6 @@ module.exports = {
 
   _struct_head: ($) => seq('struct', optional(field('name', $.identifier))),
 
-  interface_block: ($) => seq(optional(field('name', $.identifier)), field('body', $.members), optional($.declarator), ';'),
+  interface_block: ($) =>
+    seq(optional(field('name', $.identifier)), field('body', $.members), optional($.declarator), ';'),
 };

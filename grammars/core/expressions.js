@@ -37,6 +37,18 @@ const binary = (levels, operand) =>
 const prefix = (operator, operand) =>
   prec.right(PRECEDENCE.prefix, seq(field('operator', operator), field('value', operand)));
 
+/** @type {(condition: Rule, then: Rule, otherwise: Rule) => Rule} */
+const conditional = (condition, then, otherwise) =>
+  prec.right(
+    PRECEDENCE.assignment,
+    seq(
+      prec(PRECEDENCE.conditional, seq(field('condition', condition), '?')),
+      field('then', then),
+      ':',
+      field('otherwise', otherwise),
+    ),
+  );
+
 /**
  * A `_path` can name a type or a value, and only the token after it tells which. Sharing it between declarations
  * and expressions lets the parser read both without forking.
@@ -51,7 +63,8 @@ const rules = {
       alias($._indexed_path, $.index_expression),
     ),
 
-  generic_name: ($) => prec.dynamic(LIKELIHOOD.generic, seq(field('base', $._path), field('arguments', $.generic_arguments))),
+  generic_name: ($) =>
+    prec.dynamic(LIKELIHOOD.generic, seq(field('base', $._path), field('arguments', $.generic_arguments))),
 
   _indexed_path: ($) => seq(field('base', $._path), $._indices),
 
@@ -60,10 +73,22 @@ const rules = {
   _generic_argument: ($) => $._constant,
 
   _constant: ($) =>
-    choice($._path, $._computed, $.unary_expression, $.cast_expression, alias($._constant_operation, $.binary_expression)),
+    choice(
+      $._path,
+      $._computed,
+      $.unary_expression,
+      $.cast_expression,
+      alias($._constant_operation, $.binary_expression),
+      alias($._constant_choice, $.conditional_expression),
+    ),
 
   _constant_operation: ($) =>
-    choice(binary(ARITHMETIC_OPERATORS, $._constant), prec.dynamic(LIKELIHOOD.logicalArgument, binary(LOGICAL_OPERATORS, $._constant))),
+    choice(
+      binary(ARITHMETIC_OPERATORS, $._constant),
+      prec.dynamic(LIKELIHOOD.logicalArgument, binary(LOGICAL_OPERATORS, $._constant)),
+    ),
+
+  _constant_choice: ($) => prec.dynamic(LIKELIHOOD.logicalArgument, conditional($._constant, $._constant, $._constant)),
 
   _expressions: ($) => choice($._expression, $.comma_expression),
 
@@ -97,7 +122,10 @@ const rules = {
     choice(prec(PRECEDENCE.parentheses, seq('(', $._path, ')')), seq('(', $._expressions, ')')),
 
   cast_expression: ($) =>
-    prec.dynamic(LIKELIHOOD.cast, prec(PRECEDENCE.parentheses, seq('(', field('type', $._path), ')', field('value', $._cast_operand)))),
+    prec.dynamic(
+      LIKELIHOOD.cast,
+      prec(PRECEDENCE.parentheses, seq('(', field('type', $._path), ')', field('value', $._cast_operand))),
+    ),
 
   // Begins with no binary operator, so `(a) - b` is always a subtraction.
   _cast_operand: ($) =>
@@ -117,10 +145,13 @@ const rules = {
 
   postfix_expression: ($) => seq(field('value', choice($._path, $._computed)), field('operator', choice('++', '--'))),
 
-  unary_expression: ($) =>
-    choice(prec.dynamic(LIKELIHOOD.sign, prefix(choice('+', '-'), $._expression)), $._prefixed),
+  unary_expression: ($) => choice(prec.dynamic(LIKELIHOOD.sign, prefix(choice('+', '-'), $._expression)), $._prefixed),
 
-  _prefixed: ($) => choice(prefix(choice('!', '~'), $._expression), prec.dynamic(LIKELIHOOD.prefixIncrement, prefix(choice('++', '--'), $._expression))),
+  _prefixed: ($) =>
+    choice(
+      prefix(choice('!', '~'), $._expression),
+      prec.dynamic(LIKELIHOOD.prefixIncrement, prefix(choice('++', '--'), $._expression)),
+    ),
 
   binary_expression: ($) =>
     choice(
@@ -128,27 +159,25 @@ const rules = {
       prec.dynamic(LIKELIHOOD.shiftRight, binary([[PRECEDENCE.shift, ['>>']]], $._expression)),
     ),
 
-  conditional_expression: ($) =>
-    prec.right(
-      PRECEDENCE.assignment,
-      seq(
-        prec(PRECEDENCE.conditional, seq(field('condition', $._expression), '?')),
-        field('then', choice($._expressions, $.initializer_list)),
-        ':',
-        field('otherwise', $._value),
-      ),
-    ),
+  conditional_expression: ($) => conditional($._expression, choice($._expressions, $.initializer_list), $._value),
 
   assignment_expression: ($) =>
     prec.right(
       PRECEDENCE.assignment,
-      seq(field('left', $._expression), field('operator', choice('=', $.compound_assignment)), field('right', $._value)),
+      seq(
+        field('left', $._expression),
+        field('operator', choice('=', $.compound_assignment)),
+        field('right', $._value),
+      ),
     ),
 
   compound_assignment: () => token(choice('+=', '-=', '*=', '/=', '%=', '<<=', '>>=', '&=', '|=', '^=')),
 
   comma_expression: ($) =>
-    prec.left(PRECEDENCE.comma, seq(field('left', $._expressions), field('operator', ','), field('right', $._expression))),
+    prec.left(
+      PRECEDENCE.comma,
+      seq(field('left', $._expressions), field('operator', ','), field('right', $._expression)),
+    ),
 
   initializer_list: ($) => seq('{', withTrailingComma($._value), '}'),
 };

@@ -8,7 +8,10 @@ module.exports = grammar({
 
   extras: ($) => [/[\s\ufeff\u00a0]/, $.comment, $.directive],
 
-  reserved: { global: () => ['if', 'else', 'for', 'while', 'do', 'switch', 'return', 'break', 'continue', 'struct'], none: () => [] },
+  reserved: {
+    global: () => ['if', 'else', 'for', 'while', 'do', 'switch', 'return', 'break', 'continue', 'struct'],
+    none: () => [],
+  },
 
   inline: ($) => [$._expressions, $._value, $._member, $._statement, $._member_name, $._generic_argument, $._condition],
 

@@ -36,9 +36,17 @@ module.exports = grammar(require('./grammar'), {
     _computed: ($, inherited) =>
       choice(inherited, $.character, alias($._generic_member, $.generic_name), alias($._size_query, $.call_expression)),
 
-    _generic_member: ($) => prec.dynamic(LIKELIHOOD.generic, seq(field('base', $.member_expression), field('arguments', $.generic_arguments))),
+    _generic_member: ($) =>
+      prec.dynamic(
+        LIKELIHOOD.generic,
+        seq(field('base', $.member_expression), field('arguments', $.generic_arguments)),
+      ),
 
-    _size_query: ($) => seq(field('base', alias($._size_keyword, $.identifier)), field('arguments', alias($._size_arguments, $.arguments))),
+    _size_query: ($) =>
+      seq(
+        field('base', alias($._size_keyword, $.identifier)),
+        field('arguments', alias($._size_arguments, $.arguments)),
+      ),
 
     _size_keyword: () => 'sizeof',
 
@@ -54,7 +62,10 @@ module.exports = grammar(require('./grammar'), {
     _generic_argument: ($, inherited) => choice(inherited, $._evident_type),
 
     cast_expression: ($, inherited) =>
-      choice(inherited, prec.right(PRECEDENCE.prefix, seq('(', field('type', $._evident_type), ')', field('value', $._value)))),
+      choice(
+        inherited,
+        prec.right(PRECEDENCE.prefix, seq('(', field('type', $._evident_type), ')', field('value', $._value))),
+      ),
 
     _type: ($) =>
       seq(
@@ -65,7 +76,13 @@ module.exports = grammar(require('./grammar'), {
     _specifier: ($) => choice($.struct_specifier, $.enum_specifier),
 
     type_declaration: ($) =>
-      seq(field('type', choice($._specifier, alias($._struct_head, $.struct_specifier), alias($._enum_head, $.enum_specifier))), ';'),
+      seq(
+        field(
+          'type',
+          choice($._specifier, alias($._struct_head, $.struct_specifier), alias($._enum_head, $.enum_specifier)),
+        ),
+        ';',
+      ),
 
     _declaration: ($, inherited) =>
       choice(
@@ -80,9 +97,11 @@ module.exports = grammar(require('./grammar'), {
         $.technique,
       ),
 
-    _local_declaration: ($, inherited) => choice(inherited, $.typedef_declaration, $.using_declaration, $.alias_declaration),
+    _local_declaration: ($, inherited) =>
+      choice(inherited, $.typedef_declaration, $.using_declaration, $.alias_declaration),
 
-    _declarator_suffix: ($, inherited) => choice(inherited, $.semantic, $.annotation, $.bit_width, $.effect_annotations),
+    _declarator_suffix: ($, inherited) =>
+      choice(inherited, $.semantic, $.annotation, $.bit_width, $.effect_annotations),
 
     semantic: ($) => seq(':', field('name', $.identifier)),
 
@@ -102,7 +121,13 @@ module.exports = grammar(require('./grammar'), {
     enum_specifier: ($) => seq($._enum_head, field('body', $.enum_cases)),
 
     _enum_head: ($) =>
-      seq('enum', optional(field('keyword', choice('class', 'struct'))), repeat($.attributes), optional($._type_name), optional($.bases)),
+      seq(
+        'enum',
+        optional(field('keyword', choice('class', 'struct'))),
+        repeat($.attributes),
+        optional($._type_name),
+        optional($.bases),
+      ),
 
     enum_cases: ($) => seq('{', withTrailingComma($.enum_case), '}'),
 
@@ -132,15 +157,26 @@ module.exports = grammar(require('./grammar'), {
 
     // The effects framework's syntax, which the compilers skip.
     technique: ($) =>
-      seq(alias($._technique_keyword, 'technique'), optional($.identifier), optional($.effect_annotations), $.skipped_block),
+      seq(
+        alias($._technique_keyword, 'technique'),
+        optional($.identifier),
+        optional($.effect_annotations),
+        $.skipped_block,
+      ),
 
     _technique_keyword: () => words('technique technique10 technique11 Technique fxgroup'),
 
     effect_annotations: ($) => seq('<', repeat($.effect_annotation), alias($._closing_angle, '>')),
 
-    effect_annotation: ($) => seq($._path, $.identifier, repeat($.dimension), '=', choice($._constant, $.initializer_list), ';'),
+    effect_annotation: ($) =>
+      seq($._path, $.identifier, repeat($.dimension), '=', choice($._constant, $.initializer_list), ';'),
 
-    skipped_block: ($) => seq('{', repeat(choice($.skipped_block, reserved('none', $.identifier), $.number, $.string, $._skipped_symbol)), '}'),
+    skipped_block: ($) =>
+      seq(
+        '{',
+        repeat(choice($.skipped_block, reserved('none', $.identifier), $.number, $.string, $._skipped_symbol)),
+        '}',
+      ),
 
     _skipped_symbol: () => token(prec(-1, /[^\s{}]/)),
   },

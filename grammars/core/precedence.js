@@ -3,8 +3,10 @@ const PRECEDENCE = { comma: 1, assignment: 2, conditional: 3, relational: 11, sh
 
 /** Where text has two readings, the one whose parts add up to more wins. */
 const LIKELIHOOD = {
-  // `a<b> c;` and `a * b;` declare.
-  declaration: 8,
+  // `a<b && c> d;` and `a * b;` declare.
+  declaration: 256,
+  // `no_diff(a)` is no call.
+  typeOperator: 4,
   // `a < b >> (c)` shifts, though `A<B<C>>(d)` calls.
   shiftRight: 3,
   // `f(a < b, c > -d)` has two arguments.

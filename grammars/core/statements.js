@@ -7,13 +7,19 @@ module.exports = {
   block: ($) => seq('{', repeat($._statement), '}'),
 
   _statement: ($) =>
-    choice($._plain_statement, $.attributed_statement, $._local_declaration, alias($._qualified_local, $.qualified_declaration)),
+    choice(
+      $._plain_statement,
+      $.attributed_statement,
+      $._local_declaration,
+      alias($._qualified_local, $.qualified_declaration),
+    ),
 
   _qualified_local: ($) => seq($.modifiers, $._local_declaration),
 
   _local_declaration: ($) => choice($.variable_declaration, $.function_declaration, $.type_declaration),
 
-  attributed_statement: ($) => prec.dynamic(LIKELIHOOD.attributedStatement, seq($.modifiers, field('body', $._plain_statement))),
+  attributed_statement: ($) =>
+    prec.dynamic(LIKELIHOOD.attributedStatement, seq($.modifiers, field('body', $._plain_statement))),
 
   _plain_statement: ($) =>
     choice(
@@ -38,7 +44,12 @@ module.exports = {
 
   if_statement: ($) =>
     prec.right(
-      seq('if', $._parenthesized_condition, field('then', $._statement), optional(seq('else', field('otherwise', $._statement)))),
+      seq(
+        'if',
+        $._parenthesized_condition,
+        field('then', $._statement),
+        optional(seq('else', field('otherwise', $._statement))),
+      ),
     ),
 
   _parenthesized_condition: ($) => seq('(', $._condition, ')'),

@@ -53,7 +53,8 @@ module.exports = dialect(require('../core/grammar'), {
 
     _path: ($, inherited) => choice(inherited, $.spirv_type),
 
-    _computed: ($, inherited) => choice(inherited, alias(choice($._reserved_modifier, 'layout', 'subroutine', 'precision'), $.identifier)),
+    _computed: ($, inherited) =>
+      choice(inherited, alias(choice($._reserved_modifier, 'layout', 'subroutine', 'precision'), $.identifier)),
 
     _declaration: ($, inherited) => choice(inherited, $.precision_declaration, $.qualified_names),
 

@@ -39,11 +39,19 @@ module.exports = dialect(require('../core/hlsl-family'), {
 
     _struct_reference: ($) => seq('struct', field('name', $.identifier)),
 
-    _type: ($, inherited) => choice(inherited, field('type', alias($._enum_reference, $.enum_specifier))),
+    _type: ($, inherited) =>
+      choice(
+        seq(inherited, repeat(alias($._reserved_modifier, $.modifier))),
+        field('type', alias($._enum_reference, $.enum_specifier)),
+      ),
 
     _enum_reference: ($) => seq('enum', field('name', $.identifier)),
 
-    variable_declaration: ($, inherited) => choice(inherited, seq(field('type', $._path), alias($._padding, $.declarator), ';')),
+    variable_declaration: ($, inherited) =>
+      choice(inherited, seq(field('type', $._path), alias($._padding, $.declarator), ';')),
+
+    alias_declaration: ($, inherited) =>
+      choice(inherited, seq('namespace', field('name', $.identifier), '=', field('type', $._path), ';')),
 
     _padding: ($) => $.bit_width,
 
@@ -57,7 +65,11 @@ module.exports = dialect(require('../core/hlsl-family'), {
 
     generic_parameter: ($) =>
       seq(
-        choice(seq(optional($._template_header), choice('class', alias($._type_modifier, $.modifier))), field('type', $._path), seq(alias($._type_modifier, $.modifier), field('type', $._path))),
+        choice(
+          seq(optional($._template_header), choice('class', alias($._type_modifier, $.modifier))),
+          field('type', $._path),
+          seq(alias($._type_modifier, $.modifier), field('type', $._path)),
+        ),
         optional(field('pack', '...')),
         optional(prec.dynamic(LIKELIHOOD.namedParameter, field('name', $.identifier))),
         optional(seq('=', field('value', $._generic_argument))),
@@ -76,7 +88,8 @@ module.exports = dialect(require('../core/hlsl-family'), {
         field('name', choice($.identifier, $.operator_name)),
       ),
 
-    _generic_qualifier: ($) => seq(field('base', choice($.identifier, $.qualified_name)), field('arguments', $.generic_arguments)),
+    _generic_qualifier: ($) =>
+      seq(field('base', choice($.identifier, $.qualified_name)), field('arguments', $.generic_arguments)),
 
     function_declaration: ($) =>
       choice(

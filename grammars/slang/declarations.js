@@ -30,7 +30,9 @@ module.exports = {
     ),
 
   modifier_call: ($) =>
-    prec.right(seq(field('name', alias($._modifier_with_arguments, $.modifier)), optional(field('arguments', $.arguments)))),
+    prec.right(
+      seq(field('name', alias($._modifier_with_arguments, $.modifier)), optional(field('arguments', $.arguments))),
+    ),
 
   _modifier_with_arguments: () =>
     words(`
@@ -106,10 +108,15 @@ module.exports = {
 
   _type: ($, inherited) => choice(inherited, field('type', choice($.pointer_type, $.function_type))),
 
-  let_declaration: ($) => seq(field('keyword', choice('let', 'var')), separated(alias($._typed_name, $.declarator)), ';'),
+  let_declaration: ($) =>
+    seq(field('keyword', choice('let', 'var')), separated(alias($._typed_name, $.declarator)), ';'),
 
   _typed_name: ($) =>
-    seq(field('name', $.identifier), optional(seq($._type_annotation, repeat(choice($.semantic, $.annotation)))), optional($._initializer)),
+    seq(
+      field('name', $.identifier),
+      optional(seq($._type_annotation, repeat(choice($.semantic, $.annotation)))),
+      optional($._initializer),
+    ),
 
   _type_annotation: ($) => seq(':', field('type', $._type_operand)),
 
@@ -133,7 +140,10 @@ module.exports = {
   function_declaration: ($) =>
     seq(
       choice(
-        seq(choice(seq(choice($._type, 'func'), $._declared_name), field('name', '__init')), optional($.generic_parameters)),
+        seq(
+          choice(seq(choice($._type, 'func'), $._declared_name), field('name', '__init')),
+          optional($.generic_parameters),
+        ),
         seq('__func_extension', optional($.generic_parameters), $.identifier, $.arguments),
       ),
       $._function_rest,
@@ -150,7 +160,12 @@ module.exports = {
   generic_parameter: ($) =>
     seq(
       choice(
-        seq(optional(alias($._type_modifier, $.modifier)), optional($._pack), field('name', $.identifier), optional($._bound)),
+        seq(
+          optional(alias($._type_modifier, $.modifier)),
+          optional($._pack),
+          field('name', $.identifier),
+          optional($._bound),
+        ),
         seq('let', optional($._pack), field('name', $.identifier), optional($._type_annotation)),
         seq(optional($._pack), field('type', $._path), field('name', $.identifier)),
       ),
@@ -166,8 +181,23 @@ module.exports = {
   _constraint: ($) =>
     prec.right(
       choice(
-        seq(field('type', $._type_operand), choice(seq(':', separated(field('bound', $._type_operand))), seq(field('operator', '=='), field('bound', $._type_operand)))),
-        seq($._path, $.arguments, optional(choice('implicit', seq(choice('==', '!=', '>', '>=', '<='), choice($.number, seq($._path, optional($.arguments))))))),
+        seq(
+          field('type', $._type_operand),
+          choice(
+            seq(':', separated(field('bound', $._type_operand))),
+            seq(field('operator', '=='), field('bound', $._type_operand)),
+          ),
+        ),
+        seq(
+          $._path,
+          $.arguments,
+          optional(
+            choice(
+              'implicit',
+              seq(choice('==', '!=', '>', '>=', '<='), choice($.number, seq($._path, optional($.arguments)))),
+            ),
+          ),
+        ),
       ),
     ),
 
@@ -183,7 +213,10 @@ module.exports = {
   type_declaration: ($) =>
     choice(
       field('type', $._specifier),
-      seq(field('type', choice(alias($._struct_head, $.struct_specifier), alias($._linked_struct, $.struct_specifier))), ';'),
+      seq(
+        field('type', choice(alias($._struct_head, $.struct_specifier), alias($._linked_struct, $.struct_specifier))),
+        ';',
+      ),
     ),
 
   _linked_struct: ($) => seq($._struct_head, '=', field('bound', $._type_operand)),
@@ -202,14 +235,28 @@ module.exports = {
     ),
 
   alias_declaration: ($) =>
-    seq('typealias', $._type_name, repeat($.where_clause), '=', field('type', $._type_operand), repeat($.where_clause), ';'),
+    seq(
+      'typealias',
+      $._type_name,
+      repeat($.where_clause),
+      '=',
+      field('type', $._type_operand),
+      repeat($.where_clause),
+      ';',
+    ),
 
   associated_type: ($) => seq('associatedtype', $._type_name, optional($.bases), repeat($.where_clause), ';'),
 
   global_generic: ($) =>
     choice(
       seq('type_param', field('name', $.identifier), optional($.bases), repeat($.where_clause), ';'),
-      seq('__generic_value_param', field('name', $.identifier), optional($._type_annotation), optional($._initializer), ';'),
+      seq(
+        '__generic_value_param',
+        field('name', $.identifier),
+        optional($._type_annotation),
+        optional($._initializer),
+        ';',
+      ),
     ),
 
   property_declaration: ($) =>

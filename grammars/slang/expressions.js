@@ -2,7 +2,7 @@
 
 const { anySeparated, withTrailingComma, words } = require('../core/combinators');
 const { prefix } = require('../core/expressions');
-const { PRECEDENCE } = require('../core/precedence');
+const { LIKELIHOOD, PRECEDENCE } = require('../core/precedence');
 
 /** @type {RuleBuilders<string, string>} */
 module.exports = {
@@ -10,7 +10,10 @@ module.exports = {
 
   pack_query: ($) => seq($._pack_keyword, $.arguments),
 
-  _pack_keyword: () => words('__first __last __trimFirst __trimLast __packBranch __func_as_type __shapeConcat __shapePermute __shapeSwap __shapeReduce'),
+  _pack_keyword: () =>
+    words(
+      '__first __last __trimFirst __trimLast __packBranch __func_as_type __shapeConcat __shapePermute __shapeSwap __shapeReduce',
+    ),
 
   _dotted_path: ($) => seq(field('base', $._path), '.', $._member_name),
 
@@ -30,9 +33,20 @@ module.exports = {
   pointer_type: ($) =>
     seq(field('type', choice($._path, $.pointer_type)), repeat(alias($._type_modifier, $.modifier)), '*'),
 
-  function_type: ($) => prec.right(seq('functype', '(', anySeparated(seq(repeat(alias($._reserved_modifier, $.modifier)), $._type_operand)), ')', '->', $._type_operand)),
+  function_type: ($) =>
+    prec.right(
+      seq(
+        'functype',
+        '(',
+        anySeparated(seq(repeat(alias($._reserved_modifier, $.modifier)), $._type_operand)),
+        ')',
+        '->',
+        $._type_operand,
+      ),
+    ),
 
-  intersection_type: ($) => prec.left(1, seq(field('left', $._type_operand), field('operator', '&'), field('right', $._path))),
+  intersection_type: ($) =>
+    prec.left(1, seq(field('left', $._type_operand), field('operator', '&'), field('right', $._path))),
 
   _operated_type: ($) => prec.right(seq(alias($._type_operator, $.modifier), field('type', $._type_operand))),
 
@@ -44,7 +58,7 @@ module.exports = {
     choice(
       inherited,
       $.spirv_asm_expression,
-      alias(choice($._reserved_modifier, 'var', 'let', 'func', 'layout'), $.identifier),
+      alias(choice($._reserved_modifier, $._type_operator, 'var', 'let', 'func', 'layout'), $.identifier),
     ),
 
   parenthesized_expression: ($, inherited) => choice(inherited, seq('(', ')')),
@@ -59,7 +73,13 @@ module.exports = {
     choice(
       inherited,
       prefix(choice('*', '&', 'try', 'new'), $._expression),
-      seq(field('operator', alias($._type_operator, $.modifier)), prec.right(PRECEDENCE.prefix, field('value', $._expression))),
+      prec.dynamic(
+        LIKELIHOOD.typeOperator,
+        seq(
+          field('operator', alias($._type_operator, $.modifier)),
+          prec.right(PRECEDENCE.prefix, field('value', $._expression)),
+        ),
+      ),
     ),
 
   arguments: ($) => seq('(', withTrailingComma($._value), ')'),
@@ -67,12 +87,23 @@ module.exports = {
   binary_expression: ($, inherited) =>
     choice(
       inherited,
-      prec.left(PRECEDENCE.relational, seq(field('left', $._expression), field('operator', choice('is', 'as')), field('right', $._expression))),
+      prec.left(
+        PRECEDENCE.relational,
+        seq(
+          field('left', $._expression),
+          field('operator', choice('is', 'as')),
+          field('right', choice($._expression, $.pointer_type)),
+        ),
+      ),
     ),
 
   lambda_expression: ($) =>
     prec.right(
-      seq(field('parameters', alias($._lambda_parameters, $.parameters)), '=>', field('body', choice($._expression, $.block))),
+      seq(
+        field('parameters', alias($._lambda_parameters, $.parameters)),
+        '=>',
+        field('body', choice($._expression, $.block)),
+      ),
     ),
 
   _lambda_parameters: ($) => seq('(', withTrailingComma(alias($._lambda_parameter, $.parameter)), ')'),

@@ -19,6 +19,8 @@ module.exports = dialect(require('../core/hlsl-family'), {
     [$._expression, $.pointer_type],
     [$._type, $._expression],
     [$._computed, $._lambda_parameter],
+    [$._computed, $.unary_expression],
+    [$._modifier, $._computed, $.unary_expression],
   ],
 
   rules: { ...require('./declarations'), ...require('./statements'), ...require('./expressions') },

@@ -35,5 +35,14 @@ module.exports = {
   intrinsic_statement: ($) => seq('__intrinsic_asm', separated($._expression), ';'),
 
   static_for_statement: ($) =>
-    seq('$', 'for', '(', field('name', $.identifier), alias($._reserved_modifier, 'in'), field('value', $._expression), ')', field('body', $._statement)),
+    seq(
+      '$',
+      'for',
+      '(',
+      field('name', $.identifier),
+      alias($._reserved_modifier, 'in'),
+      field('value', $._expression),
+      ')',
+      field('body', $._statement),
+    ),
 };

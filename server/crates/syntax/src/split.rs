@@ -118,6 +118,7 @@ impl<'a> Scanner<'a> {
         let [Some(next), after, _] = self.peek() else { return false };
         match next.text {
             b"}" | b"::" => false,
+            b"const" => next.indent.is_none(),
             b"[" => after.is_some_and(|size| size.is("]") || size.text[0].is_ascii_digit()) || next.indent.is_none(),
             _ if next.is_word() => after.is_none_or(|after| after.is_any(";,[=:(")),
             _ => true,

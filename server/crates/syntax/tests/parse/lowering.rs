@@ -51,6 +51,7 @@ fn angle_brackets_are_generics_only_where_they_must_be() {
             ("g(a < b, c > -d);", "g((Less a b) (Greater c (Negate d)))"),
             ("g(a < b, c > d);", "g((Less a b) (Greater c d))"),
             ("x = a < b ? c : d > (e);", "(= x (?: (Less a b) c (Greater d e)))"),
+            ("A<T, b ? 1 : 2, c == d> x;", "(var x A<T (?: b 1 2) (Equal c d)>)"),
             ("x = A<B<C>>(d);", "(= x A<B<C>>(d))"),
             ("x = a < b >> (c);", "(= x (Less a (ShiftRight b c)))"),
         ],
@@ -124,6 +125,7 @@ fn statements() {
             ("int* p = &a; *p = p->b * c;", "(var p int* =[(AddressOf a)]) (= (Dereference p) (Multiply p.b c))"),
             ("g((int a) => a + 1, b is T,);", "g((Lambda ? (var a int) (return (Add a 1))) (Is b T))"),
             ("x = spirv_asm { result:$$T = OpFAdd $a %b; };", "(= x (opaque T a))"),
+            ("x = T is half* && no_diff(a) + expand;", "(= x (And (Is T half*) (Add (Transparent a) expand)))"),
             ("no_diff float a = no_diff g();", "(var a [no_diff] float =[(Transparent g())])"),
         ],
     );
