@@ -112,6 +112,10 @@ fn workgroup_stage(program: &Program, function: DeclRef) -> Option<Stage> {
     let decl = program.decl(function);
     // A `[shader]` that names no stage is somebody's mistake or a newer stage, and not a compute shader.
     decl.attribute("numthreads").filter(|_| decl.attribute("shader").is_none())?;
+    // DXC lets the attribute stray onto a helper.
+    if program.type_of(&function.into()).scalar().is_some() {
+        return None;
+    }
     let dispatches_mesh =
         || Reach::new(program, [function], None).uses().any(|it| it.used.row.has_role("dispatch-mesh"));
     let has_mesh_output = program.varyings(function).iter().any(|varying| varying.position.is_mesh_output());

@@ -84,7 +84,9 @@ fn report_overlap(
     let refusing = if is_refused_everywhere { EnumSet::all() } else { Api::Direct3D.targets() };
     let index = first.index.max(second.index);
     let message = format!("`{}{index}` is {} twice", split_index(&semantic.name).0, second.action());
-    match second.value.is_some() && !has_location {
+    // Barycentrics with and without perspective are two built-ins outside Direct3D.
+    let is_flat_on_screen = |element: &Element| program.decl(element.varying.leaf()).has_modifier("noperspective");
+    match second.value.is_some() && !has_location && is_flat_on_screen(first) == is_flat_on_screen(second) {
         true => second
             .report_strictly_on(context, &RULE, message, refusing, |it| it.related(first_semantic.site, "first here")),
         false => drop(second.report(context, &RULE, message).on(refusing).related(first_semantic.site, "first here")),

@@ -1,4 +1,5 @@
 use stagelight_model::{Body, Program, Severity, Use};
+use stagelight_platform::RowKind;
 use stagelight_source::Span;
 use stagelight_syntax::ast::ExprKind;
 
@@ -25,7 +26,9 @@ image.sample[i][xy] = color;
 fn check(context: &mut Context) {
     let program = context.program;
     for body in program.bodies() {
-        for used in body.uses.iter().filter(|used| used.arguments.len() == 1 && used.row.has_role("first-sample")) {
+        for used in body.uses.iter().filter(|used| {
+            used.row.kind == RowKind::Method && used.arguments.len() == 1 && used.row.has_role("first-sample")
+        }) {
             let Some(expr) = used.expr else { continue };
             let site = body.site(program.item(body.item())[expr].span);
             context

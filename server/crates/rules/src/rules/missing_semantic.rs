@@ -110,6 +110,11 @@ mod tests {
     }
 
     #[test]
+    fn a_helper_with_a_stray_group_size_is_no_entry_point() {
+        check("//- a.hlsl\n[numthreads(16, 1, 1)] bool is_near(float depth) { return depth < 1; }");
+    }
+
+    #[test]
     fn a_pixel_shaders_result_becomes_its_target() {
         let text = fixed_by("//- a.hlsl stage=fragment\nfloat4 main() { return 0; }", "SV_Target");
         assert!(text.contains("main() : SV_Target {"));

@@ -1,5 +1,6 @@
+use rustc_hash::FxHashSet;
 use stagelight_model::Severity;
-use stagelight_platform::Api;
+use stagelight_platform::{Api, Stage};
 
 use crate::Rule;
 use crate::finding::Context;
@@ -22,14 +23,17 @@ float4 main() : SV_Target8
 
 fn check(context: &mut Context) {
     let program = context.program;
-    for element in all_elements(program) {
+    let mut reported = FxHashSet::default();
+    // A payload's semantic marks the whole struct, and numbers nothing.
+    for element in all_elements(program).filter(|element| !Stage::RAY_TRACING.contains(element.point.stage)) {
         let Some((value, targets)) = element.legal_value(program.language) else { continue };
         let Some(count) = value.index_count().filter(|_| !value.is_ordinary_at(element.point)) else { continue };
         let is_array = value.dxc_types(element.point).is_some_and(|types| types.contains("[]"));
         let last =
             if count > 1 { element.index.saturating_add(rows(&element.varying.ty).max(1) - 1) } else { element.index };
         // The leaves of a struct add up to one array of tessellation factors.
-        if last < count || is_array {
+        if last < count || is_array || !reported.insert((element.entry.function, element.semantic().map(|it| it.owner)))
+        {
             continue;
         }
         let range = if count == 1 { "no index but 0".to_owned() } else { format!("the indices 0 to {}", count - 1) };
@@ -50,6 +54,15 @@ mod tests {
             "//- a.hlsl stage=fragment target=sm6.0
             void main(out float4 first[2] : SV_Target5,
                 out float4 last[2] : SV_Target7) {} //~ error[semantic-index] this reaches 8",
+        );
+    }
+
+    #[test]
+    fn a_payloads_members_take_no_indices() {
+        check(
+            "//- a.slang
+            struct Load { float near; float far; };
+            [shader(\"miss\")] void main(inout Load load : SV_RayPayload) {}",
         );
     }
 

@@ -65,8 +65,7 @@ fn nearest(points: &[SignaturePoint], wrong: SignaturePoint) -> Vec<SignaturePoi
     let distance = |point: &SignaturePoint| match () {
         () if point.stage == wrong.stage => 0,
         () if point.position == wrong.position => 1,
-        () if point.position.is_output() == wrong.position.is_output() => 2,
-        () => 3,
+        () => 2,
     };
     let least = points.iter().map(distance).min();
     let mut nearest: Vec<_> = points.iter().copied().filter(|point| Some(distance(point)) == least).collect();

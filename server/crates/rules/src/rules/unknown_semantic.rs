@@ -1,7 +1,7 @@
 use rustc_hash::FxHashSet;
 use stagelight_model::{DeclRef, Program, Semantic, Severity};
-use stagelight_platform::Language;
 use stagelight_platform::semantics::{SystemValue, has_system_prefix, split_index};
+use stagelight_platform::{Language, Stage};
 
 use crate::finding::Context;
 use crate::fixes::editable;
@@ -31,12 +31,14 @@ fn check(context: &mut Context) {
     let is_unknown = |semantic: &Semantic| {
         has_system_prefix(&semantic.name) && SystemValue::find(program.language, &semantic.name).is_none()
     };
-    let mut reported = FxHashSet::default();
+    // DXC ignores a payload's semantic, and older shaders mark it `SV_RayPayload`.
+    let ray_shaders = program.entry_points().iter().filter(|entry| Stage::RAY_TRACING.contains(entry.stage));
+    let mut settled: FxHashSet<_> = ray_shaders.flat_map(|entry| program.parameters(entry.function)).collect();
     for element in all_elements(program) {
         if let Some(semantic) = element.semantic().filter(|it| is_unknown(it)) {
             let (message, fix) = explain(program, semantic);
             element.report(context, &RULE, message).fixes(fix);
-            reported.insert(semantic.owner);
+            settled.insert(semantic.owner);
         }
     }
     let own_items = program.unit.items.iter().zip(0..).filter(|(placed, _)| placed.module == 0);
@@ -44,7 +46,7 @@ fn check(context: &mut Context) {
         placed.tree.decl_ids().take_while(|&decl| !placed.tree[decl].is_local).map(move |decl| DeclRef { item, decl })
     });
     for semantic in outlines.filter_map(|decl| program.semantic_of(decl)) {
-        if is_unknown(&semantic) && !reported.contains(&semantic.owner) {
+        if is_unknown(&semantic) && !settled.contains(&semantic.owner) {
             let (message, fix) = explain(program, &semantic);
             context.report(&RULE, semantic.site, message).severity(Severity::Warning).fixes(fix);
         }
@@ -80,6 +82,15 @@ mod tests {
         let shader = "float4 main(out float size : SV_PointSize) : SV_Position { size = 1; return 0; }";
         check(&format!("//- a.slang stage=vertex\n{shader}"));
         check(&format!("//- a.hlsl stage=vertex\n{shader} //~ error[unknown-semantic] in Slang, but not in HLSL"));
+    }
+
+    #[test]
+    fn dxc_ignores_a_payloads_semantic() {
+        check(
+            "//- a.hlsl target=sm6.3
+            struct Load { float value; };
+            [shader(\"miss\")] void main(inout Load load : SV_RayPayload) {}",
+        );
     }
 
     #[test]
