@@ -18,16 +18,18 @@ pub(crate) struct Known {
     pub origin: Site,
 }
 
-/// Each function is looked at alone, which serves libraries, and then with the values that entry points pass to it.
+/// Each helper is looked at alone, which serves libraries, and then with the values that entry points pass to it.
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;
     let callers: Vec<_> = program.bodies().filter(|body| uses_any(body, RAY_CALLS)).collect();
     if callers.is_empty() {
         return;
     }
-    let alone = callers.iter().filter_map(|body| flow::of_function(program, body));
     let tracing = program.entry_points().iter().filter(|entry| reaches_any(program, entry, RAY_CALLS));
-    for call in alone.chain(tracing.filter_map(|entry| flow::of_entry(program, entry))).flat_map(|it| it.calls) {
+    let (followed, inlined): (Vec<_>, Vec<_>) =
+        tracing.filter_map(|entry| Some((entry.function, flow::of_entry(program, entry)?))).unzip();
+    let helpers = callers.iter().filter(|body| !followed.contains(&body.owner.decl));
+    for call in helpers.filter_map(|body| flow::of_function(program, body)).chain(inlined).flat_map(|it| it.calls) {
         truncated_ray_argument::check(context, &call);
         conflicting_ray_flags::check(context, &call);
         invalid_ray_extents::check(context, &call);

@@ -29,7 +29,7 @@ fn check(context: &mut Context) {
     let (analysis, program) = (context.analysis, context.program);
     let has_task_payload =
         program.entry_points().iter().any(|it| matches!(it.stage, Stage::Amplification | Stage::Mesh));
-    let raster = has_task_payload.then(|| pipeline::find(analysis, program, RASTER)).unwrap_or_default();
+    let raster = if has_task_payload { pipeline::find(analysis, program, RASTER) } else { Vec::new() };
     for pipeline in pipeline::find(analysis, program, Stage::RAY_TRACING).iter().chain(&raster) {
         let sent: Vec<_> = pipeline.shaders().flat_map(|shader| shader.sends()).collect();
         let taken: Vec<_> = pipeline.shaders().flat_map(|shader| shader.takes()).collect();
