@@ -64,6 +64,15 @@ fn a_built_in_shows_its_stages_targets_and_needs() {
 }
 
 #[test]
+fn a_capability_shows_only_in_the_stage_that_needs_it() {
+    let text = "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() { int id = gl_PrimitiveID; }";
+    for (name, needs_it) in [("a.frag", true), ("a.rchit", false)] {
+        let hover = Editor::new(&[(name, text)]).ask("hover", "|gl_PrimitiveID");
+        assert_eq!(hover["contents"]["value"].as_str().unwrap().contains("`Geometry`"), needs_it, "{hover}");
+    }
+}
+
+#[test]
 fn a_system_value_shows_what_it_becomes_in_its_stage() {
     let text = "struct P { int a; };\n[shader(\"closesthit\")] void main(inout P p, uint id : SV_PrimitiveID) {}";
     let parts = ["`BuiltIn PrimitiveId`", "`gl_PrimitiveID`", "`PrimitiveIndex()`", "`optixGetPrimitiveIndex()`"];

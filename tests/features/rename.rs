@@ -96,6 +96,8 @@ fn what_the_languages_tie_to_a_name_follows_it() {
         int f<T : I>(T t, A a, B b) { return t.NEW() + a.NEW() + b.area(); }";
     assert_renames("a.slang", "area", shapes);
     assert_renames("a.hlsl", "patch", "void NEW() {}\n[patchconstantfunc(\"NEW\")] void main() {}");
+    assert_renames("a.hlsl", "miss", "void NEW() {}\nstruct [raypayload] P { int a : read(caller) : write(miss); };");
+    assert_renames("a.hlsl", "Scene", "struct NEW { int a; }; ConstantBuffer<NEW> Scene; int f() { return Scene.a; }");
     assert_renames("a.hlsl", "t0", "Texture2D NEW : register(t0); float4 f() { return NEW[uint2(0, 0)]; }");
     assert_renames(
         "a.frag",

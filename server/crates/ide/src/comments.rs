@@ -34,7 +34,8 @@ fn trailing(after: &str) -> Option<&str> {
 /// Without the marks of `///<`, `/**` and `// -----`.
 fn undecorated(line: &str) -> &str {
     let line = line.trim().trim_start_matches(['/', '*', '!', '<']).trim_end_matches('*').trim();
-    if line.chars().all(|character| matches!(character, '-' | '=' | '/')) { "" } else { line }
+    let unruled = line.trim_matches(['-', '=']);
+    if line.len() - unruled.len() > 2 { unruled.trim() } else { line }
 }
 
 fn without_line_end(text: &str) -> Option<&str> {

@@ -84,7 +84,7 @@ pub fn completions(analysis: &Analysis, at: &Location) -> Completions {
 /// Markdown for the item with that label.
 pub fn completion_documentation(analysis: &Analysis, at: &Location, label: &str) -> Option<String> {
     let item = completions(analysis, at).items.into_iter().find(|item| item.label == label)?;
-    Some(documentation(analysis.program(), &item.meaning?, label, None))
+    Some(documentation(analysis.program(), &item.meaning?, label, None, None))
 }
 
 struct List<'a> {

@@ -7,6 +7,7 @@ mod layout;
 use stagelight_model::{Analysis, DeclRef, Instance, Program, Site, Use};
 use stagelight_source::{Location, Macro, Span};
 
+use crate::availability::stages_at;
 use crate::comments;
 use crate::cursor::mentions_at;
 use crate::describe::{self, Label, shortened};
@@ -26,7 +27,8 @@ pub fn hover(analysis: &Analysis, at: &Location) -> Option<Hover> {
     let (program, mentions) = mentions_at(analysis, at)?;
     let mention = &mentions[0];
     let used = mention.site.and_then(|site| use_at(program, site));
-    let main = documentation(program, &mention.meaning, &mention.name, used);
+    let inside = mention.site.and_then(|site| program.body_at(site)).map(|body| body.owner.decl);
+    let main = documentation(program, &mention.meaning, &mention.name, inside, used);
     let more = [in_context(analysis, program, mention), entry::trace_cost_at(analysis, &mention.location, used)];
     Some(Hover {
         span: mention.location.span,
@@ -34,8 +36,14 @@ pub fn hover(analysis: &Analysis, at: &Location) -> Option<Hover> {
     })
 }
 
-/// What holds wherever the name is used.
-pub(crate) fn documentation(program: &Program, meaning: &Meaning, name: &str, used: Option<&Use>) -> String {
+/// What a hover and a completion both show. `inside` is the declaration around the name.
+pub(crate) fn documentation(
+    program: &Program,
+    meaning: &Meaning,
+    name: &str,
+    inside: Option<DeclRef>,
+    used: Option<&Use>,
+) -> String {
     let fenced = |code: String| fenced(program.language, &code);
     match meaning {
         Meaning::Declared(instance) => paragraphs([
@@ -44,7 +52,9 @@ pub(crate) fn documentation(program: &Program, meaning: &Meaning, name: &str, us
             comment(program, instance),
             layout::describe(program, instance).unwrap_or_default(),
         ]),
-        Meaning::Builtin(row) => builtin::row(program, row, name, used.and_then(|used| used.overload)),
+        Meaning::Builtin(row) => {
+            builtin::row(program, row, name, used.and_then(|used| used.overload), stages_at(program, inside))
+        }
         Meaning::Swizzle(ty) => fenced(format!("{} {name}", program.display(ty))),
         Meaning::Macro(definition) => paragraphs([
             fenced(format!(
@@ -57,6 +67,7 @@ pub(crate) fn documentation(program: &Program, meaning: &Meaning, name: &str, us
         Meaning::MacroParameter(_) => format!("{} is a parameter of this macro.", code(name)),
         Meaning::Semantic(owner) => builtin::semantic(program, name, *owner),
         Meaning::Capability => builtin::capability(program, name),
+        Meaning::PayloadAccess => "The stages that may read, or write, this field of a ray payload.".to_owned(),
         Meaning::File(file) => code(file.path().display().to_string().replace(['\r', '\n'], " ")),
     }
 }

@@ -19,6 +19,8 @@ pub enum Meaning {
     /// With the declaration that carries it.
     Semantic(Option<DeclRef>),
     Capability,
+    /// A payload field's `read(…)` or `write(…)`.
+    PayloadAccess,
     File(Arc<SourceFile>),
 }
 
@@ -89,6 +91,7 @@ impl Meaning {
             Self::Macro(_) => Kind::Macro,
             Self::MacroParameter(_) => Kind::Parameter,
             Self::Semantic(_) | Self::Capability => Kind::Label,
+            Self::PayloadAccess => Kind::Keyword,
             Self::File(_) => Kind::File,
         }
     }

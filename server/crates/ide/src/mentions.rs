@@ -61,7 +61,12 @@ impl<F: Fn(Span) -> bool> Lister<'_, F> {
             _ => &[],
         };
         // The `t0` of `register(t0)` is part of the annotation, and no name of the program.
-        annotations.iter().for_each(|it| self.row(RowKind::Keyword, &it.name, it.span));
+        for annotation in annotations {
+            match annotation.name.text.as_str() {
+                "read" | "write" => self.add(annotation.span, Role::Read, || Some(Meaning::PayloadAccess)),
+                _ => self.row(RowKind::Keyword, &annotation.name, annotation.span),
+            }
+        }
     }
 
     fn row(&mut self, kind: RowKind, name: &Name, span: Span) {

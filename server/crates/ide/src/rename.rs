@@ -64,7 +64,7 @@ fn renameable<'a>(analysis: &'a Analysis, at: &Location) -> Result<(&'a Program,
         Meaning::Macro(_) | Meaning::MacroParameter(_) => None,
         Meaning::File(_) => Some("names a file"),
         Meaning::Semantic(_) => Some("is a semantic"),
-        Meaning::Builtin(_) | Meaning::Swizzle(_) | Meaning::Capability => Some("is built in"),
+        Meaning::Builtin(_) | Meaning::Swizzle(_) | Meaning::Capability | Meaning::PayloadAccess => Some("is built in"),
     });
     obstacle.map(|reason| format!("`{name}` {reason}")).map_or(Ok((program, mentions)), Err)
 }

@@ -187,16 +187,22 @@ fn token(text: &[u8]) -> (usize, TokenKind) {
         [first, ..] if is_word_character((*first).into()) => {
             (run(|byte| is_word_character(byte.into())), TokenKind::Word)
         }
-        [b'"', rest @ ..] => {
-            let mut is_escaped = false;
-            let end = rest.iter().position(|&byte| {
-                let ends = matches!(byte, b'\r' | b'\n') || (byte == b'"' && !is_escaped);
-                is_escaped = byte == b'\\' && !is_escaped;
-                ends
-            });
-            (1 + end.map_or(rest.len(), |end| end + usize::from(rest[end] == b'"')), TokenKind::String)
-        }
+        [b'"', ..] => (string_length(text), TokenKind::String),
         [b':', b':', ..] | [b'-', b'>', ..] => (2, TokenKind::Punctuation),
         _ => (1, TokenKind::Punctuation),
+    }
+}
+
+/// An unclosed string runs to the end of its line.
+fn string_length(text: &[u8]) -> usize {
+    let mut length = 1;
+    loop {
+        length += match text[length..] {
+            [] | [b'\r' | b'\n', ..] => return length,
+            [b'"', ..] => return length + 1,
+            [b'\\', b'\r', b'\n', ..] => 3,
+            [b'\\', _, ..] => 2,
+            _ => 1,
+        };
     }
 }

@@ -137,6 +137,9 @@ impl Piece {
         let is_file: Vec<_> = self.map.files.iter().map(|file| file.path() == path).collect();
         let start_in_file = |it: &Arc<Macro>| (it.location.file.path() == path).then_some(it.location.span.start);
         let macro_starts: Vec<_> = self.map.macros.iter().map(start_in_file).collect();
+        if !is_file.contains(&true) && macro_starts.iter().all(Option::is_none) {
+            return Vec::new();
+        }
         let copy_in = |segment: &Segment| {
             let spelling = match segment.body {
                 Some(body) => body.span.shifted(macro_starts[body.definition as usize]?),

@@ -1,8 +1,8 @@
 //! Hovers for what the platforms provide: built-ins, system values and capabilities.
 
 use enumset::EnumSet;
-use stagelight_model::{DeclRef, Program};
-use stagelight_platform::catalogue::Signature;
+use stagelight_model::{DeclRef, Program, Type};
+use stagelight_platform::catalogue::{Fact, Signature};
 use stagelight_platform::semantics::{SignaturePoint, SystemValue, has_system_prefix};
 use stagelight_platform::{
     Alternative, Capabilities, Language, Requirement, Row, RowKind, Stage, Switch, Target, prose,
@@ -15,11 +15,19 @@ use crate::markdown::{code, code_list, fenced, paragraphs, table};
 const MOST_OVERLOADS: usize = 6;
 const MOST_ALTERNATIVES: usize = 6;
 
-pub fn row(program: &Program, row: &'static Row, written: &str, overload: Option<&'static Signature>) -> String {
+/// `stages` are those in which it is used, where they are known.
+pub fn row(
+    program: &Program,
+    row: &'static Row,
+    written: &str,
+    overload: Option<&'static Signature>,
+    stages: EnumSet<Stage>,
+) -> String {
     let ways = Demands::of(row, overload);
     let facts = |key, label: &str, format: fn(Vec<&'static str>) -> String| {
-        let mut values: Vec<_> =
-            ways[0].conditions().flat_map(|it| &it.facts).filter(|it| it.key == key).map(|it| it.value).collect();
+        let own =
+            ways[0].conditions().flat_map(|it| &it.facts).filter(|it| it.key == key && applies(program, it, stages));
+        let mut values: Vec<_> = own.map(|fact| fact.value).collect();
         values.dedup();
         (!values.is_empty()).then(|| format!("- {label}: {}", format(values)))
     };
@@ -33,7 +41,29 @@ pub fn row(program: &Program, row: &'static Row, written: &str, overload: Option
         facts("implies", "Also enables", words),
     ];
     let lines: Vec<_> = lines.into_iter().flatten().collect();
-    paragraphs([fenced(program.language, &signatures(row, written, overload)), row.doc.to_owned(), lines.join("\n")])
+    paragraphs([
+        fenced(program.language, &signatures(row, written, overload)),
+        prose_of(program, row, written),
+        lines.join("\n"),
+    ])
+}
+
+fn applies(program: &Program, fact: &Fact, stages: EnumSet<Stage>) -> bool {
+    let holds_in = |stage| {
+        let situation = program.situation(Target::Vulkan14, stage);
+        fact.condition.as_ref().is_none_or(|it| !it.targets_meeting(&situation).is_disjoint(program.targets))
+    };
+    if stages.is_empty() { holds_in(None) } else { stages.iter().map(Some).any(holds_in) }
+}
+
+fn prose_of(program: &Program, row: &Row, written: &str) -> String {
+    match program.shaped_type(written).filter(|(scalar, _)| *scalar == row) {
+        Some((_, Type::Vector(_, length))) => format!("A vector of {length} {} components.", code(row.path)),
+        Some((_, Type::Matrix(_, rows, columns))) => {
+            format!("A matrix of {}, with {rows} rows and {columns} columns.", code(row.path))
+        }
+        _ => row.doc.to_owned(),
+    }
 }
 
 fn signatures(row: &'static Row, written: &str, overload: Option<&'static Signature>) -> String {
@@ -60,6 +90,7 @@ fn stages_and_targets(language: Language, targets_in: impl Fn(Stage) -> EnumSet<
         }
     }
     let line = |&(stages, targets): &(EnumSet<Stage>, EnumSet<Target>)| {
+        let targets = targets & stages.iter().map(|stage| stage.targets(language)).sum::<EnumSet<_>>();
         let stages = if stages == all_stages { "every stage".to_owned() } else { Stage::describe(stages) };
         format!("- In {stages}, on {}", Target::describe(targets))
     };

@@ -3,7 +3,7 @@
 use enumset::EnumSet;
 use stagelight_model::{Analysis, DeclRef, Program, Use};
 use stagelight_platform::{Target, prose};
-use stagelight_rules::{EntryRequirements, Need, TraceCost, requirements, trace_costs};
+use stagelight_rules::{EntryRequirements, Need, Related, TraceCost, requirements, trace_costs};
 use stagelight_source::Location;
 
 use crate::availability::entries_reaching;
@@ -45,11 +45,11 @@ fn requirements_list(entry: &EntryRequirements) -> String {
     let working = working_targets(entry);
     let mut lines: Vec<_> =
         (!working.is_empty()).then(|| format!("- Runs on {}", Target::describe(working))).into_iter().collect();
-    let blocked: Vec<_> =
-        entry.targets.iter().filter_map(|it| Some((it.target, &it.obstacle.as_ref()?.location))).collect();
-    for run in blocked.chunk_by(|a, b| a.1 == b.1) {
+    let blocked: Vec<_> = entry.targets.iter().filter_map(|it| Some((it.target, it.obstacle.as_ref()?))).collect();
+    for run in blocked.chunk_by(|a, b| a.1.location == b.1.location) {
         let targets = Target::describe(run.iter().map(|(target, _)| *target).collect());
-        lines.push(format!("- Not on {targets}{}", cause(run[0].1)));
+        let Related { location, message } = run[0].1;
+        lines.push(format!("- Not on {targets}: {}{}", escaped(message), cause(location)));
     }
     let needs = [
         ("Shader model", entry.shader_model.as_slice()),
@@ -71,7 +71,7 @@ fn cause(location: &Location) -> String {
 
 /// For the name of a call that traces a ray or calls a shader.
 pub fn trace_cost_at(analysis: &Analysis, name: &Location, used: Option<&Use>) -> Option<String> {
-    used?.expr?;
+    used?.row.conditions.fact("role")?;
     let is_here = |it: &TraceCost| it.call.file.path() == name.file.path() && it.call.span.contains(name.span);
     let is_callee =
         |it: &TraceCost| !name.file.text()[it.call.span.start as usize..name.span.start as usize].contains('(');

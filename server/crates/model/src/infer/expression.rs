@@ -34,7 +34,10 @@ impl Inference<'_> {
     }
 
     pub(super) fn generic_argument(&mut self, id: ExprId) -> Type {
-        let ty = self.expr(id);
+        // In `ConstantBuffer<Scene> Scene`, the variable does not hide its own type.
+        let names_type = matches!(&self.item[id].kind, ExprKind::Name(name)
+            if !self.names.contains_key(name) && !self.program.lookup(&self.scope, name, Want::Type).decls.is_empty());
+        let ty = self.wanted(id, if names_type { Want::Type } else { Want::Anything });
         if self.is_type(id) {
             return ty;
         }
