@@ -23,6 +23,7 @@ pub(crate) struct Unmet<'a> {
 }
 
 /// What is wrong on some targets.
+#[derive(Clone)]
 pub(crate) struct Explanation {
     pub rule: &'static Rule,
     pub message: String,
@@ -90,7 +91,7 @@ fn report(context: &mut Context, unmet: &Unmet, failing: EnumSet<Target>, reache
     });
     for target in failing {
         let unmet = &Unmet { situation: Situation { target, ..unmet.situation }, ..*unmet };
-        let Some(Explanation { rule, message, fixes }) = explain_header(program, unmet) else { continue };
+        let Some(Explanation { rule, message, fixes }) = explain_header(context, unmet) else { continue };
         let fixes = use_counterpart(program, unmet.body, unmet.used, &unmet.situation).into_iter().chain(fixes);
         let details = context.report(rule, unmet.body.site(unmet.used.span), message);
         let details = details.on(target.into()).about(unmet.used.row.path).fixes(fixes);
@@ -101,12 +102,13 @@ fn report(context: &mut Context, unmet: &Unmet, failing: EnumSet<Target>, reache
 }
 
 /// In GLSL, what fits the target and the stage fails on the file's `#version` or `#extension` lines.
-fn explain_header(program: &Program, unmet: &Unmet) -> Option<Explanation> {
+fn explain_header(context: &mut Context, unmet: &Unmet) -> Option<Explanation> {
+    let program = context.program;
     let Situation { target, stage, .. } = unmet.situation;
     if program.language != Language::Glsl || !unmet.requirement.targets_in(stage).contains(target) {
         return Some(explain(program, unmet));
     }
-    missing_extension::explain(program, &describe(unmet.used.row), unmet.requirement, &unmet.situation)
+    missing_extension::explain(context, &describe(unmet.used.row), unmet.requirement, &unmet.situation)
 }
 
 fn explain(program: &Program, unmet: &Unmet) -> Explanation {
@@ -184,7 +186,7 @@ pub(crate) fn describe_least(legal: EnumSet<Target>, failing: Target) -> String 
     if names.is_empty() { String::new() } else { format!("; it needs {}", names.join(", or ")) }
 }
 
-pub(crate) fn describe_switches(alternative: &Alternative, situation: &Situation) -> String {
+fn describe_switches(alternative: &Alternative, situation: &Situation) -> String {
     prose::all_of((alternative.switches - situation.switches).iter().map(|switch| match switch {
         Switch::SixteenBitTypes => "`--enable-16bit-types`",
         Switch::Hlsl2021 => "HLSL 2021",

@@ -1,10 +1,12 @@
 //! What a check is given, and what it reports.
 
 use enumset::EnumSet;
+use rustc_hash::FxHashMap;
 use stagelight_model::{Analysis, DeclRef, EntryPoint, Program, Reach, Severity, Site};
-use stagelight_platform::{Stage, Target};
+use stagelight_platform::{Requirement, Stage, Target};
 use stagelight_source::{Location, Origin};
 
+use crate::availability::Explanation;
 use crate::{Diagnostic, Fix, Related, Rule};
 
 /// Stands in a message for the targets affected, which are known only once findings are merged.
@@ -14,6 +16,8 @@ pub(crate) struct Context<'a> {
     pub analysis: &'a Analysis,
     pub program: &'a Program,
     pub findings: Vec<Finding>,
+    /// What GLSL's first lines lack, by subject, requirement and target.
+    pub header_faults: FxHashMap<(String, *const Requirement, Target), Option<Explanation>>,
 }
 
 pub(crate) struct Finding {
@@ -53,7 +57,7 @@ pub(crate) struct Details<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(analysis: &'a Analysis, program: &'a Program) -> Self {
-        Self { analysis, program, findings: Vec::new() }
+        Self { analysis, program, findings: Vec::new(), header_faults: FxHashMap::default() }
     }
 
     /// Reports on all of the program's targets, with the rule's own severity.

@@ -113,7 +113,7 @@ pub(super) fn require(context: &mut Context, site: Site, what: &str, needs: &Req
     let Some(target) = program.targets.iter().next() else { return };
     let situation = program.situation(target, program.stage);
     for target in (program.targets & needs.targets_in(program.stage)) - needs.targets_meeting(&situation) {
-        let explanation = missing_extension::explain(program, what, needs, &Situation { target, ..situation });
+        let explanation = missing_extension::explain(context, what, needs, &Situation { target, ..situation });
         if let Some(Explanation { rule, message, fixes }) = explanation {
             context.report(rule, site, message).on(target.into()).fixes(fixes);
         }

@@ -1,9 +1,9 @@
 use stagelight_model::{Program, Severity};
-use stagelight_platform::{Alternative, Api, Requirement, Row, RowKind, Situation, prose};
+use stagelight_platform::{Alternative, Api, Requirement, Row, RowKind, Situation, Switch, prose};
 use stagelight_source::GlslVersion;
 
-use crate::availability::{Explanation, describe_switches};
-use crate::finding::TARGETS;
+use crate::availability::Explanation;
+use crate::finding::{Context, TARGETS};
 use crate::fixes::glsl_header::{enable_extensions, least_version, raise_version};
 use crate::rules::unavailable_on_target;
 use crate::{Fix, Rule, glsl};
@@ -34,18 +34,22 @@ struct Remedy {
 
 /// Explains a requirement that fits the target and the stage, and fails on the version or an extension.
 pub(crate) fn explain(
-    program: &Program,
+    context: &mut Context,
     what: &str,
     requirement: &Requirement,
     situation: &Situation,
 ) -> Option<Explanation> {
+    // Grading a fix reads the whole program, and one old `#version` can fail thousands of uses.
+    let (program, key) = (context.program, (what.to_owned(), std::ptr::from_ref(requirement), situation.target));
+    context.header_faults.entry(key).or_insert_with(|| work_out(program, what, requirement, situation)).clone()
+}
+
+fn work_out(program: &Program, what: &str, requirement: &Requirement, situation: &Situation) -> Option<Explanation> {
     if situation.target.api() == Api::OpenGl && has_driver_extension(program) {
         return None;
     }
-    let near = requirement
-        .alternatives()
-        .iter()
-        .filter(|it| it.targets.contains(situation.target) && it.allows_stage(situation.stage));
+    let is_near = |it: &&Alternative| it.targets.contains(situation.target) && it.allows_stage(situation.stage);
+    let mut near = requirement.alternatives().iter().filter(is_near);
     let mut remedies: Vec<Remedy> = Vec::new();
     for remedy in near.clone().filter_map(|alternative| Remedy::of(program, alternative, situation)) {
         if !remedies.contains(&remedy) {
@@ -53,28 +57,17 @@ pub(crate) fn explain(
         }
     }
     remedies.sort_by_key(|remedy| (remedy.is_doubtful(), remedy.version.is_some() && !remedy.extensions.is_empty()));
-    let fixes = remedies.iter().filter_map(|remedy| remedy.fix(program)).collect();
-    let rule = if remedies
-        .iter()
-        .any(|it| it.version.is_none() && !it.is_doubtful() || !it.extensions.is_empty() && remedies.len() == 1)
-    {
-        &RULE
+    let is_extension_enough = remedies.iter().any(|it| it.version.is_none() && !it.is_doubtful());
+    let is_extension_needed = !remedies.is_empty() && remedies.iter().all(|it| !it.extensions.is_empty());
+    let rule = if is_extension_enough || is_extension_needed { &RULE } else { &unavailable_on_target::RULE };
+    let message = if !remedies.is_empty() {
+        format!("{what} needs {}", prose::one_of(remedies.iter().take(MOST_NAMED).map(Remedy::describe)))
+    } else if !program.glsl_version()?.is_es() && near.any(|it| it.switches.contains(Switch::CompatibilityProfile)) {
+        format!("{what} is gone from this version of GLSL, except in the compatibility profile")
     } else {
-        &unavailable_on_target::RULE
+        format!("{what} is not in `#version {}` on {TARGETS}", program.glsl_version()?)
     };
-    let message = match near
-        .into_iter()
-        .find(|it| !it.switches.is_subset(situation.switches) && it.allows_version(situation.glsl_version))
-    {
-        _ if !remedies.is_empty() => {
-            format!("{what} needs {}", prose::one_of(remedies.iter().take(MOST_NAMED).map(Remedy::describe)))
-        }
-        Some(alternative) => {
-            format!("{what} is gone from this version of GLSL, except in {}", describe_switches(alternative, situation))
-        }
-        None => format!("{what} is not in `#version {}` on {TARGETS}", program.glsl_version()?),
-    };
-    Some(Explanation { rule, message, fixes })
+    Some(Explanation { rule, message, fixes: remedies.iter().filter_map(|remedy| remedy.fix(program)).collect() })
 }
 
 const MOST_NAMED: usize = 3;
