@@ -56,7 +56,7 @@ module.exports = {
       $.syntax_declaration,
     ),
 
-  _local_declaration: ($, inherited) => choice(inherited, $.let_declaration),
+  _local_declaration: ($, inherited) => choice(inherited, $.let_declaration, $.capability_declaration),
 
   qualified_declaration: ($, inherited) => choice(inherited, seq($.modifiers, choice($.interface_block, ';'))),
 
@@ -101,7 +101,14 @@ module.exports = {
 
   module_path: ($) => separated($.identifier, '.'),
 
-  capability_declaration: ($) => seq(field('name', '__require_capability'), field('arguments', $.arguments), ';'),
+  capability_declaration: ($) =>
+    seq(
+      field('name', '__require_capability'),
+      field('arguments', choice($.arguments, alias($._capability_names, $.arguments))),
+      ';',
+    ),
+
+  _capability_names: ($) => separated($.identifier, choice('+', ',')),
 
   precision_declaration: ($) =>
     seq(field('keyword', 'precision'), alias($._contextual_modifier, $.modifier), field('type', $._path), ';'),

@@ -45,11 +45,9 @@ impl<'a> Scanner<'a> {
         while let Some(token) = self.tokens.next() {
             is_indented |= token.indent > self.indent;
             match token.text {
-                b";" if !is_in_annotations => {
-                    if !(is_indented && self.skip_to_stray_brace() && self.continues_after_block()) {
-                        return self.tokens.position();
-                    }
-                }
+                b";" if is_in_annotations
+                    || is_indented && self.skip_to_stray_brace() && self.continues_after_block() => {}
+                b";" => return self.tokens.position(),
                 b"}" => return token.end(),
                 b"<" => is_in_annotations |= self.begins_annotation(),
                 b">" | b">=" => is_in_annotations = false,

@@ -66,6 +66,23 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// `layout(buffer_reference) buffer Node;` parses as a variable, since older GLSL may name a type `buffer`.
+    pub(super) fn is_forward_block(&self, declaration: Declaration) -> bool {
+        let layouts = declaration.modifiers.into_iter().flat_map(|modifiers| modifiers.all(Kind::Layout));
+        self.field_text(declaration.node, Field::Type) == "buffer"
+            && layouts.flat_map(Node::children).any(|entry| self.text(entry) == "buffer_reference")
+    }
+
+    pub(super) fn forward_block(&mut self, declaration: Declaration<'a>) -> DeclId {
+        let node = declaration.node;
+        let id = self.declare(self.name_field(node.find(Kind::Declarator).unwrap_or(node)), declaration);
+        node.fields(Field::Type).for_each(|keyword| self.add_modifier(id, keyword));
+        let kind = AggregateKind::Block { instance: None };
+        let aggregate =
+            Aggregate { kind, bases: Vec::new(), members: Vec::new(), annotations: Vec::new(), braces: None };
+        self.define(id, DeclKind::Aggregate(aggregate))
+    }
+
     pub(super) fn namespace(&mut self, declaration: Declaration<'a>) -> DeclId {
         let node = declaration.node;
         let body = node.field(Field::Body).unwrap_or(node);

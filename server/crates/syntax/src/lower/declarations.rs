@@ -24,6 +24,7 @@ impl<'a> Lowerer<'a> {
                 }
                 None => self.declare_named(declaration),
             },
+            Kind::VariableDeclaration if self.is_forward_block(declaration) => self.forward_block(declaration),
             Kind::VariableDeclaration | Kind::LetDeclaration | Kind::TypedefDeclaration => {
                 return self.declarators(declaration, declared);
             }

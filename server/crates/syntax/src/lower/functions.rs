@@ -64,10 +64,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn parameters(&mut self, owner: DeclId, node: Node<'a>) -> Vec<DeclId> {
-        let parameters = node.fields(Field::Parameters).flat_map(Node::children);
-        self.inside(owner, |lowerer| {
-            parameters.filter_map(|node| (lowerer.text(node) != "void").then(|| lowerer.parameter(node))).collect()
-        })
+        let listed = node.fields(Field::Parameters).flat_map(Node::children);
+        let parameters: Vec<_> = listed.filter(|&node| self.text(node) != "void").collect();
+        self.inside(owner, |lowerer| parameters.into_iter().map(|node| lowerer.parameter(node)).collect())
     }
 
     pub(super) fn parameter(&mut self, node: Node<'a>) -> DeclId {

@@ -241,6 +241,7 @@ fn slang_declarations() {
                 "export struct S : I = T; typealias A<T> = B<T>;",
                 "(Struct S [export] :[I T]) (alias A generic[(T)] B<T>)",
             ),
+            ("__require_capability a + b;", "(qualifiers ? @[(__require_capability a b)] a b)"),
             ("__require_capability(a);", "(qualifiers ? @[(__require_capability a)] a)"),
         ],
     );
@@ -265,6 +266,7 @@ fn glsl_declarations() {
     check(
         &[Glsl],
         &[
+            ("layout(buffer_reference) buffer N;", "(Block N [buffer] layout[(buffer_reference)])"),
             ("invariant gl_Position;", "(qualifiers ? [invariant] gl_Position)"),
             (
                 "subroutine void T(); subroutine(T) void f() {}",
