@@ -5,4 +5,5 @@ mod conformance;
 mod features;
 mod lsp;
 mod probes;
+mod rule_pages;
 mod support;

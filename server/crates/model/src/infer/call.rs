@@ -26,7 +26,12 @@ impl Inference<'_> {
         if named.found.rows.iter().any(|row| row.kind == RowKind::Function) {
             named.found.rows.retain(|row| row.kind == RowKind::Function);
         }
-        self.exprs(arguments);
+        // The compiler's own forms may take capability names.
+        if named.found.is_empty() && named.name.text.starts_with("__") || named.name.text == "__requireCapability" {
+            self.quietly(arguments);
+        } else {
+            self.exprs(arguments);
+        }
         let written = Written { expr: id, span: named.name.span, arguments };
         let is_function = match (named.found.decls.first(), named.found.rows.first()) {
             (Some(first), _) => self.program.decl(first.decl).as_function().is_some(),

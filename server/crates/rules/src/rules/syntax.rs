@@ -29,23 +29,28 @@ fn check(context: &mut Context) {
     for problem in problems().filter(|problem| problem.kind == ProblemKind::Malformed) {
         context.report(&RULE, problem.location.clone(), &problem.message);
     }
-    let lacks_macros =
-        program.settings.is_fragment || problems().any(|problem| problem.kind == ProblemKind::MissingInclude);
+    let lacks_header = problems().any(|problem| problem.kind == ProblemKind::MissingInclude);
+    // Outside functions, a missing header's macros can stand for anything.
+    let may_be_a_macro = |item: &Item, error: Span| {
+        (lacks_header && !is_in_function(item, error))
+            || ((lacks_header || program.settings.is_fragment) && follows_capitals(item, error))
+    };
     for (placed, item) in program.unit.items.iter().zip(0..) {
         for error in
-            placed.tree.errors.iter().filter(|error| !(lacks_macros && may_be_a_macro(&placed.tree, error.span)))
+            placed.tree.errors.iter().filter(|error| !may_be_a_macro(&placed.tree, error.span))
         {
             context.report(&RULE, Site { item, span: error.span }, &error.message);
         }
     }
 }
 
-/// Outside functions a macro can stand for anything. Inside one, the statement must hold a word in capitals.
-fn may_be_a_macro(item: &Item, error: Span) -> bool {
+fn is_in_function(item: &Item, error: Span) -> bool {
     let mut bodies = item.decls.iter().filter_map(|decl| decl.as_function()?.body);
-    if !bodies.any(|body| item[body].span.start < error.start && error.start <= item[body].span.end) {
-        return true;
-    }
+    bodies.any(|body| item[body].span.start < error.start && error.start <= item[body].span.end)
+}
+
+/// Whether the statement, up to the end of the error's line, holds a word in capitals.
+fn follows_capitals(item: &Item, error: Span) -> bool {
     let (before, after) = item.text.split_at_checked(error.start as usize).unwrap_or_default();
     let before = before.trim_end_matches(|it| it != '\n').trim_end();
     let start = before.rfind([';', '{', '}']).map_or(0, |index| index + 1);
@@ -69,6 +74,11 @@ mod tests {
                 discard; //~ error[unavailable-in-stage]
             }",
         );
+    }
+
+    #[test]
+    fn a_lone_header_may_use_its_includers_macros() {
+        check("//- a.hlsli fragment\nTexture2D t : SLOT(0, 1) STAGE(2);\nfloat b = ; //~ error[syntax]\n");
     }
 
     #[test]

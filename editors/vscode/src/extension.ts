@@ -1,0 +1,24 @@
+import * as vscode from "vscode";
+import { createConfiguration } from "./configuration";
+import { greyInactiveRegions } from "./inactiveRegions";
+import { offerPortability } from "./portability";
+import { offerPreprocessed } from "./preprocessed";
+import { Server } from "./server";
+import { showStatus } from "./status";
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const server = (running = new Server(context.asAbsolutePath("dist")));
+  context.subscriptions.push(
+    ...[showStatus, offerPortability, offerPreprocessed, greyInactiveRegions].flatMap((feature) => feature(server)),
+    vscode.commands.registerCommand("stagelight.restart", () => server.restart()),
+    vscode.commands.registerCommand("stagelight.createConfiguration", createConfiguration),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("stagelight.server") && server.restart()),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { createOnigScanner, createOnigString, loadWASM } from "vscode-oniguruma";
+import { parseRawGrammar, Registry } from "vscode-textmate";
+import manifest from "../package.json";
+
+const registry = new Registry({
+  onigLib: loadWASM(readFileSync("node_modules/vscode-oniguruma/release/onig.wasm")).then(() => ({ createOnigScanner, createOnigString })),
+  loadGrammar: (scope) => {
+    const { path } = manifest.contributes.grammars.find((it) => it.scopeName === scope)!;
+    return Promise.resolve(parseRawGrammar(readFileSync(path, "utf8"), path));
+  },
+});
+
+async function assertScopes(language: string, line: string, expected: Record<string, string>) {
+  const { tokens } = (await registry.loadGrammar(`source.${language}`))!.tokenizeLine(line, null);
+  const scope = (word: string) => tokens.find((token) => token.endIndex > line.indexOf(word))!.scopes.at(-1);
+  assert.deepEqual(Object.fromEntries(Object.keys(expected).map((word) => [word, scope(word)])), expected);
+}
+
+test("HLSL", () =>
+  assertScopes("hlsl", "[earlydepthstencil] float4 shade(float2 uv : TEXCOORD0) : SV_Target { return 1.5f; } // done", {
+    earlydepthstencil: "entity.other.attribute-name",
+    float4: "storage.type.primitive",
+    shade: "entity.name.function",
+    TEXCOORD0: "support.variable.semantic",
+    SV_Target: "support.variable.semantic",
+    "1.5f": "constant.numeric",
+    done: "comment.line.double-slash",
+  }));
+
+test("Slang", () =>
+  assertScopes("slang", "import a.b; public interface IShape { property float area { get; } }", {
+    "a.b": "entity.name.namespace",
+    public: "storage.modifier",
+    IShape: "entity.name.type",
+    get: "keyword.other",
+  }));
+
+test("GLSL", () =>
+  assertScopes("glsl", "layout(location = 0) rayPayloadEXT f16vec3 sample = gl_FragCoord.xyz;", {
+    location: "entity.other.attribute-name",
+    rayPayloadEXT: "storage.modifier",
+    f16vec3: "storage.type.primitive",
+    sample: "source.glsl",
+    gl_FragCoord: "support.variable",
+  }));

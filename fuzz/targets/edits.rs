@@ -1,0 +1,29 @@
+//! Cutting a piece out of a shader and typing it back gives the findings of a fresh start, at both steps.
+#![no_main]
+
+use std::sync::Arc;
+
+use stagelight_model::{Database, Settings};
+use stagelight_platform::Language;
+use stagelight_rules::check;
+use stagelight_source::{Document, Encoding, MemoryFiles};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    // The text itself chooses the edit, so that plain shaders serve as seeds.
+    let seed = text.bytes().fold(0usize, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
+    let (language, path) = [(Language::Slang, "/a.slang"), (Language::Hlsl, "/a.hlsl"), (Language::Glsl, "/a.frag")][seed % 3];
+    let start = text.floor_char_boundary(seed / 3 % (text.len() + 1));
+    let end = text.floor_char_boundary(start + seed / 7 % 12);
+
+    let settings = Arc::new(Settings::new(language));
+    let database = || Database::new(Arc::new(MemoryFiles::new()));
+    let (kept, mut document) = (database(), Document::new(path, text));
+    let original = document.snapshot();
+    check(&kept.analyze(&original, &settings));
+    let [from, to] = [start, end].map(|offset| original.position(offset as u32, Encoding::Utf16));
+    for (range, typed) in [(from..to, ""), (from..from, &text[start..end])] {
+        document.edit(Some(range), typed, Encoding::Utf16);
+        let file = document.snapshot();
+        assert_eq!(check(&kept.analyze(&file, &settings)), check(&database().analyze(&file, &settings)));
+    }
+});

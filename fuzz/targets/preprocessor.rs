@@ -1,0 +1,21 @@
+//! Any text preprocesses, and its result maps back into it. A form feed starts the header `a.h`.
+#![no_main]
+
+use stagelight_platform::{Language, Target};
+use stagelight_source::{Environment, MemoryFiles, Options, Preprocessor, Span};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let (main, header) = text.split_once('\x0c').unwrap_or((text, ""));
+    let files = MemoryFiles::new();
+    files.insert("/a.h", header);
+    let file = files.insert("/main", main);
+    for language in [Language::Slang, Language::Hlsl, Language::Glsl] {
+        let environment = Environment { language, stage: None, target: Target::Vulkan13 };
+        for piece in &Preprocessor::default().run(&files, &file, &Options::default(), environment).pieces {
+            for (start, character) in piece.text.char_indices().take(500) {
+                let location = piece.locate(Span::from(start..start + character.len_utf8())).location;
+                assert!(location.file.text().get(location.span.range()).is_some());
+            }
+        }
+    }
+});
