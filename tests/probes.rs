@@ -2,4 +2,5 @@
 
 mod glsl;
 mod hlsl;
+mod slang;
 mod system_values;
