@@ -193,9 +193,19 @@ impl Capabilities {
         self.stages_on_families(|family| !targets_of(family).is_disjoint(targets))
     }
 
-    /// Whether on Direct3D it takes NVIDIA's extension header, which no shader model supplies.
+    /// Whether on Direct3D only NVIDIA's extension header supplies it.
     pub fn needs_nvapi(&self, stage: Stage) -> bool {
-        self.cells_in(stage).any(|cell| cell.atoms.contains(names::atom("hlsl_nvapi")))
+        self.has_atom(stage, "hlsl_nvapi") && !self.has_atom(stage, "ser_hlsl_native")
+    }
+
+    /// That header also supplies hit objects before shader model 6.9.
+    pub fn can_use_nvapi(&self, stage: Stage) -> bool {
+        self.has_atom(stage, "hlsl_nvapi") || self.has_atom(stage, "ser_hlsl_native")
+    }
+
+    fn has_atom(&self, stage: Stage, name: &str) -> bool {
+        let atom = names::atom(name);
+        self.cells_in(stage).any(|cell| cell.atoms.contains(atom))
     }
 
     fn cells_in(&self, stage: Stage) -> impl Iterator<Item = &Cell> {

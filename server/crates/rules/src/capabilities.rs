@@ -2,6 +2,7 @@
 //! generic bound and no dead code removed.
 
 mod availability;
+mod conformance;
 pub(crate) mod declared;
 mod pointers;
 
@@ -11,9 +12,12 @@ use std::rc::Rc;
 use declared::Declarations;
 use rustc_hash::FxHashMap;
 use stagelight_model::{Body, Call, CallKind, DeclRef, Guard, GuardId, Program, Use};
+use stagelight_platform::catalogue::Signature;
 use stagelight_platform::{Capabilities, Language, RowKind};
 use stagelight_source::Span;
-use stagelight_syntax::ast::{AggregateKind, CapabilityArm, DeclKind, FunctionKind, StmtId, StmtKind};
+use stagelight_syntax::ast::{
+    AggregateKind, CapabilityArm, Decl, DeclKind, Expr, ExprKind, FunctionKind, Item, StmtId, StmtKind,
+};
 
 use crate::availability::describe;
 use crate::finding::Context;
@@ -44,6 +48,8 @@ pub(crate) struct Inference<'a> {
     /// Keyed by the addresses of a row and its overload.
     builtins: FxHashMap<(usize, usize), Option<Rc<Capabilities>>>,
     switches: FxHashMap<(u32, StmtId), Rc<Capabilities>>,
+    /// By item.
+    unseen: FxHashMap<u32, Vec<Span>>,
 }
 
 pub(crate) fn check(context: &mut Context) {
@@ -59,9 +65,14 @@ pub(crate) fn check(context: &mut Context) {
             refused.push(entry.function);
         }
     }
-    for body in program.bodies().filter(|body| program.decl(body.owner.decl).as_function().is_some()) {
+    for body in program.bodies() {
+        let owner = body.owner.decl;
+        if program.decl(owner).as_function().is_none() {
+            conformance::check_interface(context, &mut inference, owner);
+            continue;
+        }
         missing_capability::check_function(context, &mut inference, body);
-        if !refused.contains(&body.owner.decl) {
+        if !refused.contains(&owner) {
             conflicting_capabilities::check_function(context, &mut inference, body);
         }
     }
@@ -71,16 +82,24 @@ impl Demand<'_> {
     pub fn describe(&self, program: &Program) -> String {
         match self.cause {
             Cause::Builtin(used) => describe(used.row),
-            Cause::Declared(decl) => format!("`{}`", program.name(decl)),
+            Cause::Declared(decl) => describe_declared(program, decl),
             Cause::Switch(_) => "this switch".to_owned(),
         }
     }
 }
 
+fn describe_declared(program: &Program, decl: DeclRef) -> String {
+    match program.name(decl) {
+        "__init" => "this constructor".to_owned(),
+        "__subscript" => "this subscript".to_owned(),
+        name => format!("`{name}`"),
+    }
+}
+
 impl<'a> Inference<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let (mentions, builtins, switches) = Default::default();
-        Self { program, declarations: Declarations::new(program), mentions, builtins, switches }
+        let (mentions, builtins, switches, unseen) = Default::default();
+        Self { program, declarations: Declarations::new(program), mentions, builtins, switches, unseen }
     }
 
     /// What stands directly in an arm, or with `None`, outside every switch; in order of place.
@@ -106,6 +125,10 @@ impl<'a> Inference<'a> {
         if let Some(variable) = self.program.decl(body.owner.decl).as_variable() {
             let ty = variable.ty.map(|ty| self.program.item(body.item())[ty].span);
             demands.retain(|demand| ty.is_some_and(|ty| ty.contains(demand.span)));
+        }
+        if !demands.is_empty() {
+            let unseen = self.unseen.entry(body.item()).or_insert_with(|| unseen_spans(self.program.item(body.item())));
+            demands.retain(|demand| !unseen.iter().any(|span| span.contains(demand.span)));
         }
         demands.sort_by_key(|demand| demand.span);
         demands
@@ -134,7 +157,7 @@ impl<'a> Inference<'a> {
         if let StmtKind::CapabilitySwitch(arms) = &program.item(body.item())[switch].kind { arms } else { &[] }
     }
 
-    /// Where each arm of a switch is taken. `default` gets what the others leave of the function's first `[require]`.
+    /// Where each arm of a switch is taken. `default` gets what the others leave of the function's `[require]`.
     pub fn arm_conditions(&self, body: &Body, switch: StmtId) -> Vec<Capabilities> {
         let arms = self.arms(body, switch);
         let labelled = |arm: &CapabilityArm| {
@@ -142,8 +165,7 @@ impl<'a> Inference<'a> {
             sets.fold(Capabilities::nothing(), |all, set| all.weaker(set))
         };
         let claimed = arms.iter().fold(Capabilities::nothing(), |all, arm| all.weaker(&labelled(arm)));
-        let first = declared::attributes(self.program, body.owner.decl).next();
-        let required = first.and_then(|attribute| declared::meaning(self.program.item(body.item()), attribute));
+        let required = declared::own(self.program, body.owner.decl);
         let any_target = Capabilities::named("any_target").unwrap_or(Capabilities::anything());
         let rest = required.map_or(Cow::Borrowed(any_target), Cow::Owned).without(&claimed);
         let takes_rest = |arm: &CapabilityArm| arm.labels.iter().any(|it| Capabilities::named(&it.text).is_none());
@@ -199,9 +221,21 @@ pub(crate) fn join(a: Rc<Capabilities>, b: Rc<Capabilities>) -> Rc<Capabilities>
     if Rc::ptr_eq(&a, &b) || a.implies(&b) { a } else { Rc::new(a.join(&b)) }
 }
 
+/// Where slangc infers nothing: lambdas, default arguments, `spirv_asm`, and the operands of `sizeof` or `fwd_diff`.
+fn unseen_spans(item: &Item) -> Vec<Span> {
+    let is_unevaluated = |name: &str| matches!(name, "sizeof" | "alignof" | "countof") || name.ends_with("wd_diff");
+    let is_unseen = |expr: &&Expr| match expr.kind {
+        ExprKind::Lambda(_) | ExprKind::Opaque(_) => true,
+        ExprKind::Call { callee, .. } => matches!(&item[callee].kind, ExprKind::Name(name) if is_unevaluated(name)),
+        _ => false,
+    };
+    let parameters = item.decls.iter().filter_map(Decl::as_function).flat_map(|function| &function.parameters);
+    let defaults = parameters.filter_map(|&parameter| Some(&item[item[parameter].as_variable()?.initializer?]));
+    item.exprs.iter().filter(is_unseen).chain(defaults).map(|expr| expr.span).collect()
+}
+
 fn is_seen_by_front_end(used: &Use) -> bool {
-    let is_static_generic =
-        |signature: &stagelight_platform::catalogue::Signature| signature.is_static && !signature.generics.is_empty();
+    let is_static_generic = |signature: &Signature| signature.is_static && !signature.generics.is_empty();
     used.row.kind != RowKind::Method || !used.row.signatures.iter().any(is_static_generic)
 }
 

@@ -1,15 +1,12 @@
 //! Finds the public names that spell a set, for writing into `[require]`.
 
-use super::{Capabilities, FAMILIES, Stages};
-
-/// No more ways than this are offered to meet one need.
-const MOST_WAYS: usize = 3;
+use super::{Capabilities, FAMILIES, Stages, names};
 
 type Named = (&'static str, &'static Capabilities);
 
 impl Capabilities {
-    /// Ways to make this imply `needed` by joining few names to it, the one that asks least first. None of them gives
-    /// up a target or stage that `needed` has.
+    /// Ways to make this imply `needed` by joining names to it: the fewest that ask least, the atoms themselves, and
+    /// the oldest profile that has them. None of them gives up a target or stage that `needed` has.
     pub fn additions(&self, needed: &Self) -> Vec<Vec<&'static str>> {
         let goal = self.join(needed);
         if goal.is_impossible() {
@@ -17,17 +14,22 @@ impl Capabilities {
         }
         let all = Self::public_names().filter_map(|name| Some((name, Self::named(name)?)));
         let mut harmless: Vec<Named> = all.filter(|(_, set)| goal.outside(set).next().is_none()).collect();
-        harmless.sort_by_cached_key(|(name, set)| (goal.missing_atoms(set).len(), is_respelling(name), name.len()));
+        let excess = |set: &Self| (goal.missing_atoms(set).len(), needed.missing_atoms(set).len());
+        harmless.sort_by_cached_key(|(name, set)| (excess(set), is_respelling(name), name.len()));
         let exact = &harmless[..harmless.partition_point(|(_, set)| goal.missing_atoms(set).is_empty())];
-        let mut ways: Vec<_> = self.cover(&goal, exact).or_else(|| self.cover(&goal, &harmless)).into_iter().collect();
-        let alone = harmless.iter().filter(|(name, set)| !is_respelling(name) && self.join(set).implies(&goal));
-        ways.extend(alone.map(|&named| vec![named]));
-        let mut meanings = Vec::new();
-        let is_new = |way: &Vec<Named>| {
-            let meaning = self.joined_with(way);
-            (!meanings.contains(&meaning)).then(|| meanings.push(meaning)).is_some()
-        };
-        ways.into_iter().filter(is_new).take(MOST_WAYS).map(|way| way.iter().map(|named| named.0).collect()).collect()
+        let least = self.cover(&goal, exact).or_else(|| self.cover(&goal, &harmless));
+        let is_enough = |way: &Vec<Named>| self.joined_with(way).implies(&goal);
+        let atoms = names::strongest(self.missing_atoms(&goal)).into_iter();
+        let atoms = atoms.map(|atom| harmless.iter().copied().find(|(name, _)| *name == atom)).collect::<Option<_>>();
+        let profile = harmless.iter().filter(|(name, _)| is_profile(name)).map(|&named| vec![named]).find(is_enough);
+        let mut ways = Vec::new();
+        for way in [least, atoms.filter(is_enough), profile].into_iter().flatten() {
+            let names: Vec<_> = way.iter().map(|(name, _)| *name).collect();
+            if !ways.contains(&names) {
+                ways.push(names);
+            }
+        }
+        ways
     }
 
     /// The arguments of `[require]`s that narrow this to `wanted`: one attribute if that can be, or else one a target.
@@ -71,7 +73,11 @@ impl Capabilities {
     }
 }
 
-/// A second name for something that has a more usual one.
+fn is_profile(name: &str) -> bool {
+    ["sm_", "spirv_"].iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// Such as `DX_6_0` for `sm_6_0`, or a GLSL extension's name for what every target has.
 fn is_respelling(name: &str) -> bool {
-    name == "pixel" || ["DX_", "SPIRV_", "METAL_"].iter().any(|prefix| name.starts_with(prefix))
+    name == "pixel" || name.starts_with(char::is_uppercase)
 }

@@ -67,6 +67,13 @@ fn additions_keep_every_target_that_can_be_kept() {
 }
 
 #[test]
+fn additions_offer_the_feature_the_atom_and_a_profile() {
+    let ways = set("spirv_1_3").additions(&set("subgroup_vote"));
+    assert_eq!(ways, [["subgroup_vote"], ["spvGroupNonUniformVote"], ["sm_6_0"]]);
+    assert_eq!(set("spirv").additions(&set("sm_4_0_version"))[0], ["spirv_1_0"]);
+}
+
+#[test]
 fn a_set_with_no_single_name_is_declared_by_target() {
     assert_eq!(Capabilities::anything().declaration(&set("metal | wgsl")), Some(vec![vec!["metal"], vec!["wgsl"]]));
 }

@@ -2,10 +2,10 @@
 
 use enumset::EnumSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stagelight_model::{Body, DeclRef, EntryPoint, Program, Severity, Site, Use};
+use stagelight_model::{Body, Call, DeclRef, EntryPoint, Program, Severity, Site, Use};
 use stagelight_platform::{Api, Capabilities, Language, Stage, Target};
 
-use super::{Arm, Cause, Demand, Inference, declared};
+use super::{Arm, Cause, Demand, Inference, describe_declared};
 use crate::Rule;
 use crate::availability::{describe, describe_least};
 use crate::finding::{Context, Details, TARGETS};
@@ -35,9 +35,9 @@ pub(super) fn check<'a>(context: &mut Context<'a>, inference: &mut Inference<'a>
     let Some(body) = program.body(entry.function) else { return false };
     let targets = program.targets & stage.targets(Language::Slang);
     let declared = inference.declarations.of(entry.function);
-    let needs_nvapi = inference.of_body(body, None).is_some_and(|needs| needs.needs_nvapi(stage));
-    let has_nvapi =
-        declared.as_ref().is_some_and(|it| it.needs_nvapi(stage)) || (needs_nvapi && sets_up_nvapi(program));
+    let can_use_nvapi = inference.of_body(body, None).is_some_and(|needs| needs.can_use_nvapi(stage));
+    let declares_nvapi = declared.as_ref().is_some_and(|declared| declared.needs_nvapi(stage));
+    let has_nvapi = declares_nvapi || (can_use_nvapi && sets_up_nvapi(program));
     let (chain, searched, blamed) = Default::default();
     let mut search =
         Search { context, inference, entry, has_nvapi, chain, searched, blamed, is_refused: targets.is_empty() };
@@ -59,10 +59,12 @@ impl<'a> Search<'a, '_> {
     /// The targets that can give what is needed. NVAPI stands in for whatever shader model is named beside it.
     fn meeting(&self, needs: &Capabilities) -> EnumSet<Target> {
         let stage = self.entry.stage;
-        match (needs.needs_nvapi(stage), self.has_nvapi) {
-            (false, _) => needs.targets_in(stage),
-            (true, true) => needs.apis_in(stage),
-            (true, false) => needs.apis_in(stage) - Api::Direct3D.targets(),
+        if self.has_nvapi && needs.can_use_nvapi(stage) {
+            needs.apis_in(stage)
+        } else if needs.needs_nvapi(stage) {
+            needs.apis_in(stage) - Api::Direct3D.targets()
+        } else {
+            needs.targets_in(stage)
         }
     }
 
@@ -123,11 +125,10 @@ impl<'a> Search<'a, '_> {
     fn blame_declaration(&mut self, decl: DeclRef, declared: &Capabilities, site: Site, failing: EnumSet<Target>) {
         let program = self.context.program;
         self.is_refused |= self.is_every_target(failing);
-        for (rule, message, targets) in self.explain(&format!("`{}`", program.name(decl)), declared, failing) {
-            let (sources, fixes) = (self.inference.declarations.sources(decl), self.fixes(rule));
-            let attributes = sources.flat_map(|it| declared::attributes(program, it).map(move |at| it.site(at.span)));
+        for (rule, message, targets) in self.explain(&describe_declared(program, decl), declared, failing) {
+            let (sites, fixes) = (self.inference.declarations.sites(decl), self.fixes(rule));
             let details = self.report(rule, site, message, targets).fixes(fixes);
-            attributes.fold(details, |details, at| details.related(at, "its capabilities are declared here"));
+            sites.fold(details, |details, at| details.related(at, "its capabilities are declared here"));
         }
     }
 
@@ -138,10 +139,9 @@ impl<'a> Search<'a, '_> {
         for reached in reach.uses() {
             let Some(needs) = self.inference.of_builtin(reached.used) else { continue };
             let meeting =
-                if needs.needs_nvapi(entry.stage) { needs.apis_in(entry.stage) } else { self.meeting(&needs) };
+                if needs.can_use_nvapi(entry.stage) { needs.apis_in(entry.stage) } else { self.meeting(&needs) };
             let failing = (targets & reached.targets) - meeting;
-            let is_explained =
-                |(body, call): (&Body, &stagelight_model::Call)| self.blamed.contains(&body.site(call.span));
+            let is_explained = |(body, call): (&Body, &Call)| self.blamed.contains(&body.site(call.span));
             if failing.is_empty()
                 || self.blamed.contains(&reached.site())
                 || reach.chain(reached.index).any(is_explained)
@@ -241,6 +241,16 @@ mod tests {
         check(&format!("//- a.slang target=vulkan1.3,wgsl\n{COMPUTE} {{ {switch} default: return; }} }}"));
         check(&format!(
             "//- a.slang target=vulkan1.3,wgsl\n{COMPUTE} {{ {switch} }} }} //~ error[unavailable-on-target] no case"
+        ));
+    }
+
+    #[test]
+    fn what_slangc_does_not_look_at_asks_nothing() {
+        check(&format!(
+            "//- a.slang target=vulkan1.3
+            [require(hlsl)] [Differentiable] float f(float x) {{ return x; }}
+            void g(float x = f(1)) {{}}
+            {COMPUTE} {{ g(sizeof(f(1))); let h = (float x) => f(x); fwd_diff(f)(diffPair(1.0)); }}"
         ));
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use stagelight_model::{DeclRef, Program};
+use stagelight_model::{DeclRef, Program, Site};
 use stagelight_platform::Capabilities;
 use stagelight_syntax::ast::{Attribute, Decl, DeclKind, ExprKind, Item};
 
@@ -12,8 +12,7 @@ const VISIBILITIES: [&str; 3] = ["public", "internal", "private"];
 pub(crate) struct Declarations<'a> {
     program: &'a Program,
     declared: FxHashMap<DeclRef, Option<Rc<Capabilities>>>,
-    /// By module: whether what has no visibility of its own is public.
-    open_modules: FxHashMap<u32, bool>,
+    legacy_modules: FxHashMap<u32, bool>,
 }
 
 pub(crate) fn attributes(program: &Program, decl: DeclRef) -> impl Iterator<Item = &Attribute> {
@@ -28,9 +27,15 @@ pub(crate) fn meaning(item: &Item, attribute: &Attribute) -> Option<Capabilities
     })
 }
 
+/// What a declaration's own attributes say, if it has some and all are sound.
+pub(crate) fn own(program: &Program, decl: DeclRef) -> Option<Capabilities> {
+    let sound = |attribute| meaning(program.item(decl.item), attribute).filter(|it| !it.is_impossible());
+    attributes(program, decl).map(sound).reduce(|all, alternative| Some(all?.union(&alternative?)))?
+}
+
 impl<'a> Declarations<'a> {
     pub fn new(program: &'a Program) -> Self {
-        Self { program, declared: FxHashMap::default(), open_modules: FxHashMap::default() }
+        Self { program, declared: FxHashMap::default(), legacy_modules: FxHashMap::default() }
     }
 
     /// The declarations whose `[require]`s bear on `decl`, nearest first.
@@ -40,6 +45,11 @@ impl<'a> Declarations<'a> {
         let module = program.unit.modules[program.module_of(decl) as usize].declaration;
         let around = program.ancestors(decl).chain(module).filter(move |_| takes_require);
         around.filter(|&source| attributes(program, source).next().is_some())
+    }
+
+    pub fn sites(&self, decl: DeclRef) -> impl Iterator<Item = Site> + use<'a> {
+        let program = self.program;
+        self.sources(decl).flat_map(move |source| attributes(program, source).map(move |it| source.site(it.span)))
     }
 
     /// Absent where nothing is declared, or where what is declared is a mistake in itself.
@@ -52,13 +62,9 @@ impl<'a> Declarations<'a> {
     }
 
     fn work_out(&self, decl: DeclRef) -> Option<Capabilities> {
-        let own = |source: DeclRef| {
-            attributes(self.program, source).try_fold(Capabilities::nothing(), |all, attribute| {
-                let alternative = meaning(self.program.item(source.item), attribute)?;
-                (!alternative.is_impossible()).then(|| all.union(&alternative))
-            })
-        };
-        self.sources(decl).map(own).reduce(|inner, outer| Some(inner?.refined_by(&outer?)))?
+        self.sources(decl)
+            .map(|source| own(self.program, source))
+            .reduce(|inner, outer| Some(inner?.refined_by(&outer?)))?
     }
 
     pub fn is_public(&mut self, decl: DeclRef) -> bool {
@@ -69,24 +75,25 @@ impl<'a> Declarations<'a> {
             (Some(word), _) => word == "public",
             (None, Some(interface)) => self.is_public(interface),
             (None, None) => {
-                let module = program.module_of(decl);
-                *self.open_modules.entry(module).or_insert_with(|| is_open(program, module))
+                let module = program.unit.modules[program.module_of(decl) as usize].declaration;
+                module.map_or_else(|| self.is_legacy(decl), |module| program.decl(module).has_modifier("public"))
             }
         }
+    }
+
+    /// Whether the module of `decl` says nothing of modules, visibility or language versions, so that all is public.
+    pub fn is_legacy(&mut self, decl: DeclRef) -> bool {
+        let (unit, index) = (&self.program.unit, self.program.module_of(decl));
+        *self.legacy_modules.entry(index).or_insert_with(|| {
+            let (module, items) =
+                (&unit.modules[index as usize], unit.items.iter().filter(|item| item.module == index));
+            module.declaration.is_none()
+                && items.flat_map(|item| &item.tree.decls).all(|decl| visibility(decl).is_none())
+                && module.files.iter().all(|file| !file.text().contains("#lang"))
+        })
     }
 }
 
 fn visibility(decl: &Decl) -> Option<&'static str> {
     VISIBILITIES.into_iter().find(|word| decl.has_modifier(word))
-}
-
-/// All is public in a `public module`, and in one that says nothing of modules, visibility or language versions.
-fn is_open(program: &Program, index: u32) -> bool {
-    let module = &program.unit.modules[index as usize];
-    if let Some(declaration) = module.declaration {
-        return program.decl(declaration).has_modifier("public");
-    }
-    let items = program.unit.items.iter().filter(|item| item.module == index);
-    items.flat_map(|item| &item.tree.decls).all(|decl| visibility(decl).is_none())
-        && module.files.iter().all(|file| !file.text().contains("#lang"))
 }

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use stagelight_model::{Body, DeclRef, Severity};
 use stagelight_platform::Capabilities;
 use stagelight_source::Span;
-use stagelight_syntax::ast::{Attribute, ExprKind};
+use stagelight_syntax::ast::{Attribute, CapabilityArm, ExprKind};
 
 use crate::capabilities::{Arm, Cause, Inference, declared};
 use crate::finding::Context;
@@ -64,6 +64,9 @@ fn check_arm<'a>(
     let (program, mut demands) = (inference.program, inference.demands(body, arm));
     for demand in &demands {
         let Cause::Switch(switch) = demand.cause else { continue };
+        if arm.is_none() {
+            check_labels(context, body, inference.arms(body, switch));
+        }
         let conditions = inference.arm_conditions(body, switch).into_iter().enumerate();
         for (index, condition) in conditions.filter(|(_, condition)| !condition.is_impossible()) {
             check_arm(context, inference, body, Some((switch, index)), &condition);
@@ -90,6 +93,16 @@ fn check_arm<'a>(
     }
 }
 
+fn check_labels(context: &mut Context, body: &Body, arms: &[CapabilityArm]) {
+    let Some(required) = declared::own(context.program, body.owner.decl) else { return };
+    for label in arms.iter().flat_map(|arm| &arm.labels) {
+        if Capabilities::named(&label.text).is_some_and(|case| case.excludes(&required)) {
+            let message = format!("the function's `[require]` rules out the case `{}`", label.text);
+            context.report(&RULE, body.site(label.span), message);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use crate::testing::{check, fixed_by};
@@ -108,6 +121,16 @@ mod tests {
             "//- a.slang
             void f(bool b) { if (b) IgnoreHit(); discard; } //~ error[conflicting-capabilities] `discard` and `IgnoreHit`
             void g() { f(true); }",
+        );
+    }
+
+    #[test]
+    fn a_case_must_be_declared() {
+        check(
+            "//- a.slang
+            [require(spirv)] void f() {
+                __target_switch { case spirv: return; case hlsl: return; } //~ error[conflicting-capabilities] `hlsl`
+            }",
         );
     }
 

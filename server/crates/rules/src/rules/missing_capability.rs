@@ -1,8 +1,8 @@
-use stagelight_model::{Body, DeclRef, Program, Severity};
+use stagelight_model::{Body, DeclRef, Severity};
 use stagelight_platform::{Capabilities, Shortfall, Stage, prose};
 
 use crate::Rule;
-use crate::capabilities::{Cause, Demand, Inference, declared};
+use crate::capabilities::{Cause, Demand, Inference};
 use crate::finding::{Context, Details};
 use crate::fixes::require::extensions;
 
@@ -20,7 +20,8 @@ several attributes are alternatives. Everything is public in a file with no `mod
 bool anyLit(bool lit) { return WaveActiveAnyTrue(lit); }
 ```
 
-The fix adds the fewest public names, and keeps every target that the body can run on.
+The fix adds the fewest public names, and keeps every target that the body can run on. Likewise, what implements an
+interface may need no more than the interface declares.
 
 On Direct3D, a built-in that only NVAPI supplies is reported too, unless the entry point declares `hlsl_nvapi` or the
 project defines `NV_SHADER_EXTN_SLOT`.",
@@ -46,30 +47,30 @@ pub(crate) fn check_function<'a>(context: &mut Context, inference: &mut Inferenc
         let Some(shortfall) = declared.shortfall(&demand.needs) else { continue };
         let message = describe(&demand.describe(program), program.name(function), &shortfall);
         if !messages.contains(&message) {
-            let mut details = context.report(&RULE, body.site(demand.span), &message).fixes(fixes.clone());
-            for source in inference.declarations.sources(function) {
-                details = point_at_attributes(details, program, source);
-            }
-            trace(details, inference, &declared, demand);
+            let details = context.report(&RULE, body.site(demand.span), &message).fixes(fixes.clone());
+            trace(point_at_attributes(details, inference, function), inference, &declared, demand);
             messages.push(message);
         }
     }
 }
 
-fn describe(used: &str, function: &str, shortfall: &Shortfall) -> String {
+pub(crate) fn describe(used: &str, function: &str, shortfall: &Shortfall) -> String {
     let quoted = |names: &[&str]| prose::all_of(names.iter().map(|name| format!("`{name}`")));
     match shortfall {
         Shortfall::Atoms(names) => format!("{used} needs {}, which `{function}` does not declare", quoted(names)),
-        Shortfall::Targets(names) => format!("`{function}` is declared for {}, where {used} is missing", quoted(names)),
+        Shortfall::Targets(names) => {
+            format!("`{function}` is declared for {}, where {used} cannot be used", quoted(names))
+        }
         Shortfall::Stages(stages) => {
-            format!("`{function}` is declared for {}, where {used} cannot always be used", Stage::describe(*stages))
+            let examples = Stage::describe(stages.iter().take(2).collect());
+            format!("`{function}` is declared for stages where {used} cannot be used, such as {examples}")
         }
     }
 }
 
-fn point_at_attributes<'a>(details: Details<'a>, program: &Program, source: DeclRef) -> Details<'a> {
-    let sites = declared::attributes(program, source).map(|attribute| source.site(attribute.span));
-    sites.fold(details, |details, site| details.related(site, "the capabilities are declared here"))
+pub(crate) fn point_at_attributes<'a>(details: Details<'a>, inference: &Inference, decl: DeclRef) -> Details<'a> {
+    let message = format!("the capabilities of `{}` are declared here", inference.program.name(decl));
+    inference.declarations.sites(decl).fold(details, |details, site| details.related(site, &message))
 }
 
 /// Follows the demand down through the callees to where it comes from.
@@ -82,7 +83,7 @@ fn trace<'a>(mut details: Details, inference: &mut Inference<'a>, declared: &Cap
         let body = inference.body_behind(callee);
         let demands = body.map(|body| inference.demands(body, None)).unwrap_or_default();
         let Some(inner) = demands.into_iter().find(|inner| !declared.implies(&inner.needs)) else {
-            point_at_attributes(details, program, callee);
+            point_at_attributes(details, inference, callee);
             return;
         };
         let message = format!("`{}` uses {} here", program.name(callee), inner.describe(program));
@@ -108,6 +109,13 @@ mod tests {
     #[test]
     fn an_internal_function_gains_what_it_uses() {
         check(&format!("//- a.slang\nmodule a;\n[require(spirv_1_3)] {VOTE}"));
+    }
+
+    #[test]
+    fn a_default_case_covers_every_alternative() {
+        check(
+            "//- a.slang\n[require(spirv)] [require(hlsl)] void f() { __target_switch { case spirv: return; default: return; } }",
+        );
     }
 
     #[test]

@@ -49,8 +49,13 @@ fn check_attributes(context: &mut Context, owner: DeclRef) {
     for attribute in declared::attributes(program, owner) {
         conflicting_capabilities::check_attribute(context, owner, attribute);
         for &argument in &attribute.arguments {
-            if let ExprKind::Name(name) = &item[argument].kind {
-                check_name(context, name, owner.site(item[argument].span));
+            let site = owner.site(item[argument].span);
+            match &item[argument].kind {
+                ExprKind::Name(name) => check_name(context, name, site),
+                ExprKind::Binary { .. } | ExprKind::String(_) => {
+                    context.report(&RULE, site, "`[require]` takes bare names with commas between them");
+                }
+                _ => {}
             }
         }
     }
@@ -96,6 +101,11 @@ mod tests {
         let found =
             check("//- a.slang\n[require(spvTessellation)] void f() {} //~ error[unknown-capability] `Geometry`");
         assert!(found[0].fixes.is_empty());
+    }
+
+    #[test]
+    fn names_are_not_added_up() {
+        check("//- a.slang\n[require(spirv + subgroup_vote)] void f() {} //~ error[unknown-capability] commas");
     }
 
     #[test]
