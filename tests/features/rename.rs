@@ -1,22 +1,26 @@
-use serde_json::json;
-use tower_lsp::lsp_types::WorkspaceEdit;
+use std::collections::BTreeMap;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::{Url, WorkspaceEdit};
 
 use super::editor::{Editor, samples};
 use crate::support::Buffer;
 
-/// The text of each changed file, in order of name.
-fn renamed(editor: &mut Editor, marked: &str, name: &str) -> Result<Vec<String>, String> {
-    let edit: WorkspaceEdit =
-        serde_json::from_value(editor.ask_with("rename", marked, json!({"newName": name}))?).unwrap();
-    let mut changes: Vec<_> = edit.changes.unwrap().into_iter().collect();
-    changes.sort_by(|a, b| a.0.cmp(&b.0));
+fn edited_files(edit: Value) -> BTreeMap<Url, String> {
+    let changes = serde_json::from_value::<WorkspaceEdit>(edit).unwrap().changes.unwrap();
     let texts = changes.into_iter().map(|(uri, edits)| {
         let text = std::fs::read_to_string(uri.to_file_path().unwrap()).unwrap();
         let mut buffer = Buffer { text, version: 0, is_utf8: false };
         edits.iter().rev().for_each(|edit| buffer.apply(edit));
-        buffer.text
+        (uri, buffer.text)
     });
-    Ok(texts.collect())
+    texts.collect()
+}
+
+/// The text of each changed file, in order of name.
+fn renamed(editor: &mut Editor, marked: &str, name: &str) -> Result<Vec<String>, String> {
+    Ok(edited_files(editor.ask_with("rename", marked, json!({"newName": name}))?).into_values().collect())
 }
 
 /// `expected` is the text with `NEW` for each word that changes, and `old` is the name that they had.
@@ -42,6 +46,24 @@ fn a_field_changes_in_closed_files_macros_and_inactive_code() {
         assert!(lights.contains("float extent;") && lights.contains("float radius) { return radius / reach; }"));
         assert_eq!(main, editor.text().replace("radius", "extent"));
         assert!(other.contains("light.extent"));
+    }
+}
+
+#[test]
+#[ignore = "needs slangc and glslang"]
+fn the_real_compilers_accept_what_a_rename_leaves() {
+    for mut editor in samples() {
+        let edit = editor.ask_with("rename", "light.|radius", json!({"newName": "extent"})).unwrap();
+        for (uri, text) in edited_files(edit) {
+            std::fs::write(uri.to_file_path().unwrap(), text).unwrap();
+        }
+        let (compiler, flags) = match editor.is_glsl() {
+            true => ("glslang", &["-V", "-P#extension GL_GOOGLE_include_directive : enable"][..]),
+            false => ("slangc", &["-target", "spirv", "-O0", "-o", "main.spv"][..]),
+        };
+        let output =
+            Command::new(compiler).arg(&editor.name).args(flags).current_dir(editor.project.root()).output().unwrap();
+        assert!(output.status.success() && editor.project.read(&editor.name).contains("extent"), "{output:?}");
     }
 }
 
@@ -86,6 +108,8 @@ fn a_macro_that_would_break_is_a_reason_to_refuse() {
         assert_refuses(&mut Editor::new(&[(name, shared)]), "A { int |n", "count", "would change what `n` means");
         let pasted = "#define DECLARE(name) int name##_size;\nDECLARE(tile)\nint f() { return tile_size; }";
         assert_refuses(&mut Editor::new(&[(name, pasted)]), "|tile_size", "side", "A macro puts `tile_size` together");
+        let derived = "#define DECLARE(name) int name; int name##_size;\nDECLARE(tile)\nint f() { return tile_size; }";
+        assert_refuses(&mut Editor::new(&[(name, derived)]), "(|tile)", "cell", "would change what `tile_size` means");
     }
 }
 
@@ -95,6 +119,7 @@ fn what_the_languages_tie_to_a_name_follows_it() {
         "interface I { int NEW(); } struct A : I { int NEW() { return 1; } } struct B { int area() { return 2; } }
         int f<T : I>(T t, A a, B b) { return t.NEW() + a.NEW() + b.area(); }";
     assert_renames("a.slang", "area", shapes);
+    assert_renames("a.slang", "n", "int f(int NEW) { printf(R\"(\n n \")\"); return NEW; }");
     assert_renames("a.hlsl", "patch", "void NEW() {}\n[patchconstantfunc(\"NEW\")] void main() {}");
     assert_renames("a.hlsl", "miss", "void NEW() {}\nstruct [raypayload] P { int a : read(caller) : write(miss); };");
     assert_renames("a.hlsl", "Scene", "struct NEW { int a; }; ConstantBuffer<NEW> Scene; int f() { return Scene.a; }");

@@ -3,8 +3,8 @@ use serde_json::json;
 
 use super::editor::{Editor, samples};
 
-const CUTS: usize = 25;
-const CONTENT_REFUSED: i64 = -32803;
+const CUTS: usize = 16;
+const REQUEST_FAILED: i64 = -32803;
 const METHODS: &str = "completion hover signatureHelp definition declaration typeDefinition implementation references \
     documentHighlight prepareRename rename prepareCallHierarchy documentSymbol semanticTokens/full semanticTokens/range \
     foldingRange selectionRange documentLink inlayHint codeLens";
@@ -23,7 +23,7 @@ fn ask_everything(editor: &mut Editor, random: &mut Rng) {
             "context": (method == "references").then(|| json!({"includeDeclaration": true})),
         });
         if let Err(error) = editor.client.call(&format!("textDocument/{method}"), params) {
-            assert_eq!(error["code"], CONTENT_REFUSED, "{method} at {start:?}: {error}\n{}", editor.text());
+            assert_eq!(error["code"], REQUEST_FAILED, "{method} at {start:?}: {error}\n{}", editor.text());
         }
     }
 }

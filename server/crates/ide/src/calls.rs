@@ -2,6 +2,7 @@
 
 use stagelight_model::{Analysis, Body, Call, CallKind, DeclRef, Program};
 use stagelight_source::Location;
+use stagelight_syntax::ast::FunctionKind;
 
 use crate::Project;
 use crate::cursor::mentions_at;
@@ -23,7 +24,11 @@ pub fn incoming_calls(project: &dyn Project, analysis: &Analysis, at: &Location)
     let mut found = Vec::new();
     identity.for_each_program(project, analysis, &mut |program| {
         let decls = identity.decls(program);
-        for body in program.bodies() {
+        // Constructors, operators and accessors are called without their names.
+        let is_named =
+            decls.iter().all(|&it| program.decl(it).as_function().is_some_and(|it| it.kind == FunctionKind::Plain));
+        let may_call = |&item: &u32| !is_named || program.item(item).text.contains(identity.name.as_str());
+        for body in (0..program.unit.items.len() as u32).filter(may_call).flat_map(|item| program.bodies_of(item)) {
             let own = real_calls(body).filter(|call| decls.contains(&call.callee.decl));
             own.for_each(|call| add(&mut found, program, body.owner.decl, program.locate(body.site(call.span))));
         }

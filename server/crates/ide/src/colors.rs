@@ -1,11 +1,12 @@
 //! The kind of each name in a file, for colouring. Keywords, literals and comments are the editor's grammar's.
 
-use stagelight_model::{Analysis, Program, Site};
+use stagelight_model::{Analysis, Program};
 use stagelight_platform::semantics::has_system_prefix;
 use stagelight_source::{Location, Span};
 
 use crate::cursor::preprocessor_mentions;
-use crate::meaning::{Kind, Meaning, Mention, Role, items_of};
+use crate::extent::{items_touching, overlaps};
+use crate::meaning::{Kind, Meaning, Mention, Role};
 use crate::mentions;
 
 pub struct Colored {
@@ -28,21 +29,6 @@ pub fn colors(analysis: &Analysis, range: &Location) -> Vec<Colored> {
     colored.sort_by_key(|it| it.span.start);
     colored.dedup_by(|later, earlier| later.span.start < earlier.span.end);
     colored
-}
-
-pub(crate) fn overlaps(location: &Location, range: &Location) -> bool {
-    location.span.start <= range.span.end
-        && range.span.start <= location.span.end
-        && location.file.path() == range.file.path()
-}
-
-pub(crate) fn items_touching(program: &Program, range: &Location) -> impl Iterator<Item = u32> {
-    items_of(program, &range.file).filter(move |&item| {
-        let ends = [0, program.item(item).text.len().saturating_sub(1) as u32];
-        let [first, last] = ends.map(|end| program.locate(Site { item, span: Span::new(end, end + 1) }));
-        let is_spliced = [&first, &last].iter().any(|end| end.file.path() != range.file.path());
-        is_spliced || overlaps(&Location::new(&range.file, first.span.cover(last.span)), range)
-    })
 }
 
 fn color(program: &Program, mention: &Mention) -> Colored {

@@ -160,7 +160,7 @@ impl List<'_> {
 
     fn wants(&self, name: &str) -> bool {
         let is_hidden = name.starts_with("__") && !self.typed.starts_with('_');
-        let is_name = !name.is_empty() && !(name.starts_with("operator") && !name.chars().all(is_word_character));
+        let is_name = !name.is_empty() && (!name.starts_with("operator") || name.chars().all(is_word_character));
         fits(self.typed, name) && is_name && !is_hidden && self.items.len() < MOST_ITEMS && !self.seen.contains(name)
     }
 

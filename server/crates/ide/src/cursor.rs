@@ -5,7 +5,7 @@ use stagelight_platform::RowKind;
 use stagelight_platform::semantics::SystemValue;
 use stagelight_source::Location;
 
-use crate::meaning::{Meaning, Mention, Role, is_member, macros};
+use crate::meaning::{Meaning, Mention, Role, SWIZZLE_SETS, is_member, macros};
 use crate::mentions::{self, row_ignoring_case};
 use crate::place::Place;
 use crate::scope::Scope;
@@ -108,8 +108,7 @@ fn by_lookup(scope: &Scope, index: usize) -> Vec<Meaning> {
 
 /// A member of something unknown is taken for the one member that bears its name, unless it may be a swizzle.
 fn only_member(program: &Program, word: &str) -> Vec<Meaning> {
-    let may_be_swizzle =
-        word.len() <= 4 && ["xyzw", "rgba", "stpq"].iter().any(|set| word.chars().all(|it| set.contains(it)));
+    let may_be_swizzle = word.len() <= 4 && SWIZZLE_SETS.iter().any(|set| word.chars().all(|it| set.contains(it)));
     let named = program.decls().filter(|&it| program.name(it) == word && is_member(program, it));
     let named: Vec<_> = named.take(2).map(|it| Meaning::Declared(it.into())).collect();
     if named.len() == 1 && !may_be_swizzle { named } else { Vec::new() }

@@ -1,11 +1,11 @@
-//! Declarations, built-ins and macros as one line of code.
+//! Declarations, built-ins, macros and places, each on one line.
 
 use std::ops::Range;
 
 use stagelight_model::{DeclRef, Instance, Program, Type};
 use stagelight_platform::catalogue::{Bound, GenericParameter, Signature};
 use stagelight_platform::{Row, RowKind};
-use stagelight_source::{Macro, Span};
+use stagelight_source::{Encoding, Location, Macro, Span};
 use stagelight_syntax::ast::{DeclKind, ExprId, FunctionKind, Variable};
 
 use crate::family::owner;
@@ -185,4 +185,10 @@ fn angled(parameters: impl Iterator<Item = String>) -> String {
 
 fn words(parts: impl Iterator<Item = String>) -> String {
     parts.collect::<Vec<_>>().join(" ")
+}
+
+/// `sky.frag:12`.
+pub fn place(location: &Location) -> String {
+    let name = location.file.path().file_name().unwrap_or_default().display();
+    format!("{name}:{}", location.file.position(location.span.start, Encoding::Utf8).line + 1)
 }

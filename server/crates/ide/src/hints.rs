@@ -8,7 +8,7 @@ use stagelight_rules::{requirements, trace_costs};
 use stagelight_source::{Location, SourceFile, Span};
 use stagelight_syntax::ast::{ExprId, ExprKind};
 
-use crate::colors::{items_touching, overlaps};
+use crate::extent::{items_touching, overlaps};
 use crate::hover::{requirements_summary, trace_cost};
 
 /// Everyone knows the arguments of `max` and `dot`.

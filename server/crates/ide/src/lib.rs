@@ -10,6 +10,7 @@ mod comments;
 mod completion;
 mod cursor;
 mod describe;
+mod extent;
 mod family;
 mod hints;
 mod hover;

@@ -8,6 +8,8 @@ use stagelight_platform::{Language, Row, RowKind};
 use stagelight_source::{Location, Macro, SourceFile};
 use stagelight_syntax::ast::{AggregateKind, DeclKind, FunctionKind};
 
+pub const SWIZZLE_SETS: [&str; 3] = ["xyzw", "rgba", "stpq"];
+
 #[derive(Clone, Debug)]
 pub enum Meaning {
     Declared(Instance),
@@ -172,13 +174,6 @@ pub fn spelling(program: &Program, site: Site) -> Location {
 
 pub fn macros(program: &Program) -> impl DoubleEndedIterator<Item = &Arc<Macro>> {
     program.unit.pieces.iter().flat_map(|piece| &piece.macros)
-}
-
-/// The items that hold some of a file's text.
-pub fn items_of<'a>(program: &'a Program, file: &SourceFile) -> impl Iterator<Item = u32> + use<'a> {
-    let pieces = program.unit.pieces.iter();
-    let holds_it: Vec<_> = pieces.map(|piece| piece.files().iter().any(|own| own.path() == file.path())).collect();
-    program.unit.items.iter().zip(0..).filter(move |(item, _)| holds_it[item.piece as usize]).map(|(_, index)| index)
 }
 
 /// The innermost function around a declaration, or the declaration itself.

@@ -1,5 +1,6 @@
 //! Every mention of one symbol, in every unit that can see it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -135,7 +136,7 @@ pub(crate) fn for_each_unit<'a>(
 ) {
     visit(analysis);
     let mut seen = FxHashSet::<PathBuf>::from_iter([analysis.file.path().to_owned()]);
-    for path in paths.collect::<std::collections::BTreeSet<_>>() {
+    for path in paths.collect::<BTreeSet<_>>() {
         project.for_each_unit_using(path, &mut |unit| {
             if seen.insert(unit.file.path().to_owned()) {
                 visit(unit);

@@ -8,13 +8,14 @@ use std::collections::BTreeMap;
 use stagelight_model::{Analysis, DeclRef, Program, Want};
 use stagelight_platform::Language;
 use stagelight_rules::Edit;
-use stagelight_source::{Encoding, Location};
+use stagelight_source::Location;
 use stagelight_syntax::ast::{DeclKind, FunctionKind};
 
 use crate::Project;
 use crate::cursor::mentions_at;
+use crate::describe::place;
 use crate::family::{overloads, owner};
-use crate::meaning::{Meaning, Mention, is_member};
+use crate::meaning::{Meaning, Mention, Role, is_member};
 use crate::references::{Identity, Spellings, for_each_unit, sorted};
 use trial::Trial;
 
@@ -42,7 +43,7 @@ pub fn rename(project: &dyn Project, analysis: &Analysis, at: &Location, new_nam
     let trial = Trial::new(analysis, &by_file);
     let mut changed = None;
     for_each_unit(project, analysis, by_file.keys().copied(), &mut |unit| {
-        changed = changed.take().or_else(|| trial.first_change(unit));
+        changed = changed.take().or_else(|| trial.first_change(unit, [&mentions[0].name, new_name]));
     });
     match changed {
         Some(it) => Err(format!("Renaming to `{new_name}` would change what `{}` means at {}", it.text(), place(&it))),
@@ -115,11 +116,5 @@ impl Search {
 /// Whether a function's mention is its declaration, or a call for which one overload was chosen.
 fn is_certain(program: &Program, mention: &Mention) -> bool {
     let is_call = |site| program.body_at(site).is_some_and(|body| body.calls.iter().any(|call| call.span == site.span));
-    mention.role == crate::Role::Declaration || mention.site.is_some_and(is_call)
-}
-
-/// `sky.frag:12`.
-pub(crate) fn place(location: &Location) -> String {
-    let name = location.file.path().file_name().unwrap_or_default().display();
-    format!("{name}:{}", location.file.position(location.span.start, Encoding::Utf8).line + 1)
+    mention.role == Role::Declaration || mention.site.is_some_and(is_call)
 }

@@ -9,8 +9,8 @@ use stagelight_syntax::ast::AggregateKind;
 
 use crate::cursor::mentions_at;
 use crate::describe::Label;
-use crate::hover::comment;
-use crate::meaning::{Meaning, Mention};
+use crate::hover::{comment, use_at};
+use crate::meaning::{Meaning, Mention, Role};
 use crate::scope::Scope;
 use crate::tokens::Tokens;
 
@@ -63,7 +63,7 @@ impl Lister<'_> {
             Meaning::Macro(definition) if definition.parameters.is_some() => {
                 return self.add(Label::of_macro(definition), definition.is_variadic, String::new(), true);
             }
-            Meaning::Declared(_) if mention.role == crate::Role::Declaration => return,
+            Meaning::Declared(_) if mention.role == Role::Declaration => return,
             Meaning::Declared(instance) if program.decl(instance.decl).as_function().is_none() => {
                 return self.constructors(instance);
             }
@@ -92,7 +92,7 @@ impl Lister<'_> {
     }
 
     fn builtin(&mut self, row: &'static Row, mention: &Mention) {
-        let used = mention.site.and_then(|site| crate::hover::use_at(self.program, site));
+        let used = mention.site.and_then(|site| use_at(self.program, site));
         for signature in row.signatures.iter().filter(|_| row.kind != RowKind::Type || row.name() == mention.name) {
             let is_chosen = used.and_then(|used| used.overload).is_some_and(|chosen| std::ptr::eq(chosen, signature));
             self.add(Label::of_builtin(row, signature), signature.is_variadic, row.doc.to_owned(), is_chosen);

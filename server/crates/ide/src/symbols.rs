@@ -8,8 +8,9 @@ use stagelight_source::{Location, SourceFile, Span};
 use stagelight_syntax::ast::{AggregateKind, DeclKind};
 
 use crate::describe;
+use crate::extent::items_of;
 use crate::matching::fits;
-use crate::meaning::{Kind, items_of, macros};
+use crate::meaning::{Kind, macros};
 use crate::tokens::is_word_character;
 
 #[derive(Clone, Debug)]

@@ -73,6 +73,9 @@ impl<'a> Tokens<'a> {
                     tokens.comments.push((start..start + length).into());
                     (length, None)
                 }
+                [b'R', b'"', ..] if let Some(length) = raw_string_length(&text[start..]) => {
+                    (length, Some(TokenKind::String))
+                }
                 _ => {
                     let (length, kind) = token(rest);
                     (length, Some(kind))
@@ -205,4 +208,11 @@ fn string_length(text: &[u8]) -> usize {
             _ => 1,
         };
     }
+}
+
+/// An unclosed `R"tag(…)tag"` runs to the end of the text.
+fn raw_string_length(text: &str) -> Option<usize> {
+    let after_tag = text[2..].trim_start_matches(is_word_character);
+    let closer = format!("){}\"", &text[2..text.len() - after_tag.len()]);
+    after_tag.starts_with('(').then(|| text.find(&closer).map_or(text.len(), |start| start + closer.len()))
 }

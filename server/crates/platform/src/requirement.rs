@@ -1,5 +1,6 @@
 //! What a built-in asks of its surroundings: a disjunction of conjunctions.
 
+use std::fmt;
 use std::ops::Range;
 
 use enumset::{EnumSet, EnumSetType};
@@ -13,6 +14,17 @@ pub enum Switch {
     SixteenBitTypes,
     Hlsl2021,
     CompatibilityProfile,
+}
+
+/// Writes the setting as it reads in a message.
+impl fmt::Display for Switch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::SixteenBitTypes => "`--enable-16bit-types`",
+            Self::Hlsl2021 => "HLSL 2021",
+            Self::CompatibilityProfile => "the compatibility profile",
+        })
+    }
 }
 
 const ANY_VERSION: Range<u16> = 0..u16::MAX;

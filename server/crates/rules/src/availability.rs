@@ -2,9 +2,7 @@
 
 use enumset::EnumSet;
 use stagelight_model::{Access, Body, EntryPoint, Guard, Program, Reached, Use};
-use stagelight_platform::{
-    Alternative, Api, Language, Requirement, Row, RowKind, Situation, Stage, Switch, Target, prose,
-};
+use stagelight_platform::{Alternative, Api, Language, Requirement, Row, RowKind, Situation, Stage, Target, prose};
 
 use crate::Rule;
 use crate::finding::{Context, TARGETS};
@@ -187,9 +185,5 @@ pub(crate) fn describe_least(legal: EnumSet<Target>, failing: Target) -> String 
 }
 
 fn describe_switches(alternative: &Alternative, situation: &Situation) -> String {
-    prose::all_of((alternative.switches - situation.switches).iter().map(|switch| match switch {
-        Switch::SixteenBitTypes => "`--enable-16bit-types`",
-        Switch::Hlsl2021 => "HLSL 2021",
-        Switch::CompatibilityProfile => "the compatibility profile",
-    }))
+    prose::all_of(alternative.switches - situation.switches)
 }

@@ -14,7 +14,7 @@ const DIRECTIVES: [&str; 12] =
 const VERSIONS: [&str; 8] = ["460", "450", "430", "410", "330", "320 es", "310 es", "300 es"];
 const HEADER_EXTENSIONS: [&str; 6] = ["h", "hpp", "hh", "inc", "inl", "slangh"];
 
-impl List<'_> {
+impl<'a> List<'a> {
     pub(super) fn directive(&mut self, analysis: &Analysis, hash: usize) {
         let position = self.tokens.count_before(self.span.start) - hash;
         let is_glsl = self.program.language == Language::Glsl;
@@ -88,9 +88,7 @@ impl List<'_> {
             }
         }
     }
-}
 
-impl<'a> List<'a> {
     /// Splits the path from `start` to the cursor into its folders and its last part, which becomes what is typed.
     fn written_path(&mut self, start: u32, separators: &[char]) -> (&'a str, &'a str) {
         let path = self.tokens.file.text().get(start as usize..self.span.end as usize).unwrap_or_default();

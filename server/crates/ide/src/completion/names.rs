@@ -6,7 +6,7 @@ use stagelight_syntax::ast::DeclKind;
 
 use super::{List, Rank};
 use crate::describe::Label;
-use crate::meaning::{Kind, Meaning, macros};
+use crate::meaning::{Kind, Meaning, SWIZZLE_SETS, macros};
 use crate::scope::Receiver;
 
 /// The scalars whose vectors and matrices are offered before a digit is typed.
@@ -104,8 +104,7 @@ impl List<'_> {
     /// Each component, the usual runs, and what is typed with one more letter.
     fn swizzles(&mut self, ty: &Type) {
         let Type::Vector(scalar, length) = *ty else { return };
-        let sets =
-            ["xyzw", "rgba", "stpq"].into_iter().take(if self.program.language == Language::Glsl { 3 } else { 2 });
+        let sets = SWIZZLE_SETS.into_iter().take(if self.program.language == Language::Glsl { 3 } else { 2 });
         for set in sets.filter_map(|set| set.get(..length.into())) {
             let runs = (1..=set.len()).map(|count| set[..count].to_owned());
             let is_begun = self.typed.chars().all(|letter| set.contains(letter));

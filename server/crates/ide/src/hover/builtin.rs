@@ -4,9 +4,7 @@ use enumset::EnumSet;
 use stagelight_model::{DeclRef, Program, Type};
 use stagelight_platform::catalogue::{Fact, Signature};
 use stagelight_platform::semantics::{SignaturePoint, SystemValue, has_system_prefix};
-use stagelight_platform::{
-    Alternative, Capabilities, Language, Requirement, Row, RowKind, Stage, Switch, Target, prose,
-};
+use stagelight_platform::{Alternative, Capabilities, Language, Requirement, Row, RowKind, Stage, Target, prose};
 
 use crate::availability::{Demands, signature_points};
 use crate::describe::{self, Label};
@@ -35,9 +33,9 @@ pub fn row(
     let lines = [
         stages_and_targets(program.language, |stage| ways.iter().map(|way| way.targets_in(stage)).sum()),
         language_needs(program, ways[0]).map(|needs| format!("- Needs {needs}")),
-        facts("caps", "Capabilities", |values| code_list(values)),
+        facts("caps", "Capabilities", code_list),
         facts("spirv", "SPIR-V", words),
-        facts("since", "Since", |values| prose::all_of(values)),
+        facts("since", "Since", prose::all_of),
         facts("implies", "Also enables", words),
     ];
     let lines: Vec<_> = lines.into_iter().flatten().collect();
@@ -116,11 +114,7 @@ fn alternative_needs(alternative: &Alternative, is_es: bool) -> Option<String> {
     let (versions, profile) = (alternative.versions(is_es), if is_es { " es" } else { "" });
     let least = (versions.start > 110).then(|| code(format!("#version {}{profile}", versions.start)));
     let before = (versions.end <= 460).then(|| format!("a version before {}", versions.end));
-    let switches = alternative.switches.iter().map(|switch| match switch {
-        Switch::SixteenBitTypes => code("-enable-16bit-types"),
-        Switch::Hlsl2021 => "HLSL 2021".to_owned(),
-        Switch::CompatibilityProfile => "the compatibility profile".to_owned(),
-    });
+    let switches = alternative.switches.iter().map(|switch| switch.to_string());
     let parts: Vec<_> =
         least.into_iter().chain(before).chain(alternative.extensions.iter().map(code)).chain(switches).collect();
     (!parts.is_empty()).then(|| prose::all_of(parts))

@@ -7,8 +7,8 @@ use stagelight_rules::{EntryRequirements, Need, Related, TraceCost, requirements
 use stagelight_source::Location;
 
 use crate::availability::entries_reaching;
+use crate::describe::place;
 use crate::markdown::{code, escaped, paragraphs, table};
-use crate::rename::place;
 
 const MOST_ENTRIES: usize = 12;
 

@@ -3,7 +3,7 @@
 use stagelight_model::{DeclRef, Program};
 use stagelight_platform::{Language, RowKind};
 
-use super::place;
+use crate::describe::place;
 use crate::family::{is_private, share_scope};
 use crate::meaning::{Kind, is_member, macros};
 use crate::navigation::name_location;
@@ -51,9 +51,7 @@ fn clashes(program: &Program, own: DeclRef, other: DeclRef) -> bool {
 /// A local hides a type or function from the compiler, though the model can still tell them apart.
 fn hides(program: &Program, local: DeclRef, outer: DeclRef) -> bool {
     let is_value = matches!(Kind::of_decl(program, outer), Kind::Variable | Kind::Constant | Kind::Field);
-    let uses_it =
-        |body: &std::sync::Arc<stagelight_model::Body>| body.calls.iter().any(|call| call.callee.decl == outer);
-    !is_value && program.body(local).is_some_and(uses_it)
+    !is_value && program.body(local).is_some_and(|body| body.calls.iter().any(|call| call.callee.decl == outer))
 }
 
 fn share_block(program: &Program, own: DeclRef, other: DeclRef) -> bool {

@@ -27,15 +27,23 @@ impl Trial {
         Self { database: Database::new(edited.clone()), edited }
     }
 
-    /// A place in the text as it is now.
-    pub fn first_change(&self, before: &Analysis) -> Option<Location> {
+    /// A place in the text as it is now. `names` are the old and the new.
+    pub fn first_change(&self, before: &Analysis, names: [&str; 2]) -> Option<Location> {
         let root = self.edited.files.get(before.file.path()).unwrap_or(&before.file);
         let after = self.database.analyze(root, &before.settings);
         self.database.forget(root.path());
         before.programs.iter().zip(&after.programs).find_map(|(before, after)| {
-            (0..before.unit.items.len() as u32).find_map(|item| change_in(before, after, item))
+            let mut items = (0..before.unit.items.len() as u32).filter(|&item| may_change(before, after, item, names));
+            items.find_map(|item| change_in(before, after, item))
         })
     }
+}
+
+/// A name that a macro pastes together from the old one holds it too, and `[Tag]` stands for `TagAttribute`.
+fn may_change(before: &Program, after: &Program, item: u32, names: [&str; 2]) -> bool {
+    let text = &before.item(item).text;
+    after.unit.items.get(item as usize).is_none_or(|it| it.tree.text != *text)
+        || names.iter().any(|name| text.contains(name.trim_end_matches("Attribute")))
 }
 
 fn change_in(before: &Program, after: &Program, item: u32) -> Option<Location> {
