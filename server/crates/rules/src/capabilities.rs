@@ -110,7 +110,7 @@ impl<'a> Inference<'a> {
             add(Cause::Builtin(used), used.span, self.of_builtin(used));
         }
         for call in body.calls.iter().filter(|call| arm_around(body, call.guard) == arm) {
-            if let Some(decl) = self.mentioned_by(call) {
+            if let Some(decl) = self.mentioned_by(body, call) {
                 add(Cause::Declared(decl), call.span, self.of_mention(decl));
             }
         }
@@ -195,8 +195,9 @@ impl<'a> Inference<'a> {
         needs
     }
 
-    /// slangc looks neither into a property's accessors, nor at a generic type or static generic method.
-    fn mentioned_by(&self, call: &Call) -> Option<DeclRef> {
+    /// slangc looks neither into a property's accessors, nor at a generic type, a static generic method, or the
+    /// type before a static member.
+    fn mentioned_by(&self, body: &Body, call: &Call) -> Option<DeclRef> {
         let (callee, decl) = (call.callee.decl, self.program.decl(call.callee.decl));
         let is_generic = |decl| !self.program.decl(decl).generics.is_empty();
         match &decl.kind {
@@ -206,6 +207,12 @@ impl<'a> Inference<'a> {
                 (!self.program.ancestors(callee).any(is_generic)).then_some(callee)
             }
             DeclKind::Aggregate(_) if is_generic(callee) => None,
+            DeclKind::Aggregate(_) => {
+                self.declarations.sources(callee).next()?;
+                let is_its_member =
+                    |expr: &Expr| matches!(expr.kind, ExprKind::Member { base, .. } if base == call.expr);
+                (!self.program.item(body.item()).exprs.iter().any(is_its_member)).then_some(callee)
+            }
             _ => Some(callee),
         }
     }

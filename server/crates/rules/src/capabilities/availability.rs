@@ -249,7 +249,8 @@ mod tests {
         check(&format!(
             "//- a.slang target=vulkan1.3
             [require(hlsl)] [Differentiable] float f(float x) {{ return x; }}
-            void g(float x = f(1)) {{}}
+            [require(hlsl)] struct S {{ static const float k = 1; }};
+            void g(float x = f(1)) {{ x = S.k; }}
             {COMPUTE} {{ g(sizeof(f(1))); let h = (float x) => f(x); fwd_diff(f)(diffPair(1.0)); }}"
         ));
     }
