@@ -38,5 +38,8 @@ fn the_manual_has_every_rules_page() {
     if std::env::var_os("UPDATE_EXPECT").is_some() {
         fs::write(PATH, &expected).unwrap();
     }
-    assert!(fs::read_to_string(PATH).unwrap().lines().eq(expected.lines()), "run UPDATE_EXPECT=1 cargo test rule_pages");
+    assert!(
+        fs::read_to_string(PATH).unwrap().lines().eq(expected.lines()),
+        "run UPDATE_EXPECT=1 cargo test rule_pages"
+    );
 }

@@ -84,6 +84,14 @@ fn built_ins_and_clashes_are_refused() {
 }
 
 #[test]
+fn main_stays_where_only_the_stage_is_configured() {
+    for name in ["a.slang", "a.hlsl"] {
+        let files = [(name, "[numthreads(1, 1, 1)] void main() {}"), ("stagelight.toml", "stage = 'compute'")];
+        assert_refuses(&mut Editor::new(&files), "|main", "start", "finds the entry point");
+    }
+}
+
+#[test]
 fn macros_their_parameters_and_prototypes_change_together() {
     for name in ["a.slang", "a.hlsl", "a.frag"] {
         assert_renames(

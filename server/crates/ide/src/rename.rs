@@ -77,7 +77,8 @@ fn why_fixed(program: &Program, at: DeclRef) -> Option<&'static str> {
     let is_glsl = program.language == Language::Glsl;
     let is_required =
         || owner(program, at).is_some_and(|ty| !program.member(&ty, name, Want::Anything).rows.is_empty());
-    let is_entry = (is_glsl && name == "main") || program.settings.entry.as_deref() == Some(name);
+    let usual_entry = (is_glsl || program.stage.is_some()).then_some("main");
+    let is_entry = program.settings.entry.as_deref().or(usual_entry) == Some(name);
     match () {
         () if is_special || (is_glsl && name.starts_with("gl_")) => Some("is built in"),
         () if is_entry && decl.as_function().is_some() => {

@@ -36,9 +36,7 @@ fn check(context: &mut Context) {
             || ((lacks_header || program.settings.is_fragment) && follows_capitals(item, error))
     };
     for (placed, item) in program.unit.items.iter().zip(0..) {
-        for error in
-            placed.tree.errors.iter().filter(|error| !may_be_a_macro(&placed.tree, error.span))
-        {
+        for error in placed.tree.errors.iter().filter(|error| !may_be_a_macro(&placed.tree, error.span)) {
             context.report(&RULE, Site { item, span: error.span }, &error.message);
         }
     }
