@@ -47,7 +47,7 @@ export async function openWorkbench(files: Record<string, string>) {
 
   const browser = await chromium.launch({ executablePath: await which("chromium") });
   const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(60_000);
   await page.goto(`${address}/?folder=${encodeURIComponent(project)}`);
 
   return {

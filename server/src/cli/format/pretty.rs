@@ -35,9 +35,12 @@ fn groups(diagnostic: &Diagnostic) -> Vec<Group<'_>> {
 fn help(fix: &Fix, shows_edits: bool) -> Group<'_> {
     let is_on_one_line = |edit: &Edit| !edit.location.text().contains(['\n', '\r']);
     let edits = if shows_edits && fix.edits.iter().all(is_on_one_line) { &fix.edits[..] } else { &[] };
-    let patches = edits.iter().map(|edit| {
-        let (snippet, range) = first_line(&edit.location);
-        snippet.patch(Patch::new(range, edit.text.replace("\r\n", "\n").replace('\r', "\n")))
+    let line = |edit: &Edit| Location::new(&edit.location.file, edit.location.file.line_span(edit.location.span.start));
+    let patches = edits.chunk_by(|a, b| line(a) == line(b)).map(|together| {
+        let patch = |edit: &Edit| {
+            Patch::new(first_line::<Patch>(&edit.location).1, edit.text.replace("\r\n", "\n").replace('\r', "\n"))
+        };
+        first_line(&together[0].location).0.patches(together.iter().map(patch))
     });
     Level::HELP.secondary_title(printable(&fix.title)).elements(patches)
 }
