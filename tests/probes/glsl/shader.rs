@@ -24,6 +24,17 @@ const CONSTANTS: &[(&str, &str)] = &[
     ),
 ];
 
+/// A valid use of these takes more than their rows say: a partner, a qualifier, a topology or a mix of flags.
+const UNPROBED: &[&str] = &[
+    "createTensorLayoutNV",
+    "createTensorViewNV",
+    "endInvocationInterlockARB",
+    "gl_PrimitiveLineIndicesEXT",
+    "gl_PrimitivePointIndicesEXT",
+    "interpolateAtVertexAMD",
+    "memoryBarrier",
+];
+
 #[derive(Clone, Copy)]
 pub struct Probe {
     row: &'static Row,
@@ -41,7 +52,8 @@ impl Probe {
     pub fn where_legal(row: &'static Row) -> Vec<Self> {
         use RowKind::*;
         let is_statement = row.kind == Keyword && row.conditions.needs.is_some() && !row.path.starts_with("spirv_");
-        if !matches!(row.kind, Function | Variable | Constant | Type) && !is_statement
+        if UNPROBED.contains(&row.path)
+            || !matches!(row.kind, Function | Variable | Constant | Type) && !is_statement
             || row.kind == Type && row.path.starts_with("gl_")
         {
             return Vec::new();
@@ -142,7 +154,8 @@ impl Probe {
                 } else {
                     name.to_owned()
                 };
-                if self.writes && name != "gl_out" { format!("{part} = {part}") } else { part }
+                let is_block = self.row.is.iter().flat_map(TypePattern::names).any(|it| it.contains("Per"));
+                if self.writes && !is_block { format!("{part} = {part}") } else { part }
             }
         };
         let Shader { extensions, globals, body, .. } = shader;
