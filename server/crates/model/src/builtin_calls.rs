@@ -33,7 +33,10 @@ impl Program {
         }
         let of_receiver = self.names_of(&call.receiver);
         let mut overloads = Vec::new();
-        for signature in call.row.signatures.iter().filter(|signature| signature.takes(call.arguments.len())) {
+        let fitting = call.row.signatures.iter().filter(|signature| signature.takes(call.arguments.len()));
+        // `Load<half>(0)` means the generic overload, however well a plain one fits.
+        let is_generic = !call.generics.is_empty() && fitting.clone().any(|it| !it.generics.is_empty());
+        for signature in fitting.filter(|signature| !is_generic || !signature.generics.is_empty()) {
             let mut names = of_receiver.clone();
             self.bind_generics(signature, &call, &mut names);
             let choices = self.family_choices(signature, names);

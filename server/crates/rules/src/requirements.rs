@@ -210,6 +210,14 @@ mod tests {
     }
 
     #[test]
+    fn a_raw_load_asks_for_the_type_that_it_names() {
+        let entry = of("//- a.slang target=vulkan1.3
+            RWByteAddressBuffer raw;
+            [numthreads(1, 1, 1)] void main(int i : SV_GroupIndex) { raw.Store(0, uint(raw.Load<half>(i))); }");
+        assert_eq!(names(&entry.spirv_capabilities), ["Shader", "Float16", "UniformAndStorageBuffer16BitAccess"]);
+    }
+
+    #[test]
     fn one_entry_points_fault_leaves_the_others_alone() {
         let fixture = Fixture::new(
             "//- a.hlsl target=sm6.0
