@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use stagelight_model::Varying;
-use stagelight_platform::semantics::Position;
+use stagelight_platform::semantics::{Position, SignaturePoint};
 use stagelight_platform::{Language, RowKind, Stage};
 
 use super::code::Code;
@@ -50,8 +50,9 @@ impl Module<'_> {
     pub(super) fn add_varyings(&mut self, all_code: &[Code]) {
         let (program, stage) = (self.program, self.entry.stage);
         for Element { varying, point, value, .. } in elements(program, self.entry) {
-            let is_single = matches!(point.position, Position::Input | Position::PatchInput);
-            if program.language == Language::Slang && is_single && !self.is_read(varying, all_code) {
+            let is_kept =
+                point.position.is_output() || point == SignaturePoint::new(Stage::Hull, Position::VertexInput);
+            if program.language == Language::Slang && !is_kept && !self.is_read(varying, all_code) {
                 continue;
             }
             let site = varying.semantic.as_ref().map_or(program.name_site(varying.leaf()), |semantic| semantic.site);
@@ -74,7 +75,7 @@ impl Module<'_> {
         }
     }
 
-    /// Slang drops an input that nothing reads, unless it is part of an array of vertices.
+    /// Slang drops an input that nothing reads, except from a hull shader's patch.
     fn is_read(&self, varying: &Varying, all_code: &[Code]) -> bool {
         all_code.iter().any(|code| {
             let bases: FxHashSet<_> = code.values.iter().filter_map(|&value| code.path(value).nth(1)).collect();
