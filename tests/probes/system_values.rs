@@ -37,7 +37,7 @@ fn shader(value: &SystemValue, ty: &str, point: SignaturePoint) -> String {
     };
     let place = |position| unless_probed("SV_Position", position, "float4 place : SV_Position;");
     let (parameter, read) = match point.position {
-        Position::Input => (format!(", {probe}"), format!("(float)probe{}", if is_array { "[0]" } else { "" })),
+        Position::Input => (format!(", {probe}"), format!("(float)probe{}.x", if is_array { "[0]" } else { "" })),
         _ => (String::new(), "1".to_owned()),
     };
     let is_fragment = point.stage == Stage::Fragment;

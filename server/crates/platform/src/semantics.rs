@@ -115,8 +115,9 @@ impl SystemValue {
 
     /// The targets on which Slang lets it through at a point, legal or not.
     pub fn unchecked_targets_at(&self, language: Language, point: SignaturePoint) -> EnumSet<Target> {
-        // An input that is never read is dropped before the validator could object.
-        let is_unchecked = point.position == Position::VertexInput || self.is_unchecked_at(point);
+        // An unread input is dropped before the validator could object, but a hull shader loads its whole patch.
+        let may_be_dropped = point.position == Position::VertexInput && point.stage != Stage::Hull;
+        let is_unchecked = may_be_dropped || self.is_unchecked_at(point);
         if language != Language::Slang || !is_unchecked {
             return EnumSet::empty();
         }

@@ -61,14 +61,15 @@ pub(crate) fn elements<'a>(program: &'a Program, entry: &'a EntryPoint) -> Vec<E
 
 pub fn points(program: &Program, entry: &EntryPoint, varying: &Varying) -> impl Iterator<Item = SignaturePoint> {
     let is_patch_function = varying.function != entry.function;
-    let is_array = || matches!(program.type_of(&varying.root().into()), Type::Array(..));
+    let is_struct_array =
+        || varying.path.len() > 1 && matches!(program.type_of(&varying.root().into()), Type::Array(..));
     let (input, output) = match varying.position {
         Holder::Uniform | Holder::Payload | Holder::MeshIndices => (None, None),
         Holder::OutputPatch if is_patch_function => (None, None),
         Holder::InputPatch | Holder::OutputPatch | Holder::InputPrimitive => (Some(Position::VertexInput), None),
         Holder::MeshPrimitives => (None, Some(Position::PrimitiveOutput)),
         Holder::Plain if is_patch_function => (Some(Position::PatchInput), Some(Position::PatchOutput)),
-        Holder::Plain if entry.stage == Stage::Geometry && is_array() => (Some(Position::VertexInput), None),
+        Holder::Plain if entry.stage == Stage::Geometry && is_struct_array() => (Some(Position::VertexInput), None),
         Holder::Plain | Holder::Stream | Holder::MeshVertices => (Some(Position::Input), Some(Position::Output)),
     };
     let positions =
