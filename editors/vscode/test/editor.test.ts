@@ -54,7 +54,7 @@ test("the status bar switches targets, and the panel leads to the cause", async 
     await page.locator(".quick-input-box input").fill(target);
     await page.locator(".quick-input-list .monaco-list-row", { hasText: target }).locator(".monaco-checkbox").click();
   }
-  await page.keyboard.press("Enter");
+  await page.locator(".quick-input-action", { hasText: "OK" }).click();
   await status("vulkan1.3, metal").waitFor();
 
   await workbench.run("Stagelight: Show Portability");
@@ -70,7 +70,7 @@ test("the status bar switches targets, and the panel leads to the cause", async 
 
 test("the preprocessed source opens beside the shader", async () => {
   await workbench.open("macros.hlsl");
-  await status("vulkan1.3").waitFor();
+  await status("HLSL").waitFor();
   await workbench.run("Stagelight: Show the Preprocessed Source");
   await workbench.page.locator(".view-line", { hasText: /2\s*\+\s*2/ }).waitFor();
 });

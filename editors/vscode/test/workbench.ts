@@ -49,6 +49,7 @@ export async function openWorkbench(files: Record<string, string>) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
   page.setDefaultTimeout(60_000);
   await page.goto(`${address}/?folder=${encodeURIComponent(project)}`);
+  await page.locator(".explorer-item").first().waitFor();
 
   return {
     page,

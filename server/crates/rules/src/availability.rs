@@ -92,7 +92,9 @@ fn report(context: &mut Context, unmet: &Unmet, failing: EnumSet<Target>, reache
         let Some(Explanation { rule, message, fixes }) = explain_header(context, unmet) else { continue };
         let fixes = use_counterpart(program, unmet.body, unmet.used, &unmet.situation).into_iter().chain(fixes);
         let details = context.report(rule, unmet.body.site(unmet.used.span), message);
-        let details = details.on(target.into()).about(unmet.used.row.path).fixes(fixes);
+        let details = details.on(target.into()).fixes(fixes);
+        // In GLSL the reasons differ in kind between Vulkan and OpenGL, so no one message serves both.
+        let details = if program.language == Language::Glsl { details } else { details.about(unmet.used.row.path) };
         if let Some((entry, reached)) = reached {
             details.in_entry(entry).chain(entry.reach(program), reached.index);
         }
