@@ -233,7 +233,7 @@ impl Client {
             return self.published.push(serde_json::from_value(message["params"].clone()).unwrap());
         }
         if let (Some(method), Some(id), false) = (message.get("method"), message.get("id"), self.is_deaf) {
-            let result = (method == request::WorkspaceConfiguration::METHOD).then(|| [&self.settings]);
+            let result = (method == request::WorkspaceConfiguration::METHOD).then_some([&self.settings]);
             self.send(json!({"id": id, "result": result}));
         }
         self.unread.push(message);

@@ -61,7 +61,10 @@ pub async fn run(
     std::thread::spawn(move || read_messages(BufReader::new(input), &sender));
     let (to_client, mut from_client) = socket.split();
     let forwarded = output.clone();
-    tokio::spawn(to_client.for_each(move |request| std::future::ready(forwarded.send(&request))));
+    tokio::spawn(to_client.for_each(move |request| {
+        forwarded.send(&request);
+        std::future::ready(())
+    }));
 
     let (mut running, mut code) = (JoinSet::new(), ExitCode::FAILURE);
     while let Some(message) = incoming.recv().await {

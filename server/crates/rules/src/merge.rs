@@ -1,23 +1,26 @@
 //! Makes one diagnostic of the findings that say the same for several targets or entry points.
 
+use std::path::PathBuf;
+
 use enumset::EnumSet;
 use rustc_hash::FxHashMap;
 use stagelight_model::Settings;
 use stagelight_platform::Target;
-use stagelight_source::Location;
+use stagelight_source::{Location, Span};
 
 use crate::Diagnostic;
 use crate::finding::{Finding, TARGETS};
 
 pub(crate) fn merge(findings: Vec<Finding>, settings: &Settings) -> Vec<Diagnostic> {
     let mut ruled_out: FxHashMap<_, EnumSet<Target>> = FxHashMap::default();
-    let mut places: FxHashMap<Location, usize> = FxHashMap::default();
+    let mut places: FxHashMap<(PathBuf, Span), usize> = FxHashMap::default();
     let mut groups: Vec<Vec<Finding>> = Vec::new();
     for finding in findings {
         if finding.rules_out_entry {
             *ruled_out.entry(finding.entry.clone()).or_default() |= finding.diagnostic.targets;
         }
-        let index = *places.entry(finding.diagnostic.location.clone()).or_insert(groups.len());
+        let Location { file, span } = &finding.diagnostic.location;
+        let index = *places.entry((file.path().to_owned(), *span)).or_insert(groups.len());
         groups.resize_with(groups.len().max(index + 1), Vec::new);
         add(&mut groups[index], finding);
     }
