@@ -95,10 +95,19 @@ impl Role {
             Self::Header
         } else if declares("module") || SHADER_MARKS.iter().any(|mark| code_lines_with(&text, mark).next().is_some()) {
             Self::Unit
+        } else if language == Some(Language::Slang) && has_include_guard(&text) {
+            Self::Header
         } else {
             Self::Unmarked
         }
     }
+}
+
+/// A Slang file that guards itself is included as text, and not imported. A `#define` with a value is only a default.
+fn has_include_guard(text: &str) -> bool {
+    let name =
+        |directive| code_lines_with(text, directive).next().map(|line| line.replace(directive, "").trim().to_owned());
+    name("#pragma once").is_some() || name("#ifndef").is_some_and(|guard| Some(guard) == name("#define"))
 }
 
 /// It runs on every keystroke, so it searches for the word and looks at few lines.

@@ -19,7 +19,8 @@ impl Want {
     pub(crate) fn accepts(self, decl: &Decl) -> bool {
         match decl.kind {
             DeclKind::Variable(_) | DeclKind::Property { .. } | DeclKind::EnumCase { .. } => self == Self::Anything,
-            DeclKind::Function(_) => self != Self::Type,
+            // GLSL declares a subroutine type as it would a function.
+            DeclKind::Function(_) => self != Self::Type || decl.has_modifier("subroutine"),
             _ => true,
         }
     }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use enumset::EnumSet;
 use rustc_hash::FxHashMap;
 use stagelight_platform::{Catalogue, Language, LanguageVersion, RowKind, Situation, Stage, Switch, Target};
-use stagelight_source::{ExtensionBehavior, GlslProfile, GlslVersion, Location, Origin, SourceFile, Span};
+use stagelight_source::{ExtensionBehavior, GlslProfile, GlslVersion, Location, Origin, ProblemKind, SourceFile, Span};
 use stagelight_syntax::ast::{Decl, DeclId, DeclKind, Item};
 
 use crate::outline::Outline;
@@ -220,9 +220,12 @@ impl Program {
             && instance.bindings.iter().all(|(key, ty)| is_lasting(*key) && ty.is_within(8, &is_lasting))
     }
 
-    /// Whether what it lacks is really lacking: nothing is missing, and everything parsed.
+    /// Whether what it lacks is really lacking: nothing is missing, no `#error` asks for a macro, and everything parsed.
     pub fn is_sound(&self) -> bool {
-        self.unit.is_complete && self.unit.items.iter().all(|item| item.tree.errors.is_empty())
+        let mut problems = self.unit.pieces.iter().flat_map(|piece| &piece.problems);
+        self.unit.is_complete
+            && problems.all(|problem| problem.kind != ProblemKind::ErrorDirective)
+            && self.unit.items.iter().all(|item| item.tree.errors.is_empty())
     }
 
     pub fn entry_points(&self) -> &[EntryPoint] {

@@ -45,6 +45,23 @@ mod tests {
     }
 
     #[test]
+    fn an_error_directive_causes_no_cascade() {
+        check("//- a.slang\n#error define FORMAT //~ error[error-directive]\nTexel load();");
+    }
+
+    #[test]
+    fn a_subroutine_declares_a_type() {
+        check(
+            "//- a.vert target=opengl
+            #version 410
+            subroutine vec4 Model(vec4 position);
+            subroutine uniform Model chosen;
+            subroutine(Model) vec4 plain(vec4 position) { return position; }
+            void main() { gl_Position = chosen(vec4(1)); }",
+        );
+    }
+
+    #[test]
     fn the_fix_takes_the_suggestion() {
         assert_eq!(
             fixed_by("//- a.slang\nfloat f(float gain) { return gian; }", "gain"),
