@@ -17,7 +17,10 @@ before(async () => {
     "macros.hlsl": "#define TWICE(x) (x + x)\nstatic const int four = TWICE(2);\n",
   });
 });
-afterEach(() => workbench.run("View: Close All Editors"));
+afterEach(async ({ name }) => {
+  await workbench.screenshot(`after ${name}`);
+  await workbench.run("View: Close All Editors");
+});
 after(() => workbench.close());
 
 test("a quick fix clears the squiggle", async () => {
@@ -27,8 +30,7 @@ test("a quick fix clears the squiggle", async () => {
   await workbench.run("Go to Next Problem (Error, Warning, Info)");
   await page.locator(".marker-widget", { hasText: "GL_KHR_shader_subgroup_arithmetic" }).waitFor();
   await page.keyboard.press("Escape");
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget", { hasText: "GL_KHR_shader_subgroup_arithmetic" }).waitFor();
+  await workbench.pressUntil("Control+.", page.locator(".action-widget", { hasText: "GL_KHR_shader_subgroup_arithmetic" }), "visible");
   await workbench.screenshot("quick-fix");
   await page.keyboard.press("Enter");
   await squiggles().waitFor({ state: "detached" });
@@ -40,8 +42,8 @@ test("saving applies the safe fixes", async () => {
   const { page } = workbench;
   await workbench.open("saved.comp");
   await squiggles().waitFor();
-  await page.keyboard.press("Control+s");
-  await squiggles().waitFor({ state: "detached" });
+  await page.locator(".view-lines").click();
+  await workbench.pressUntil("Control+s", squiggles(), "detached");
   await page.locator(".tab.dirty").waitFor({ state: "detached" });
   assert.match(readFileSync(join(workbench.project, "saved.comp"), "utf8"), /#extension GL_KHR_shader_subgroup_arithmetic/);
 });

@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, type Locator } from "playwright-core";
 import which from "which";
 
 const SETTINGS = {
@@ -47,7 +47,7 @@ export async function openWorkbench(files: Record<string, string>) {
 
   const browser = await chromium.launch({ executablePath: await which("chromium") });
   const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(20_000);
   await page.goto(`${address}/?folder=${encodeURIComponent(project)}`);
   await page.locator(".explorer-item").first().waitFor();
 
@@ -64,6 +64,19 @@ export async function openWorkbench(files: Record<string, string>) {
       await page.keyboard.press("F1");
       await page.locator(".quick-input-box input").fill(`>${command}`);
       await page.locator(".quick-input-list .monaco-list-row", { hasText: command }).first().click();
+    },
+    /** VS Code drops a request for code actions when its own background work overtakes it, so press as a user would: again. */
+    async pressUntil(key: string, locator: Locator, state: "visible" | "detached") {
+      for (let tries = 1; ; tries++) {
+        await page.keyboard.press(key);
+        try {
+          return await locator.waitFor({ state, timeout: 4000 });
+        } catch (error) {
+          if (tries === 10) {
+            throw error;
+          }
+        }
+      }
     },
     async close() {
       await browser.close();

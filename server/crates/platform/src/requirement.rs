@@ -261,7 +261,19 @@ impl FromIterator<Alternative> for Requirement {
     fn from_iter<I: IntoIterator<Item = Alternative>>(all: I) -> Self {
         let mut alternatives: Vec<Alternative> = Vec::new();
         for alternative in all {
-            if !alternatives.iter_mut().any(|kept| kept.absorb(&alternative)) {
+            // Merging would move it ahead of a preferred extension that serves the same stages.
+            let is_preferred = |kept: &Alternative| {
+                !kept.extensions.is_empty()
+                    && kept.extensions != alternative.extensions
+                    && !kept.stages.is_disjoint(alternative.stages)
+            };
+            let first = alternatives.iter().rposition(is_preferred).filter(|_| !alternative.extensions.is_empty());
+            let is_covered = |kept: &Alternative| {
+                kept.and(&alternative).as_ref() == Some(&alternative) && kept.extensions == alternative.extensions
+            };
+            if !alternatives.iter().any(is_covered)
+                && !alternatives[first.unwrap_or(0)..].iter_mut().any(|kept| kept.absorb(&alternative))
+            {
                 alternatives.push(alternative);
             }
         }
@@ -302,6 +314,13 @@ mod tests {
         assert!(holds(text, Target::Sm60, Stage::Hull, &[]));
         assert!(holds(text, Target::Metal, Stage::Vertex, &[]));
         assert!(Requirement::parse("!GL_ARB_x").is_err());
+    }
+
+    #[test]
+    fn merging_keeps_the_order_of_preference() {
+        let requirement = Requirement::parse("GL_A + miss | GL_B | GL_A + !miss").unwrap();
+        let in_vertex = requirement.alternatives().iter().filter(|it| it.allows_stage(Some(Stage::Vertex)));
+        assert_eq!(in_vertex.map(|it| it.extensions[0]).collect::<Vec<_>>(), ["GL_B", "GL_A"]);
     }
 
     #[test]
