@@ -29,9 +29,10 @@ float4 tint(float2 uv : TEXCOORD0, uint corner : SV_VertexID) : SV_Target
     return float4(surfaceColor(uv), corner);
 }
 
-// The wave operation is more than this function declares; `--fix` adds the capability.
-[require(spirv_1_3)]
-float total(float value)
+// Nothing is wrong here.
+[shader("compute")]
+[numthreads(64, 1, 1)]
+void accumulate(uint index : SV_DispatchThreadID)
 {
-    return WaveActiveSum(value);
+    sums[index] = WaveActiveSum(sums[index]);
 }

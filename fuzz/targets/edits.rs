@@ -11,7 +11,8 @@ use stagelight_source::{Document, Encoding, MemoryFiles};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // The text itself chooses the edit, so that plain shaders serve as seeds.
     let seed = text.bytes().fold(0usize, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
-    let (language, path) = [(Language::Slang, "/a.slang"), (Language::Hlsl, "/a.hlsl"), (Language::Glsl, "/a.frag")][seed % 3];
+    let (language, path) =
+        [(Language::Slang, "/a.slang"), (Language::Hlsl, "/a.hlsl"), (Language::Glsl, "/a.frag")][seed % 3];
     let start = text.floor_char_boundary(seed / 3 % (text.len() + 1));
     let end = text.floor_char_boundary(start + seed / 7 % 12);
 

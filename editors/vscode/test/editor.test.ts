@@ -52,19 +52,21 @@ test("the status bar switches targets, and the panel leads to the cause", async 
   const { page } = workbench;
   await workbench.open("mistakes.slang");
   await status("any target").click();
-  for (const target of ["vulkan1.3", "metal"]) {
+  for (const target of ["vulkan1.3", "sm6.6", "metal", "cuda"]) {
     await page.locator(".quick-input-box input").fill(target);
     await page.locator(".quick-input-list .monaco-list-row", { hasText: target }).locator(".monaco-checkbox").click();
   }
   await page.locator(".quick-input-action", { hasText: "OK" }).click();
-  await status("vulkan1.3, metal").waitFor();
+  await status("vulkan1.3, sm6.6, metal, cuda").waitFor();
 
   await workbench.run("Stagelight: Show Portability");
   const panel = page.frameLocator("iframe.webview").frameLocator("#active-frame");
   await panel.locator("tr", { hasText: "tint" }).locator(".fails a").first().click();
   await status("fragment · vulkan1.3").waitFor();
   await workbench.run("View: Toggle Primary Side Bar Visibility");
-  await workbench.run("Go to Previous Problem (Error, Warning, Info)");
+  await page.locator(".view-lines").click();
+  await page.keyboard.press("Control+Home");
+  await workbench.run("Go to Next Problem (Error, Warning, Info)");
   await page.locator(".marker-widget").waitFor();
   await workbench.screenshot("portability");
   await workbench.run("View: Toggle Primary Side Bar Visibility");

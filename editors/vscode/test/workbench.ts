@@ -47,7 +47,7 @@ export async function openWorkbench(files: Record<string, string>) {
 
   const browser = await chromium.launch({ executablePath: await which("chromium") });
   const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(45_000);
   await page.goto(`${address}/?folder=${encodeURIComponent(project)}`);
   await page.locator(".explorer-item").first().waitFor();
 

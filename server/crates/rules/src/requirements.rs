@@ -118,7 +118,7 @@ impl<'a> Survey<'a> {
             .findings
             .iter()
             .filter(|it| it.diagnostic.targets.contains(target) && it.entry.as_ref().is_none_or(is_own));
-        let diagnostic = &own.min_by_key(|finding| !finding.rules_out_entry)?.diagnostic;
+        let diagnostic = &own.min_by_key(|finding| (!finding.rules_out_entry, finding.entry.is_none()))?.diagnostic;
         Some(Related {
             location: diagnostic.location.clone(),
             message: diagnostic.message.replace(TARGETS, target.name()),
