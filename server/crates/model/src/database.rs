@@ -11,6 +11,7 @@ use stagelight_source::{Environment, Files, Piece, Preprocessed, Preprocessor, S
 use stagelight_syntax::Parsed;
 
 use crate::program::Reusable;
+use crate::unit::files_of;
 use crate::{Program, Settings, Unit};
 
 /// How many differently configured versions of one file stay cached.
@@ -48,10 +49,7 @@ impl Analysis {
     }
 
     pub fn files(&self) -> Vec<Arc<SourceFile>> {
-        let mut files: Vec<_> = self.programs.iter().flat_map(|program| program.unit.files()).collect();
-        files.sort_by(|a, b| a.path().cmp(b.path()));
-        files.dedup_by(|a, b| a.path() == b.path());
-        files
+        files_of(self.programs.iter().flat_map(|program| &program.unit.pieces))
     }
 }
 

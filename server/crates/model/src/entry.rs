@@ -1,14 +1,15 @@
 //! Finds the entry points and their stages.
 
+use rustc_hash::FxHashMap;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use smol_str::SmolStr;
 use stagelight_platform::catalogue::Direction;
 use stagelight_platform::{Language, Stage};
 use stagelight_syntax::ast::{Attribute, ExprKind};
 
-use crate::{CallKind, DeclRef, Position, Program, Reach, Varying};
+use crate::{Body, Call, CallKind, DeclRef, Position, Program, Reach, Use, Varying};
 
 pub struct EntryPoint {
     pub name: SmolStr,
@@ -17,7 +18,7 @@ pub struct EntryPoint {
     /// Nothing names the stage, so findings that depend on it are warnings at most.
     pub is_guessed: bool,
     pub patch_constant_function: Option<DeclRef>,
-    reach: OnceLock<Reach>,
+    reach: OnceLock<Arc<Reach>>,
     interface: OnceLock<Vec<Varying>>,
 }
 
@@ -46,7 +47,14 @@ impl EntryPoint {
     }
 
     pub fn reach(&self, program: &Program) -> &Reach {
-        self.reach.get_or_init(|| Reach::new(program, self.functions(), Some(self.stage)))
+        let renew = |reaches: &mut FxHashMap<(DeclRef, Stage), Arc<Reach>>| {
+            let key = (self.function, self.stage);
+            let carried = reaches.get(&key).and_then(|earlier| earlier.carried_into(program));
+            let reach = Arc::new(carried.unwrap_or_else(|| Reach::new(program, self.functions(), Some(self.stage))));
+            reaches.insert(key, reach.clone());
+            reach
+        };
+        self.reach.get_or_init(|| program.notes.update(renew))
     }
 
     /// The parameters and results of both functions, flattened to their leaves. GLSL's are globals, and not here.
@@ -79,23 +87,20 @@ pub(crate) fn find(program: &Program) -> Vec<EntryPoint> {
     if program.language == Language::Glsl {
         return Vec::new();
     }
-    let own_items = program.unit.items.iter().zip(0..).filter(|(item, _)| item.module == 0);
-    let decls = own_items.flat_map(|(placed, item)| {
-        let is_namespace =
-            placed.tree.roots.iter().any(|&decl| program.namespace_path(DeclRef { item, decl }).is_some());
-        let nested = placed
-            .tree
-            .decl_ids()
-            .take(if is_namespace { usize::MAX } else { 0 })
-            .filter(|id| !placed.tree.roots.contains(id));
-        placed.tree.roots.iter().copied().chain(nested).map(move |decl| DeclRef { item, decl })
-    });
-    let functions = decls.filter(|&it| is_defined_function(program, it) && named.is_none_or(|named| named == it));
+    let functions = program.decls_where(may_be_entry).filter(|&it| named.is_none_or(|named| named == it));
     let entry = |function| match declared_stage(program, function).or_else(|| workgroup_stage(program, function)) {
         Some(stage) => Some(EntryPoint::new(program, function, stage, false)),
         None => guessed_stage(program, function).map(|stage| EntryPoint::new(program, function, stage, true)),
     };
     functions.filter_map(entry).collect()
+}
+
+fn may_be_entry(program: &Program, function: DeclRef) -> bool {
+    let is_marked = || ["shader", "numthreads"].iter().any(|name| program.decl(function).attribute(name).is_some());
+    program.module_of(function) == 0
+        && !program.decl(function).is_local
+        && is_defined_function(program, function)
+        && (is_marked() || stage_of_attributes(program, function).or_else(|| hinted_stage(program, function)).is_some())
 }
 
 fn is_defined_function(program: &Program, at: DeclRef) -> bool {
@@ -116,8 +121,11 @@ fn workgroup_stage(program: &Program, function: DeclRef) -> Option<Stage> {
     if program.type_of(&function.into()).scalar().is_some() {
         return None;
     }
-    let dispatches_mesh =
-        || Reach::new(program, [function], None).uses().any(|it| it.used.row.has_role("dispatch-mesh"));
+    let is_dispatch = |used: &Use| used.row.has_role("dispatch-mesh");
+    let dispatches_mesh = || {
+        program.uses_where(is_dispatch).next().is_some()
+            && Reach::new(program, [function], None).uses_where(program, is_dispatch).next().is_some()
+    };
     let has_mesh_output = program.varyings(function).iter().any(|varying| varying.position.is_mesh_output());
     Some(match () {
         () if decl.attribute("outputtopology").is_some() || has_mesh_output => Stage::Mesh,
@@ -128,16 +136,30 @@ fn workgroup_stage(program: &Program, function: DeclRef) -> Option<Stage> {
 }
 
 fn guessed_stage(program: &Program, function: DeclRef) -> Option<Stage> {
+    let calls_a_candidate = |program: &Program, body: &Body| {
+        let mut calls = body.calls.iter().filter(|call| call.kind == CallKind::Direct);
+        calls.any(|call| may_be_entry(program, call.callee.decl))
+    };
+    let calls_it = |call: &Call| call.kind == CallKind::Direct && call.callee.decl == function;
+    let is_called = || program.bodies_where(calls_a_candidate).any(|body| body.calls.iter().any(calls_it));
+    stage_of_attributes(program, function).or_else(|| hinted_stage(program, function).filter(|_| !is_called()))
+}
+
+fn stage_of_attributes(program: &Program, function: DeclRef) -> Option<Stage> {
+    let telling = [("patchconstantfunc", Stage::Hull), ("maxvertexcount", Stage::Geometry), ("domain", Stage::Domain)];
+    telling.into_iter().find(|(name, _)| program.decl(function).attribute(name).is_some()).map(|(_, stage)| stage)
+}
+
+/// The stage that a function would have, if nothing called it.
+fn hinted_stage(program: &Program, function: DeclRef) -> Option<Stage> {
     let decl = program.decl(function);
-    let by_attribute =
-        [("patchconstantfunc", Stage::Hull), ("maxvertexcount", Stage::Geometry), ("domain", Stage::Domain)];
-    if let Some((_, stage)) = by_attribute.into_iter().find(|(name, _)| decl.attribute(name).is_some()) {
-        return Some(stage);
-    }
-    let by_file = stage_in_name(program.file.path()).filter(|_| decl.name.text.eq_ignore_ascii_case("main"));
-    let stage = stage_of_outputs(program, function).or(by_file).filter(|_| decl.attribute("shader").is_none())?;
-    let calls_it = |call: &crate::Call| call.kind == CallKind::Direct && call.callee.decl == function;
-    (!program.bodies().any(|body| body.calls.iter().any(calls_it))).then_some(stage)
+    let by_file = || decl.name.text.eq_ignore_ascii_case("main").then(|| stage_in_name(program.file.path()))?;
+    let known = program.outline.hinted_stages.get(&function).map(|known| *known);
+    known.unwrap_or_else(|| {
+        let stage = stage_of_outputs(program, function).or_else(by_file).filter(|_| decl.attribute("shader").is_none());
+        program.outline.hinted_stages.insert(function, stage);
+        stage
+    })
 }
 
 fn stage_of_outputs(program: &Program, function: DeclRef) -> Option<Stage> {

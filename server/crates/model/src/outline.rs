@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
 use smol_str::{SmolStr, format_smolstr};
-use stagelight_platform::Language;
+use stagelight_platform::{Language, Stage};
 use stagelight_syntax::ast::{AggregateKind, Decl, DeclId, DeclKind, Item};
 
 use crate::builtin_calls::{BuiltinCall, Overload};
@@ -32,6 +32,7 @@ pub(crate) struct Outline {
     pub types: Memo<Instance, Type>,
     pub bases: Memo<Instance, Arc<[Type]>>,
     pub constants: Memo<Instance, Option<Constant>>,
+    pub hinted_stages: Memo<DeclRef, Option<Stage>>,
     pub builtin_calls: Memo<BuiltinCall, Arc<[Overload]>>,
 }
 

@@ -3,12 +3,13 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use enumset::EnumSet;
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 use stagelight_platform::{Catalogue, Language, LanguageVersion, RowKind, Situation, Stage, Switch, Target};
 use stagelight_source::{ExtensionBehavior, GlslProfile, GlslVersion, Location, Origin, ProblemKind, SourceFile, Span};
-use stagelight_syntax::ast::{Decl, DeclId, DeclKind, Item};
+use stagelight_syntax::ast::{Decl, DeclId, DeclKind, Item, SyntaxError};
 
 use crate::outline::Outline;
-use crate::{Body, EntryPoint, Instance, Settings, Unit, infer};
+use crate::{Body, EntryPoint, Instance, Notes, Settings, Unit, Versions, infer};
 
 /// An item keeps no more instances of its generics than this, so that a long editing day does not pile them up.
 const MOST_INSTANCES: usize = 512;
@@ -48,6 +49,9 @@ pub struct Program {
     pub settings: Arc<Settings>,
     pub catalogue: &'static Catalogue,
     pub unit: Unit,
+    /// Shared with the file's earlier programs, as far back as only function bodies have changed.
+    pub notes: Arc<Notes>,
+    pub versions: Versions,
     pub(crate) outline: Arc<Outline>,
     bodies: Arc<[Arc<ItemBodies>]>,
     entry_points: OnceLock<Vec<EntryPoint>>,
@@ -66,6 +70,31 @@ struct ItemBodies {
 pub(crate) struct Reusable {
     outline: Arc<Outline>,
     bodies: Arc<[Arc<ItemBodies>]>,
+    versions: Versions,
+    notes: Arc<Notes>,
+    circumstances: Circumstances,
+}
+
+/// What notes depend on, besides the items.
+#[derive(Clone, PartialEq)]
+struct Circumstances {
+    settings: Arc<Settings>,
+    targets: EnumSet<Target>,
+    is_complete: bool,
+    version: Option<GlslVersion>,
+    extensions: Vec<(SmolStr, ExtensionBehavior)>,
+}
+
+impl Circumstances {
+    fn of(unit: &Unit, settings: &Arc<Settings>, targets: EnumSet<Target>) -> Self {
+        Self {
+            settings: settings.clone(),
+            targets,
+            is_complete: unit.is_complete,
+            version: unit.root.version.as_ref().map(|(version, _)| *version),
+            extensions: unit.root.extensions.iter().map(|it| (it.name.clone(), it.behavior)).collect(),
+        }
+    }
 }
 
 impl Program {
@@ -81,11 +110,14 @@ impl Program {
         let speaks_glsl = language == Language::Slang && (unit.imports_glsl() || unit.root.version.is_some());
         let fingerprint = Outline::fingerprint(&unit, (language, speaks_glsl));
         let earlier = earlier.filter(|earlier| earlier.outline.fingerprint == fingerprint);
+        let kept = |index: usize| {
+            earlier.as_ref()?.bodies.get(index).filter(|it| Arc::ptr_eq(&it.tree, &unit.items[index].tree))
+        };
+        let earlier_versions = earlier.as_ref().map(|it| it.versions.clone()).unwrap_or_default();
+        let notes = earlier.as_ref().filter(|it| it.circumstances == Circumstances::of(&unit, settings, targets));
         let bodies = unit.items.iter().enumerate().map(|(index, item)| {
-            let kept =
-                earlier.as_ref().and_then(|it| it.bodies.get(index)).filter(|it| Arc::ptr_eq(&it.tree, &item.tree));
             let fresh = || ItemBodies { tree: item.tree.clone(), plain: OnceLock::new(), instances: Mutex::default() };
-            kept.cloned().unwrap_or_else(|| Arc::new(fresh()))
+            kept(index).cloned().unwrap_or_else(|| Arc::new(fresh()))
         });
         Self {
             language,
@@ -95,6 +127,8 @@ impl Program {
             settings: settings.clone(),
             catalogue: if speaks_glsl { Catalogue::slang_with_glsl() } else { Catalogue::of(language) },
             bodies: bodies.collect(),
+            notes: notes.map(|it| it.notes.clone()).unwrap_or_default(),
+            versions: Versions::after(&earlier_versions, (0..unit.items.len()).map(|index| kept(index).is_some())),
             outline: earlier.map_or_else(|| Arc::new(Outline::new(&unit, language, fingerprint)), |it| it.outline),
             unit,
             entry_points: OnceLock::new(),
@@ -103,7 +137,13 @@ impl Program {
     }
 
     pub(crate) fn reusable(&self) -> Reusable {
-        Reusable { outline: self.outline.clone(), bodies: self.bodies.clone() }
+        Reusable {
+            outline: self.outline.clone(),
+            bodies: self.bodies.clone(),
+            versions: self.versions.clone(),
+            notes: self.notes.clone(),
+            circumstances: Circumstances::of(&self.unit, &self.settings, self.targets),
+        }
     }
 
     pub fn item(&self, index: u32) -> &Item {
@@ -137,8 +177,11 @@ impl Program {
 
     /// Every declaration, locals included.
     pub fn decls(&self) -> impl Iterator<Item = DeclRef> {
-        let items = self.unit.items.iter().zip(0..);
-        items.flat_map(|(placed, item)| placed.tree.decl_ids().map(move |decl| DeclRef { item, decl }))
+        (0..self.unit.items.len() as u32).flat_map(|item| self.decls_of(item))
+    }
+
+    pub fn decls_of(&self, item: u32) -> impl Iterator<Item = DeclRef> {
+        self.item(item).decl_ids().map(move |decl| DeclRef { item, decl })
     }
 
     pub fn origin(&self, site: Site) -> Origin {
@@ -168,7 +211,7 @@ impl Program {
     /// The bodies of one item's declarations, with no generic bound.
     pub fn bodies_of(&self, item: u32) -> &[Arc<Body>] {
         self.bodies[item as usize].plain.get_or_init(|| {
-            let owners = self.item(item).decl_ids().map(|decl| DeclRef { item, decl }).filter(|&it| self.owns_body(it));
+            let owners = self.decls_of(item).filter(|&it| self.owns_body(it));
             owners.map(|owner| Arc::new(infer::body(self, owner.into()))).collect()
         })
     }
@@ -225,7 +268,13 @@ impl Program {
         let mut problems = self.unit.pieces.iter().flat_map(|piece| &piece.problems);
         self.unit.is_complete
             && problems.all(|problem| problem.kind != ProblemKind::ErrorDirective)
-            && self.unit.items.iter().all(|item| item.tree.errors.is_empty())
+            && self.syntax_errors().next().is_none()
+    }
+
+    /// Each with its item.
+    pub fn syntax_errors(&self) -> impl Iterator<Item = (u32, &SyntaxError)> {
+        let items = self.items_where(|program, item| !program.item(item).errors.is_empty());
+        items.into_iter().flat_map(|item| self.item(item).errors.iter().map(move |error| (item, error)))
     }
 
     pub fn entry_points(&self) -> &[EntryPoint] {

@@ -6,6 +6,8 @@ use enumset::EnumSet;
 use rustc_hash::FxHashMap;
 use stagelight_platform::{Stage, Target};
 
+use crate::notes::{Notes, Versions};
+use crate::sieve::sift;
 use crate::{Body, Call, CallKind, Constant, DeclRef, GuardId, Instance, Program, Site, Type, Use};
 
 /// A function called with more sets of constants or generics than this is followed for the first of them only.
@@ -13,12 +15,27 @@ const MOST_VISITS_OF_ONE: usize = 16;
 
 /// Visits are in breadth-first order, so each has the shortest chain from the entry point.
 pub struct Reach {
-    pub visits: Vec<Visit>,
+    pub visits: Vec<Arc<Visit>>,
+    stage: Option<Stage>,
+    versions: Versions,
+    shape: Arc<Shape>,
+}
+
+/// Which visits there are. Most edits leave that as it was.
+#[derive(Default)]
+struct Shape {
+    /// By visit.
+    items: Vec<u32>,
+    /// By visit, and one more: where the visits begin that it is the first to lead to.
+    first_callees: Vec<usize>,
+    by_callee: FxHashMap<DeclRef, Vec<usize>>,
+    notes: Notes,
 }
 
 /// One body, as one chain of calls reaches it.
 pub struct Visit {
     pub body: Arc<Body>,
+    callee: DeclRef,
     /// The index of the calling visit, and of the call in its body.
     pub caller: Option<(usize, usize)>,
     /// The constant arguments, for [`Program::evaluate`].
@@ -26,10 +43,46 @@ pub struct Visit {
     /// The chain passes from an interface to an implementation.
     pub is_through_interface: bool,
     pub targets: EnumSet<Target>,
+    /// By [`GuardId`].
     live: Vec<EnumSet<Target>>,
 }
 
+impl Shape {
+    fn visits_of(&self, callee: DeclRef) -> impl Iterator<Item = usize> {
+        self.by_callee.get(&callee).into_iter().flatten().copied()
+    }
+
+    /// `items` is in ascending order.
+    fn visits_in(&self, items: &[u32]) -> Vec<u32> {
+        (0..).zip(&self.items).filter(|(_, item)| items.binary_search(item).is_ok()).map(|(index, _)| index).collect()
+    }
+}
+
 impl Visit {
+    fn root(program: &Program, stage: Option<Stage>, body: &Arc<Body>) -> Self {
+        Self {
+            body: body.clone(),
+            callee: body.owner.decl,
+            caller: None,
+            arguments: Vec::new(),
+            is_through_interface: false,
+            targets: program.targets,
+            live: program.live_targets(body, &[], stage),
+        }
+    }
+
+    /// The same chain of calls, to the body as it is in `program`.
+    fn renewed(&self, program: &Program, stage: Option<Stage>) -> Option<Self> {
+        let body = program.instantiate(&self.body.owner)?;
+        let (live, arguments) = (program.live_targets(&body, &self.arguments, stage), self.arguments.clone());
+        Some(Self { body, arguments, live, ..*self })
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        let key = |it: &Self| (it.callee, it.targets, it.is_through_interface);
+        key(self) == key(other) && self.body.owner == other.body.owner && self.arguments == other.arguments
+    }
+
     /// The targets for which code under `guard` is generated.
     pub fn targets_under(&self, guard: Option<GuardId>) -> EnumSet<Target> {
         guard.map_or(self.targets, |GuardId(index)| self.targets & self.live[index as usize])
@@ -45,7 +98,17 @@ pub struct Reached<'a> {
     pub targets: EnumSet<Target>,
 }
 
-impl Reached<'_> {
+impl<'a> Reached<'a> {
+    pub fn all_in((index, visit): (usize, &'a Visit)) -> impl Iterator<Item = Self> {
+        let all = visit.body.uses.iter().map(move |used| Self {
+            index,
+            visit,
+            used,
+            targets: visit.targets_under(used.guard),
+        });
+        all.filter(|reached| !reached.targets.is_empty())
+    }
+
     pub fn site(&self) -> Site {
         self.visit.body.site(self.used.span)
     }
@@ -53,57 +116,63 @@ impl Reached<'_> {
 
 impl Reach {
     pub fn new(program: &Program, roots: impl IntoIterator<Item = DeclRef>, stage: Option<Stage>) -> Self {
-        let visit = |body: Arc<Body>, caller, arguments: Vec<_>, is_through_interface, targets| Visit {
-            live: program.live_targets(&body, &arguments, stage),
-            body,
-            caller,
-            arguments,
-            is_through_interface,
-            targets,
-        };
         let bodies = roots.into_iter().filter_map(|root| program.body(root));
-        let mut visits: Vec<_> =
-            bodies.map(|body| visit(body.clone(), None, Vec::new(), false, program.targets)).collect();
-        let mut seen: FxHashMap<DeclRef, Vec<usize>> = FxHashMap::default();
-        let mut next = 0;
-        while let Some(body) = visits.get(next).map(|visit| visit.body.clone()) {
-            for (index, call) in body.calls.iter().enumerate() {
-                let caller = &visits[next];
-                let targets = caller.targets_under(call.guard);
-                let earlier = seen.entry(call.callee.decl).or_default();
-                if targets.is_empty() || earlier.len() >= MOST_VISITS_OF_ONE {
-                    continue;
-                }
-                let is_through_interface = caller.is_through_interface || call.kind == CallKind::Witness;
-                let arguments = constant_arguments(program, caller, call);
-                let covers = |other: &Visit| {
-                    other.targets.is_superset(targets)
-                        && other.arguments == arguments
-                        && other.is_through_interface <= is_through_interface
-                        && (other.body.owner == call.callee || !program.is_lasting(&call.callee))
-                };
-                if !earlier.iter().any(|&other| covers(&visits[other]))
-                    && let Some(callee) = program.instantiate(&call.callee)
-                {
-                    earlier.push(visits.len());
-                    visits.push(visit(callee, Some((next, index)), arguments, is_through_interface, targets));
-                }
+        let mut visits: Vec<_> = bodies.map(|body| Arc::new(Visit::root(program, stage, body))).collect();
+        let mut shape = Shape::default();
+        while let Some(caller) = visits.get(shape.items.len()).cloned() {
+            let index = shape.items.len();
+            shape.items.push(caller.body.item());
+            shape.first_callees.push(visits.len());
+            let earlier = |callee| shape.visits_of(callee).map(|other| &*visits[other]);
+            for visit in new_visits(program, stage, (index, &caller), earlier) {
+                shape.by_callee.entry(visit.callee).or_default().push(visits.len());
+                visits.push(Arc::new(visit));
             }
-            next += 1;
         }
-        Self { visits }
+        shape.first_callees.push(visits.len());
+        Self { visits, stage, versions: program.versions.clone(), shape: Arc::new(shape) }
     }
 
-    pub fn uses(&self) -> impl Iterator<Item = Reached<'_>> {
-        let all = self.visits.iter().enumerate().flat_map(|(index, visit)| {
-            visit.body.uses.iter().map(move |used| Reached {
-                index,
-                visit,
-                used,
-                targets: visit.targets_under(used.guard),
-            })
-        });
-        all.filter(|reached| !reached.targets.is_empty())
+    /// The same reach in a later program, unless an edit has changed which visits there are.
+    pub(crate) fn carried_into(&self, program: &Program) -> Option<Self> {
+        let (mut visits, shape) = (self.visits.clone(), &self.shape);
+        for index in shape.visits_in(&program.versions.changed_since(&self.versions)) {
+            let index = index as usize;
+            let caller = visits[index].renewed(program, self.stage)?;
+            let callees = shape.first_callees[index]..shape.first_callees[index + 1];
+            let earlier = |callee| {
+                let before = shape.visits_of(callee).filter(|&other| other < callees.start);
+                before.map(|other| &*visits[other])
+            };
+            let found = new_visits(program, self.stage, (index, &caller), earlier);
+            let old = &visits[callees.clone()];
+            if found.len() != old.len() || !found.iter().zip(old).all(|(new, old)| new.is_like(old)) {
+                return None;
+            }
+            visits[index] = Arc::new(caller);
+            visits.splice(callees, found.into_iter().map(Arc::new));
+        }
+        Some(Self { visits, stage: self.stage, versions: program.versions.clone(), shape: shape.clone() })
+    }
+
+    /// The visits that pass a test, with their indices. The rules of [`Program::items_where`] hold for the test.
+    pub fn visits_where<T: Fn(&Program, Option<Stage>, &Visit) -> bool + 'static>(
+        &self,
+        program: &Program,
+        test: T,
+    ) -> impl Iterator<Item = (usize, &Visit)> + use<'_, T> {
+        let passes = |index: u32| test(program, self.stage, &self.visits[index as usize]);
+        let indices = sift::<T>(&self.shape.notes, &self.versions, |items| self.shape.visits_in(&items), passes);
+        indices.into_iter().map(|index| (index as usize, &*self.visits[index as usize]))
+    }
+
+    pub fn uses_where(
+        &self,
+        program: &Program,
+        test: impl Fn(&Use) -> bool + Copy + 'static,
+    ) -> impl Iterator<Item = Reached<'_>> {
+        let visits = self.visits_where(program, move |_, _, visit| visit.body.uses.iter().any(test));
+        visits.flat_map(Reached::all_in).filter(move |reached| test(reached.used))
     }
 
     /// The calls that lead to a visit, innermost first, each with the body that makes it.
@@ -112,9 +181,49 @@ impl Reach {
         callers.map(|(caller, call)| (&*self.visits[caller].body, &self.visits[caller].body.calls[call]))
     }
 
-    pub fn contains(&self, decl: DeclRef) -> bool {
-        self.visits.iter().any(|visit| visit.body.owner.decl == decl)
+    pub fn visits_of(&self, decl: DeclRef) -> impl Iterator<Item = (usize, &Visit)> {
+        let indices = self.shape.visits_in(&[decl.item]).into_iter().map(|index| index as usize);
+        indices.map(|index| (index, &*self.visits[index])).filter(move |(_, visit)| visit.body.owner.decl == decl)
     }
+
+    pub fn contains(&self, decl: DeclRef) -> bool {
+        self.visits_of(decl).next().is_some()
+    }
+}
+
+/// The visits that one makes, less those for which an earlier one stands.
+fn new_visits<'a, Earlier: Iterator<Item = &'a Visit>>(
+    program: &Program,
+    stage: Option<Stage>,
+    (caller_index, caller): (usize, &Visit),
+    earlier: impl Fn(DeclRef) -> Earlier,
+) -> Vec<Visit> {
+    let mut found: Vec<Visit> = Vec::new();
+    let mut by_callee: FxHashMap<DeclRef, Vec<usize>> = FxHashMap::default();
+    for (index, call) in caller.body.calls.iter().enumerate() {
+        let (callee, targets) = (call.callee.decl, caller.targets_under(call.guard));
+        let own = || by_callee.get(&callee).into_iter().flatten().map(|&other| &found[other]);
+        if targets.is_empty() || earlier(callee).count() + own().count() >= MOST_VISITS_OF_ONE {
+            continue;
+        }
+        let is_through_interface = caller.is_through_interface || call.kind == CallKind::Witness;
+        let arguments = constant_arguments(program, caller, call);
+        let covers = |other: &Visit| {
+            other.targets.is_superset(targets)
+                && other.arguments == arguments
+                && other.is_through_interface <= is_through_interface
+                && (other.body.owner == call.callee || !program.is_lasting(&call.callee))
+        };
+        if !earlier(callee).any(covers)
+            && !own().any(covers)
+            && let Some(body) = program.instantiate(&call.callee)
+        {
+            let (live, caller) = (program.live_targets(&body, &arguments, stage), Some((caller_index, index)));
+            by_callee.entry(callee).or_default().push(found.len());
+            found.push(Visit { body, callee, caller, arguments, is_through_interface, targets, live });
+        }
+    }
+    found
 }
 
 fn constant_arguments(program: &Program, caller: &Visit, call: &Call) -> Vec<Option<Constant>> {

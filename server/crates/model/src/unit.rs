@@ -95,11 +95,7 @@ impl Unit {
 
     /// Every file that was read, once each, the analysed one among them.
     pub fn files(&self) -> Vec<Arc<SourceFile>> {
-        let included = self.pieces.iter().flat_map(|piece| &piece.includes).filter_map(|include| include.file.as_ref());
-        let mut files: Vec<_> = self.pieces.iter().map(|piece| &piece.file).chain(included).cloned().collect();
-        files.sort_by(|a, b| a.path().cmp(b.path()));
-        files.dedup_by(|a, b| a.path() == b.path());
-        files
+        files_of(self.pieces.iter())
     }
 
     fn add_file(
@@ -158,6 +154,15 @@ impl Unit {
         self.is_complete &= matches!(target, ImportTarget::File { .. } | ImportTarget::Glsl);
         self.imports.push(Import { decl: at, target });
     }
+}
+
+/// The pieces' own files and those that they include, once each, in order of path.
+pub(crate) fn files_of<'a>(pieces: impl Iterator<Item = &'a Arc<Piece>> + Clone) -> Vec<Arc<SourceFile>> {
+    let included = pieces.clone().flat_map(|piece| &piece.includes).filter_map(|include| include.file.as_ref());
+    let mut files: Vec<_> = pieces.map(|piece| &piece.file).chain(included).cloned().collect();
+    files.sort_by(|a, b| a.path().cmp(b.path()));
+    files.dedup_by(|a, b| a.path() == b.path());
+    files
 }
 
 fn find_module(database: &Database, settings: &Settings, from: &Path, decl: &Decl) -> ImportTarget {

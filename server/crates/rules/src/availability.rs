@@ -30,9 +30,8 @@ pub(crate) struct Explanation {
 
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;
-    let Some(target) = program.targets.iter().next() else { return };
-    let in_any_function = program.situation(target, program.stage.filter(|_| program.language == Language::Glsl));
-    for body in program.bodies() {
+    let in_any_function = situation_in(program, None);
+    for body in program.bodies_where(|program, body| may_fail(program, None, body)) {
         let is_for_all_targets =
             |used: &&Use| !body.guards_of(used.guard).any(|guard| matches!(guard, Guard::Arm { .. }));
         for used in &body.uses {
@@ -50,23 +49,42 @@ pub(crate) fn check(context: &mut Context) {
         }
     }
     for entry in program.entry_points() {
-        let situation = program.situation(target, Some(entry.stage));
-        for reached in entry.reach(program).uses() {
+        let situation = situation_in(program, Some(entry.stage));
+        let visits =
+            entry.reach(program).visits_where(program, |program, stage, it| may_fail(program, stage, &it.body));
+        for reached in visits.flat_map(Reached::all_in) {
             let (body, used) = (&*reached.visit.body, reached.used);
             let mut open = reached.targets;
-            let at_run_time = used.conditions().filter_map(|it| Some((it.runs.as_ref()?, "used")));
+
             for (requirement, verb) in compile_time_requirements(used) {
                 // What fails in any function has been reported already.
                 open &= requirement.targets_meeting(&in_any_function);
                 let failing = open - requirement.targets_meeting(&situation);
                 report(context, &Unmet { body, used, requirement, verb, situation }, failing, Some((entry, reached)));
             }
-            for (requirement, verb) in at_run_time {
+            for (requirement, verb) in run_time_requirements(used) {
                 let failing = open - requirement.targets_meeting(&situation);
                 report(context, &Unmet { body, used, requirement, verb, situation }, failing, Some((entry, reached)));
             }
         }
     }
+}
+
+/// With no stage, that of any function. The target stands for all: requirements are asked for the targets that meet them.
+fn situation_in(program: &Program, stage: Option<Stage>) -> Situation<'_> {
+    let of_file = program.stage.filter(|_| program.language == Language::Glsl);
+    program.situation(program.targets.iter().next().unwrap_or(Target::Vulkan14), stage.or(of_file))
+}
+
+fn may_fail(program: &Program, stage: Option<Stage>, body: &Body) -> bool {
+    let situation = situation_in(program, stage);
+    let at_run_time = body.uses.iter().flat_map(run_time_requirements).filter(|_| stage.is_some());
+    let mut requirements = body.uses.iter().flat_map(compile_time_requirements).chain(at_run_time);
+    requirements.any(|(requirement, _)| !requirement.targets_meeting(&situation).is_superset(program.targets))
+}
+
+fn run_time_requirements(used: &Use) -> impl Iterator<Item = (&'static Requirement, &'static str)> {
+    used.conditions().filter_map(|it| Some((it.runs.as_ref()?, "used")))
 }
 
 fn compile_time_requirements(used: &Use) -> impl Iterator<Item = (&'static Requirement, &'static str)> {
@@ -85,7 +103,8 @@ fn report(context: &mut Context, unmet: &Unmet, failing: EnumSet<Target>, reache
     let program = context.program;
     let reached = reached.or_else(|| {
         let entry = program.entry_points().first().filter(|_| program.language == Language::Glsl)?;
-        Some((entry, entry.reach(program).uses().find(|it| std::ptr::eq(it.used, unmet.used))?))
+        let visits = entry.reach(program).visits_of(unmet.body.owner.decl);
+        Some((entry, visits.flat_map(Reached::all_in).find(|it| std::ptr::eq(it.used, unmet.used))?))
     });
     for target in failing {
         let unmet = &Unmet { situation: Situation { target, ..unmet.situation }, ..*unmet };

@@ -1,63 +1,44 @@
-//! Infers Slang's capabilities up the call graph, as slangc's front end does: from bodies as they are written, with no
-//! generic bound and no dead code removed.
+//! Holds the capabilities that Slang code needs against those that it declares, and against its entry points.
 
 mod availability;
 mod conformance;
 pub(crate) mod declared;
+mod inference;
 mod pointers;
+mod sets;
 
-use std::borrow::Cow;
-use std::rc::Rc;
+use std::collections::BTreeSet;
 
-use declared::Declarations;
-use rustc_hash::FxHashMap;
-use stagelight_model::{Body, Call, CallKind, DeclRef, Guard, GuardId, Program, Use};
-use stagelight_platform::catalogue::Signature;
-use stagelight_platform::{Capabilities, Language, RowKind};
-use stagelight_source::Span;
-use stagelight_syntax::ast::{
-    AggregateKind, CapabilityArm, Decl, DeclKind, Expr, ExprKind, FunctionKind, Item, StmtId, StmtKind,
-};
+use inference::Known;
+pub(crate) use inference::{Arm, Cause, Demand, Inference};
+use stagelight_model::{Body, DeclRef, Versions};
+use stagelight_platform::Language;
 
-use crate::availability::describe;
 use crate::finding::Context;
 use crate::rules::{conflicting_capabilities, missing_capability};
 
-/// A capability switch, and the index of one of its arms.
-pub(crate) type Arm = (StmtId, usize);
-
-/// Something in a body that asks for capabilities.
-pub(crate) struct Demand<'a> {
-    pub cause: Cause<'a>,
-    pub span: Span,
-    pub needs: Rc<Capabilities>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Cause<'a> {
-    Builtin(&'a Use),
-    Declared(DeclRef),
-    Switch(StmtId),
-}
-
-pub(crate) struct Inference<'a> {
-    pub program: &'a Program,
-    pub declarations: Declarations<'a>,
-    /// What a mention of a declaration asks; `None` for nothing, and while that is being worked out.
-    mentions: FxHashMap<DeclRef, Option<Rc<Capabilities>>>,
-    /// Keyed by the addresses of a row and its overload.
-    builtins: FxHashMap<(usize, usize), Option<Rc<Capabilities>>>,
-    switches: FxHashMap<(u32, StmtId), Rc<Capabilities>>,
-    /// By item.
-    unseen: FxHashMap<u32, Vec<Span>>,
+/// What the last check of this file left for the next.
+#[derive(Default)]
+struct LastCheck {
+    versions: Versions,
+    known: Known,
+    /// The items that are checked again even if they have not changed.
+    unsettled: BTreeSet<u32>,
 }
 
 pub(crate) fn check(context: &mut Context) {
-    let program = context.program;
-    if program.language != Language::Slang {
-        return;
+    if context.program.language == Language::Slang {
+        context.program.notes.update(|last| *last = check_after(context, std::mem::take(last)));
     }
-    let mut inference = Inference::new(program);
+}
+
+fn check_after(context: &mut Context, last: LastCheck) -> LastCheck {
+    let program = context.program;
+    let changed = program.versions.changed_since(&last.versions);
+    let (mut inference, items): (_, BTreeSet<_>) = match Inference::resume(program, last.known, &changed) {
+        Some(inference) => (inference, last.unsettled.into_iter().chain(changed).collect()),
+        None => (Inference::new(program), (0..program.unit.items.len() as u32).collect()),
+    };
     let mut refused = Vec::new();
     for entry in program.entry_points() {
         pointers::check(context, entry);
@@ -65,188 +46,23 @@ pub(crate) fn check(context: &mut Context) {
             refused.push(entry.function);
         }
     }
-    for body in program.bodies() {
-        let owner = body.owner.decl;
-        if program.decl(owner).as_function().is_none() {
-            conformance::check_interface(context, &mut inference, owner);
-            continue;
-        }
-        missing_capability::check_function(context, &mut inference, body);
-        if !refused.contains(&owner) {
-            conflicting_capabilities::check_function(context, &mut inference, body);
-        }
+    let mut unsettled: BTreeSet<_> = program.entry_points().iter().map(|entry| entry.function.item).collect();
+    let items = &items | &unsettled;
+    for body in items.into_iter().flat_map(|item| program.bodies_of(item)) {
+        let before = context.findings.len();
+        check_body(context, &mut inference, body, &refused);
+        unsettled.extend((context.findings.len() > before).then_some(body.item()));
     }
+    LastCheck { versions: program.versions.clone(), known: inference.into_known(), unsettled }
 }
 
-impl Demand<'_> {
-    pub fn describe(&self, program: &Program) -> String {
-        match self.cause {
-            Cause::Builtin(used) => describe(used.row),
-            Cause::Declared(decl) => describe_declared(program, decl),
-            Cause::Switch(_) => "this switch".to_owned(),
-        }
+fn check_body<'a>(context: &mut Context, inference: &mut Inference<'a>, body: &'a Body, refused: &[DeclRef]) {
+    let owner = body.owner.decl;
+    if context.program.decl(owner).as_function().is_none() {
+        return conformance::check_interface(context, inference, owner);
     }
-}
-
-fn describe_declared(program: &Program, decl: DeclRef) -> String {
-    match program.name(decl) {
-        "__init" => "this constructor".to_owned(),
-        "__subscript" => "this subscript".to_owned(),
-        name => format!("`{name}`"),
+    missing_capability::check_function(context, inference, body);
+    if !refused.contains(&owner) {
+        conflicting_capabilities::check_function(context, inference, body);
     }
-}
-
-impl<'a> Inference<'a> {
-    pub fn new(program: &'a Program) -> Self {
-        let (mentions, builtins, switches, unseen) = Default::default();
-        Self { program, declarations: Declarations::new(program), mentions, builtins, switches, unseen }
-    }
-
-    /// What stands directly in an arm, or with `None`, outside every switch; in order of place.
-    pub fn demands(&mut self, body: &'a Body, arm: Option<Arm>) -> Vec<Demand<'a>> {
-        let mut demands = Vec::new();
-        let mut add = |cause, span, needs: Option<_>| demands.extend(needs.map(|needs| Demand { cause, span, needs }));
-        for used in body.uses.iter().filter(|used| arm_around(body, used.guard) == arm && is_seen_by_front_end(used)) {
-            add(Cause::Builtin(used), used.span, self.of_builtin(used));
-        }
-        for call in body.calls.iter().filter(|call| arm_around(body, call.guard) == arm) {
-            if let Some(decl) = self.mentioned_by(body, call) {
-                add(Cause::Declared(decl), call.span, self.of_mention(decl));
-            }
-        }
-        for (outer, guard) in &body.guards {
-            if let Guard::Arm { switch, index: 0 } = *guard
-                && arm_around(body, *outer) == arm
-            {
-                let start = self.program.item(body.item())[switch].span.start;
-                add(Cause::Switch(switch), Span::new(start, start + 2), Some(self.of_switch(body, switch)));
-            }
-        }
-        if let Some(variable) = self.program.decl(body.owner.decl).as_variable() {
-            let ty = variable.ty.map(|ty| self.program.item(body.item())[ty].span);
-            demands.retain(|demand| ty.is_some_and(|ty| ty.contains(demand.span)));
-        }
-        if !demands.is_empty() {
-            let unseen = self.unseen.entry(body.item()).or_insert_with(|| unseen_spans(self.program.item(body.item())));
-            demands.retain(|demand| !unseen.iter().any(|span| span.contains(demand.span)));
-        }
-        demands.sort_by_key(|demand| demand.span);
-        demands
-    }
-
-    /// All that a body, or one arm in it, needs.
-    pub fn of_body(&mut self, body: &'a Body, arm: Option<Arm>) -> Option<Rc<Capabilities>> {
-        self.demands(body, arm).into_iter().map(|demand| demand.needs).reduce(join)
-    }
-
-    pub fn of_builtin(&mut self, used: &Use) -> Option<Rc<Capabilities>> {
-        let key = (std::ptr::from_ref(used.row).addr(), used.overload.map_or(0, |it| std::ptr::from_ref(it).addr()));
-        let sets = used.conditions().filter_map(|conditions| conditions.capabilities.clone());
-        self.builtins.entry(key).or_insert_with(|| sets.map(Rc::new).reduce(join)).clone()
-    }
-
-    /// The body that a mention of `decl` brings in. A public declaration's `[require]` stands for its body.
-    pub fn body_behind(&mut self, decl: DeclRef) -> Option<&'a Body> {
-        let has_body = !matches!(self.program.decl(decl).kind, DeclKind::Aggregate(_) | DeclKind::Property { .. });
-        let is_sealed = self.declarations.of(decl).is_some() && self.declarations.is_public(decl);
-        self.program.body(decl).filter(|_| has_body && !is_sealed).map(|body| &**body)
-    }
-
-    pub fn arms(&self, body: &Body, switch: StmtId) -> &'a [CapabilityArm] {
-        let program = self.program;
-        if let StmtKind::CapabilitySwitch(arms) = &program.item(body.item())[switch].kind { arms } else { &[] }
-    }
-
-    /// Where each arm of a switch is taken. `default` gets what the others leave of the function's `[require]`.
-    pub fn arm_conditions(&self, body: &Body, switch: StmtId) -> Vec<Capabilities> {
-        let arms = self.arms(body, switch);
-        let labelled = |arm: &CapabilityArm| {
-            let sets = arm.labels.iter().filter_map(|label| Capabilities::named(&label.text));
-            sets.fold(Capabilities::nothing(), |all, set| all.weaker(set))
-        };
-        let claimed = arms.iter().fold(Capabilities::nothing(), |all, arm| all.weaker(&labelled(arm)));
-        let required = declared::own(self.program, body.owner.decl);
-        let any_target = Capabilities::named("any_target").unwrap_or(Capabilities::anything());
-        let rest = required.map_or(Cow::Borrowed(any_target), Cow::Owned).without(&claimed);
-        let takes_rest = |arm: &CapabilityArm| arm.labels.iter().any(|it| Capabilities::named(&it.text).is_none());
-        arms.iter().map(|arm| if takes_rest(arm) { labelled(arm).weaker(&rest) } else { labelled(arm) }).collect()
-    }
-
-    fn of_switch(&mut self, body: &'a Body, switch: StmtId) -> Rc<Capabilities> {
-        if let Some(known) = self.switches.get(&(body.item(), switch)) {
-            return known.clone();
-        }
-        let mut all = Capabilities::nothing();
-        for (index, condition) in self.arm_conditions(body, switch).into_iter().enumerate() {
-            let inside = self.of_body(body, Some((switch, index)));
-            all = all.weaker(&inside.map(|inside| condition.join(&inside)).unwrap_or(condition));
-        }
-        self.switches.entry((body.item(), switch)).or_insert(Rc::new(all)).clone()
-    }
-
-    pub fn of_mention(&mut self, decl: DeclRef) -> Option<Rc<Capabilities>> {
-        if let Some(known) = self.mentions.get(&decl) {
-            return known.clone();
-        }
-        self.mentions.insert(decl, None);
-        let inferred = self.body_behind(decl).and_then(|body| self.of_body(body, None));
-        let needs = self.declarations.of(decl).into_iter().chain(inferred).reduce(join);
-        self.mentions.insert(decl, needs.clone());
-        needs
-    }
-
-    /// slangc looks neither into a property's accessors, nor at a generic type, a static generic method, or the
-    /// type before a static member.
-    fn mentioned_by(&self, body: &Body, call: &Call) -> Option<DeclRef> {
-        let (callee, decl) = (call.callee.decl, self.program.decl(call.callee.decl));
-        let is_generic = |decl| !self.program.decl(decl).generics.is_empty();
-        match &decl.kind {
-            _ if call.kind == CallKind::Witness || decl.is_local => None,
-            DeclKind::Function(function) if function.kind == FunctionKind::Accessor => self.program.parent(callee),
-            DeclKind::Function(_) if decl.has_modifier("static") && self.is_member(callee) => {
-                (!self.program.ancestors(callee).any(is_generic)).then_some(callee)
-            }
-            DeclKind::Aggregate(_) if is_generic(callee) => None,
-            DeclKind::Aggregate(_) => {
-                self.declarations.sources(callee).next()?;
-                let is_its_member =
-                    |expr: &Expr| matches!(expr.kind, ExprKind::Member { base, .. } if base == call.expr);
-                (!self.program.item(body.item()).exprs.iter().any(is_its_member)).then_some(callee)
-            }
-            _ => Some(callee),
-        }
-    }
-
-    fn is_member(&self, decl: DeclRef) -> bool {
-        let parent = self.program.parent(decl).and_then(|parent| self.program.decl(parent).as_aggregate());
-        parent.is_some_and(|parent| parent.kind != AggregateKind::Namespace)
-    }
-}
-
-/// Shares a side where that is the answer, as it nearly always is.
-pub(crate) fn join(a: Rc<Capabilities>, b: Rc<Capabilities>) -> Rc<Capabilities> {
-    if Rc::ptr_eq(&a, &b) || a.implies(&b) { a } else { Rc::new(a.join(&b)) }
-}
-
-/// Where slangc infers nothing: lambdas, default arguments, `spirv_asm`, and the operands of `sizeof` or `fwd_diff`.
-fn unseen_spans(item: &Item) -> Vec<Span> {
-    let is_unevaluated = |name: &str| matches!(name, "sizeof" | "alignof" | "countof") || name.ends_with("wd_diff");
-    let is_unseen = |expr: &&Expr| match expr.kind {
-        ExprKind::Lambda(_) | ExprKind::Opaque(_) => true,
-        ExprKind::Call { callee, .. } => matches!(&item[callee].kind, ExprKind::Name(name) if is_unevaluated(name)),
-        _ => false,
-    };
-    let parameters = item.decls.iter().filter_map(Decl::as_function).flat_map(|function| &function.parameters);
-    let defaults = parameters.filter_map(|&parameter| Some(&item[item[parameter].as_variable()?.initializer?]));
-    item.exprs.iter().filter(is_unseen).chain(defaults).map(|expr| expr.span).collect()
-}
-
-fn is_seen_by_front_end(used: &Use) -> bool {
-    let is_static_generic = |signature: &Signature| signature.is_static && !signature.generics.is_empty();
-    used.row.kind != RowKind::Method || !used.row.signatures.iter().any(is_static_generic)
-}
-
-fn arm_around(body: &Body, guard: Option<GuardId>) -> Option<Arm> {
-    body.guards_of(guard)
-        .find_map(|guard| if let Guard::Arm { switch, index } = *guard { Some((switch, index)) } else { None })
 }

@@ -17,12 +17,15 @@ pub(crate) struct Global<'a> {
 }
 
 pub(crate) fn globals(program: &Program) -> impl Iterator<Item = Global<'_>> {
-    let items = program.unit.items.iter().zip(0..).filter(|_| program.language == Language::Glsl);
-    let roots = items.flat_map(|(placed, item)| placed.tree.roots.iter().map(move |&decl| DeclRef { item, decl }));
+    let roots = program.decls_where(|program, at| {
+        let decl = program.decl(at);
+        program.language == Language::Glsl
+            && (decl.as_variable().is_some() || is_block(decl))
+            && program.item(at.item).roots.contains(&at.decl)
+    });
     roots.filter_map(|at| {
         let decl = program.decl(at);
-        let is_declaration = decl.as_variable().is_some() || is_block(decl);
-        let ty = (is_declaration && !decl.name.text.starts_with("gl_")).then(|| program.type_of(&at.into()))?;
+        let ty = (!decl.name.text.starts_with("gl_")).then(|| program.type_of(&at.into()))?;
         let is_instance =
             ty.innermost().declaration().is_some_and(|it| it != at && it.item == at.item && is_block(program.decl(it)));
         (!is_instance).then_some(Global { at, decl, ty })

@@ -3,6 +3,8 @@
 mod availability;
 mod capabilities;
 mod diagnostic;
+#[cfg(test)]
+mod edit_tests;
 mod finding;
 mod fixes;
 mod glsl;

@@ -25,13 +25,14 @@ pub(crate) fn uses_any(body: &Body, roles: &[&str]) -> bool {
     body.uses.iter().any(|used| has_any_role(used.row, roles))
 }
 
+/// `roles` are among [`RAY_CALLS`].
 pub(crate) fn reaches_any(program: &Program, entry: &EntryPoint, roles: &[&str]) -> bool {
-    entry.reach(program).visits.iter().any(|visit| uses_any(&visit.body, roles))
+    let mut callers = entry.reach(program).visits_where(program, |_, _, visit| uses_any(&visit.body, RAY_CALLS));
+    callers.any(|(_, visit)| uses_any(&visit.body, roles))
 }
 
-pub(crate) fn uses_with<'a>(program: &'a Program, roles: &'a [&str]) -> impl Iterator<Item = (&'a Body, &'a Use)> {
-    let all = program.bodies().flat_map(|body| body.uses.iter().map(move |used| (&**body, used)));
-    all.filter(move |(_, used)| has_any_role(used.row, roles))
+pub(crate) fn ray_calls(program: &Program) -> impl Iterator<Item = (&Body, &Use)> {
+    program.uses_where(|used| has_any_role(used.row, RAY_CALLS))
 }
 
 /// `found`, and the owners of the bodies that lead to one of them.

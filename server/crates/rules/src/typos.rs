@@ -16,8 +16,8 @@ const MOST_SUGGESTIONS: usize = 20;
 
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;
-    let mut problems =
-        program.bodies().flat_map(|body| body.problems.iter().map(move |problem| (body, problem))).peekable();
+    let bodies = program.bodies_where(|_, body| !body.problems.is_empty());
+    let mut problems = bodies.flat_map(|body| body.problems.iter().map(move |problem| (body, problem))).peekable();
     if problems.peek().is_none() || !knows_every_name(context) {
         return;
     }

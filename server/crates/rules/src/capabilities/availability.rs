@@ -2,10 +2,11 @@
 
 use enumset::EnumSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stagelight_model::{Body, Call, DeclRef, EntryPoint, Program, Severity, Site, Use};
+use stagelight_model::{Body, Call, DeclRef, EntryPoint, Program, Reached, Severity, Site, Use, Visit};
 use stagelight_platform::{Api, Capabilities, Language, Stage, Target};
 
-use super::{Arm, Cause, Demand, Inference, describe_declared};
+use super::inference::describe_declared;
+use super::{Arm, Cause, Demand, Inference};
 use crate::Rule;
 use crate::availability::{describe, describe_least};
 use crate::finding::{Context, Details, TARGETS};
@@ -48,6 +49,14 @@ pub(super) fn check<'a>(context: &mut Context<'a>, inference: &mut Inference<'a>
     search.descend(body, None, targets);
     search.check_generated_code(targets);
     search.is_refused
+}
+
+fn may_lack_capabilities(_: &Program, stage: Option<Stage>, visit: &Visit) -> bool {
+    let mut needs = visit.body.uses.iter().flat_map(Use::conditions).filter_map(|it| it.capabilities.as_ref());
+    stage.is_some_and(|stage| {
+        let targets = visit.targets & stage.targets(Language::Slang);
+        needs.any(|needs| !needs.targets_in(stage).is_superset(targets))
+    })
 }
 
 fn sets_up_nvapi(program: &Program) -> bool {
@@ -136,8 +145,8 @@ impl<'a> Search<'a, '_> {
     fn check_generated_code(&mut self, targets: EnumSet<Target>) {
         let (entry, validated) = (self.entry, Api::Vulkan.targets() | Api::Direct3D.targets());
         let reach = entry.reach(self.context.program);
-        for reached in reach.uses() {
-            let Some(needs) = self.inference.of_builtin(reached.used) else { continue };
+        for reached in reach.visits_where(self.context.program, may_lack_capabilities).flat_map(Reached::all_in) {
+            let Some(needs) = self.inference.sets.of_builtin(reached.used) else { continue };
             let meeting =
                 if needs.can_use_nvapi(entry.stage) { needs.apis_in(entry.stage) } else { self.meeting(&needs) };
             let failing = (targets & reached.targets) - meeting;

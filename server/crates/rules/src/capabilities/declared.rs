@@ -1,6 +1,6 @@
 //! What `[require]` declares: the names in one attribute are all needed, and several attributes are alternatives.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use stagelight_model::{DeclRef, Program, Site};
@@ -11,8 +11,8 @@ const VISIBILITIES: [&str; 3] = ["public", "internal", "private"];
 
 pub(crate) struct Declarations<'a> {
     program: &'a Program,
-    declared: FxHashMap<DeclRef, Option<Rc<Capabilities>>>,
-    legacy_modules: FxHashMap<u32, bool>,
+    declared: FxHashMap<DeclRef, Option<Arc<Capabilities>>>,
+    pub(super) legacy_modules: FxHashMap<u32, bool>,
 }
 
 pub(crate) fn attributes(program: &Program, decl: DeclRef) -> impl Iterator<Item = &Attribute> {
@@ -53,10 +53,10 @@ impl<'a> Declarations<'a> {
     }
 
     /// Absent where nothing is declared, or where what is declared is a mistake in itself.
-    pub fn of(&mut self, decl: DeclRef) -> Option<Rc<Capabilities>> {
+    pub fn of(&mut self, decl: DeclRef) -> Option<Arc<Capabilities>> {
         self.sources(decl).next()?;
         if !self.declared.contains_key(&decl) {
-            self.declared.insert(decl, self.work_out(decl).map(Rc::new));
+            self.declared.insert(decl, self.work_out(decl).map(Arc::new));
         }
         self.declared[&decl].clone()
     }
@@ -83,12 +83,16 @@ impl<'a> Declarations<'a> {
 
     /// Whether the module of `decl` says nothing of modules, visibility or language versions, so that all is public.
     pub fn is_legacy(&mut self, decl: DeclRef) -> bool {
-        let (unit, index) = (&self.program.unit, self.program.module_of(decl));
+        self.is_legacy_module(self.program.module_of(decl))
+    }
+
+    pub(super) fn is_legacy_module(&mut self, index: u32) -> bool {
+        let (program, module) = (self.program, &self.program.unit.modules[index as usize]);
+        let has_visibility =
+            |program: &Program, item| program.item(item).decls.iter().any(|it| visibility(it).is_some());
         *self.legacy_modules.entry(index).or_insert_with(|| {
-            let (module, items) =
-                (&unit.modules[index as usize], unit.items.iter().filter(|item| item.module == index));
             module.declaration.is_none()
-                && items.flat_map(|item| &item.tree.decls).all(|decl| visibility(decl).is_none())
+                && program.items_where(has_visibility).iter().all(|&it| program.unit.items[it as usize].module != index)
                 && module.files.iter().all(|file| !file.text().contains("#lang"))
         })
     }

@@ -1,6 +1,6 @@
 //! slangc writes a pointer in memory into HLSL as it is, and DXC knows no such type.
 
-use stagelight_model::{CallKind, EntryPoint, Type};
+use stagelight_model::{Body, Call, CallKind, EntryPoint, Program, Type};
 use stagelight_platform::Api;
 
 use crate::finding::{Context, TARGETS};
@@ -12,19 +12,26 @@ pub(super) fn check(context: &mut Context, entry: &EntryPoint) {
         return;
     }
     let reach = entry.reach(program);
-    for (index, visit) in reach.visits.iter().enumerate() {
-        for mention in visit.body.calls.iter().filter(|call| call.kind == CallKind::Reference) {
-            let decl = program.decl(mention.callee.decl);
-            if matches!(visit.body.type_of(mention.expr).innermost(), Type::Pointer(_))
-                && decl.as_variable().is_some()
-                && !decl.has_modifier("static")
-            {
-                let message = format!("`{}` is a pointer, and {TARGETS} cannot hold one", decl.name.text);
-                let details = context.report(&unavailable_on_target::RULE, visit.body.site(mention.span), message);
-                details.on(direct3d & visit.targets_under(mention.guard)).in_entry(entry).chain(reach, index);
-            }
+    for (index, visit) in
+        reach.visits_where(program, |program, _, it| stored_pointers(program, &it.body).next().is_some())
+    {
+        for mention in stored_pointers(program, &visit.body) {
+            let message =
+                format!("`{}` is a pointer, and {TARGETS} cannot hold one", program.name(mention.callee.decl));
+            let details = context.report(&unavailable_on_target::RULE, visit.body.site(mention.span), message);
+            details.on(direct3d & visit.targets_under(mention.guard)).in_entry(entry).chain(reach, index);
         }
     }
+}
+
+fn stored_pointers<'a>(program: &Program, body: &'a Body) -> impl Iterator<Item = &'a Call> {
+    body.calls.iter().filter(|call| {
+        let decl = program.decl(call.callee.decl);
+        call.kind == CallKind::Reference
+            && decl.as_variable().is_some()
+            && matches!(body.type_of(call.expr).innermost(), Type::Pointer(_))
+            && !decl.has_modifier("static")
+    })
 }
 
 #[cfg(test)]

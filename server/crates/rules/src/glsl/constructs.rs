@@ -37,7 +37,9 @@ pub(crate) fn check(context: &mut Context) {
             require_alias(context, program.name_site(global.at), "a readable image with no format", "formatlessImages");
         }
     }
-    for body in program.bodies() {
+    for body in
+        program.bodies_where(|program, body| body.exprs.keys().any(|&it| demand_of(program, body, it).is_some()))
+    {
         let mut demands: Vec<_> =
             body.exprs.keys().filter_map(|&expr| Some((expr, demand_of(program, body, expr)?))).collect();
         demands.sort_unstable_by_key(|&(expr, (_, alias))| (alias, expr));

@@ -10,7 +10,7 @@ use crate::rules::unavailable_in_stage::RULE;
 
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;
-    for body in program.bodies().filter(|_| program.language == Language::Glsl) {
+    for body in program.bodies_where(may_be_at_fault) {
         for write in &body.writes {
             if let Some(reason) = why_read_only(program, write.variable) {
                 let message = format!("`{}` cannot be written; {reason}", program.name(write.variable));
@@ -27,6 +27,12 @@ pub(crate) fn check(context: &mut Context) {
             }
         }
     }
+}
+
+fn may_be_at_fault(program: &Program, body: &Body) -> bool {
+    program.language == Language::Glsl
+        && (body.writes.iter().any(|write| why_read_only(program, write.variable).is_some())
+            || body.uses.iter().any(|used| is_placed_strictly(used, program.stage)))
 }
 
 fn why_read_only(program: &Program, variable: DeclRef) -> Option<&'static str> {

@@ -1,7 +1,7 @@
 //! The data that ray tracing and mesh shaders hand to each other whole.
 
 use enumset::EnumSet;
-use stagelight_model::{CallKind, DeclRef, Position, Reached, Site, Type};
+use stagelight_model::{CallKind, DeclRef, Position, Reached, Site, Type, Use};
 use stagelight_platform::Stage;
 use stagelight_platform::catalogue::Direction;
 use stagelight_source::Location;
@@ -9,7 +9,7 @@ use stagelight_source::Location;
 use super::Shader;
 use crate::rays::layout::Layout;
 use crate::rays::storage::{self, LocationArgument, Storage};
-use crate::rays::{has_any_role, site_of};
+use crate::rays::{RAY_CALLS, has_any_role, site_of};
 
 const SKIP_CLOSEST_HIT: u32 = 8;
 
@@ -83,7 +83,9 @@ impl Transfer<'_> {
 
 impl<'a> Shader<'a> {
     pub fn sends(self) -> Vec<Transfer<'a>> {
-        self.entry.reach(self.program).uses().filter_map(|reached| self.sent_by(reached)).collect()
+        let may_send = |used: &Use| has_any_role(used.row, RAY_CALLS) || used.row.has_role("dispatch-mesh");
+        let uses = self.entry.reach(self.program).uses_where(self.program, may_send);
+        uses.filter_map(|reached| self.sent_by(reached)).collect()
     }
 
     fn sent_by(self, Reached { visit, used, .. }: Reached) -> Option<Transfer<'a>> {

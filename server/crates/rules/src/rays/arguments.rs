@@ -21,7 +21,7 @@ pub(crate) struct Known {
 /// Each helper is looked at alone, which serves libraries, and then with the values that entry points pass to it.
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;
-    let callers: Vec<_> = program.bodies().filter(|body| uses_any(body, RAY_CALLS)).collect();
+    let callers: Vec<_> = program.bodies_where(|_, body| uses_any(body, RAY_CALLS)).collect();
     if callers.is_empty() {
         return;
     }

@@ -42,11 +42,10 @@ impl Storage {
 /// The variables at the top level, and the blocks that have no instance.
 pub(crate) fn globals(program: &Program) -> impl Iterator<Item = DeclRef> {
     use stagelight_syntax::ast::AggregateKind::Block;
-    let items = program.unit.items.iter().zip(0..);
-    let roots = items.flat_map(|(placed, item)| placed.tree.roots.iter().map(move |&decl| DeclRef { item, decl }));
-    roots.filter(|&at| {
+    program.decls_where(|program, at| {
         let decl = program.decl(at);
-        decl.as_variable().is_some() || decl.as_aggregate().is_some_and(|it| it.kind == Block { instance: None })
+        let is_block = decl.as_aggregate().is_some_and(|it| it.kind == Block { instance: None });
+        (decl.as_variable().is_some() || is_block) && program.item(at.item).roots.contains(&at.decl)
     })
 }
 

@@ -1,4 +1,4 @@
-use std::rc::Rc;
+use std::sync::Arc;
 
 use stagelight_model::{Body, DeclRef, Severity};
 use stagelight_platform::Capabilities;
@@ -79,9 +79,10 @@ fn check_arm<'a>(
         context.report(&RULE, body.site(misplaced.span), message);
         return;
     }
-    let Some(mut joined) = demands.first().map(|first| Rc::clone(&first.needs)) else { return };
+    let Some(mut joined) = demands.first().map(|first| Arc::clone(&first.needs)) else { return };
     for (index, demand) in demands.iter().enumerate().skip(1) {
-        if joined.excludes(&demand.needs) {
+        joined = inference.sets.join(&joined, &demand.needs);
+        if joined.is_impossible() {
             let rival = demands[..index].iter().find(|earlier| earlier.needs.excludes(&demand.needs));
             let other = rival.map_or("what comes before it".to_owned(), |rival| rival.describe(program));
             let message = format!("no target and stage has both {} and {other}", demand.describe(program));
@@ -89,7 +90,6 @@ fn check_arm<'a>(
             rival.map(|rival| details.related(body.site(rival.span), format!("{other} is used here")));
             return;
         }
-        joined = crate::capabilities::join(joined, Rc::clone(&demand.needs));
     }
 }
 

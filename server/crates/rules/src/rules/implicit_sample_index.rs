@@ -25,16 +25,12 @@ image.sample[i][xy] = color;
 
 fn check(context: &mut Context) {
     let program = context.program;
-    for body in program.bodies() {
-        for used in body.uses.iter().filter(|used| {
-            used.row.kind == RowKind::Method && used.arguments.len() == 1 && used.row.has_role("first-sample")
-        }) {
-            let Some(expr) = used.expr else { continue };
-            let site = body.site(program.item(body.item())[expr].span);
-            context
-                .report(&RULE, site, "this subscript reaches sample 0 only")
-                .fixes(name_the_sample(program, body, used));
-        }
+    let lacks_sample =
+        |used: &Use| used.row.kind == RowKind::Method && used.arguments.len() == 1 && used.row.has_role("first-sample");
+    for (body, used) in program.uses_where(lacks_sample) {
+        let Some(expr) = used.expr else { continue };
+        let site = body.site(program.item(body.item())[expr].span);
+        context.report(&RULE, site, "this subscript reaches sample 0 only").fixes(name_the_sample(program, body, used));
     }
 }
 

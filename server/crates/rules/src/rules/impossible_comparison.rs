@@ -36,7 +36,7 @@ const LONGEST_CHAIN_OF_COPIES: usize = 16;
 
 fn check(context: &mut Context) {
     let program = context.program;
-    for body in program.bodies().filter(|body| uses_any(body, &WIDTHS.map(|it| it.role))) {
+    for body in program.bodies_where(|_, body| uses_any(body, &WIDTHS.map(|it| it.role))) {
         let narrow = body
             .uses
             .iter()

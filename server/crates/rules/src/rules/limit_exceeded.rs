@@ -14,9 +14,7 @@ usually an include cycle, a runaway macro, or a file that is no shader. What lie
 };
 
 fn check(context: &mut Context) {
-    let unit = &context.program.unit;
-    let mut errors =
-        unit.items.iter().zip(0..).flat_map(|(placed, item)| placed.tree.errors.iter().map(move |error| (item, error)));
+    let (unit, mut errors) = (&context.program.unit, context.program.syntax_errors());
     if let Some(problem) = unit.pieces.iter().flat_map(|piece| &piece.problems).find(|it| it.kind == ProblemKind::Limit)
     {
         context.report(&RULE, problem.location.clone(), &problem.message);

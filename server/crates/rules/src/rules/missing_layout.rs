@@ -61,11 +61,10 @@ fn check_stage(context: &mut Context) {
         let names = || layouts.iter().filter_map(|layout| layout.split(' ').next());
         let is_given = |at: DeclRef| {
             let decl = program.decl(at);
-            matches!(decl.kind, DeclKind::Qualifiers { .. })
-                && decl.has_modifier(side)
-                && names().any(|it| decl.layout_entry(it).is_some())
+            decl.has_modifier(side) && names().any(|it| decl.layout_entry(it).is_some())
         };
-        if program.decls().any(is_given) {
+        if program.decls_where(|program, at| matches!(program.decl(at).kind, DeclKind::Qualifiers { .. })).any(is_given)
+        {
             continue;
         }
         let line = format!("layout({}) {side};", layouts[0]);

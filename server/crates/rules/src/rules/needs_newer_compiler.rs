@@ -46,7 +46,7 @@ fn check_built_ins(context: &mut Context) {
     let program = context.program;
     for entry in program.entry_points() {
         let reach = entry.reach(program);
-        for reached in reach.uses().filter(|it| it.used.conditions().any(|it| it.fact("since").is_some())) {
+        for reached in reach.uses_where(program, |used| used.conditions().any(|it| it.fact("since").is_some())) {
             for target in reached.targets {
                 let situation = program.situation(target, Some(entry.stage));
                 let since = reached.used.conditions().find_map(|it| it.facts_in("since", &situation).next());

@@ -55,9 +55,9 @@ fn check(context: &mut Context) {
 }
 
 fn qualified_fields(program: &Program) -> Vec<DeclRef> {
-    let owners = program.bodies().map(|body| body.owner.decl);
     let is_payload = |at| program.decl(at).attribute("raypayload").is_some();
-    owners.filter(|&it| is_qualified(program, it) && program.parent(it).is_some_and(is_payload)).collect()
+    let qualified = program.decls_where(|program, at| is_qualified(program, at) && !program.decl(at).is_local);
+    qualified.filter(|&it| program.parent(it).is_some_and(is_payload)).collect()
 }
 
 fn describe(program: &Program, PayloadFault { kind, field, stage, .. }: PayloadFault) -> String {

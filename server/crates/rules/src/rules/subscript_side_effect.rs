@@ -24,18 +24,15 @@ image.sample[index][xy].x += 1;
 
 fn check(context: &mut Context) {
     let program = context.program;
-    for body in program.bodies() {
+    for (body, used) in program.uses_where(|used| used.access != Access::Read && used.row.has_role("sample-texel")) {
         let item = program.item(body.item());
-        for used in body.uses.iter().filter(|used| used.access != Access::Read && used.row.has_role("sample-texel")) {
-            let Some(texel) =
-                used.expr.filter(|&texel| used.access == Access::ReadWrite || is_taken_apart(item, texel))
-            else {
-                continue;
-            };
-            if let Some(effect) = side_effect(program, body, item[texel].span) {
-                let message = "this texel is read and then written, so the side effect in its subscript may happen twice, or out of order";
-                context.report(&RULE, body.site(effect), message);
-            }
+        let Some(texel) = used.expr.filter(|&texel| used.access == Access::ReadWrite || is_taken_apart(item, texel))
+        else {
+            continue;
+        };
+        if let Some(effect) = side_effect(program, body, item[texel].span) {
+            let message = "this texel is read and then written, so the side effect in its subscript may happen twice, or out of order";
+            context.report(&RULE, body.site(effect), message);
         }
     }
 }

@@ -22,7 +22,7 @@ fn check(context: &mut Context) {
     let program = context.program;
     let problems = || program.unit.pieces.iter().flat_map(|piece| &piece.problems);
     let is_cut_short = problems().any(|problem| problem.kind == ProblemKind::Limit)
-        || program.unit.items.iter().flat_map(|item| &item.tree.errors).any(|error| error.is_limit);
+        || program.syntax_errors().any(|(_, error)| error.is_limit);
     if is_cut_short {
         return;
     }
@@ -35,10 +35,10 @@ fn check(context: &mut Context) {
         (lacks_header && !is_in_function(item, error))
             || ((lacks_header || program.settings.is_fragment) && follows_capitals(item, error))
     };
-    for (placed, item) in program.unit.items.iter().zip(0..) {
-        for error in placed.tree.errors.iter().filter(|error| !may_be_a_macro(&placed.tree, error.span)) {
-            context.report(&RULE, Site { item, span: error.span }, &error.message);
-        }
+    for (item, error) in
+        program.syntax_errors().filter(|(item, error)| !may_be_a_macro(program.item(*item), error.span))
+    {
+        context.report(&RULE, Site { item, span: error.span }, &error.message);
     }
 }
 

@@ -5,7 +5,7 @@ use stagelight_platform::prose::all_of;
 use crate::Rule;
 use crate::finding::Context;
 use crate::rays::storage::{self, LocationArgument, Storage};
-use crate::rays::{RAY_CALLS, site_of, uses_with};
+use crate::rays::{ray_calls, site_of};
 
 pub(crate) static RULE: Rule = Rule {
     code: "undeclared-payload-location",
@@ -28,7 +28,7 @@ fn check(context: &mut Context) {
     if program.language != Language::Glsl || program.settings.is_fragment {
         return;
     }
-    for (body, used) in uses_with(program, RAY_CALLS) {
+    for (body, used) in ray_calls(program) {
         let Some(argument) = LocationArgument::of(program, body, used) else { continue };
         let declared = storage::stored_as(program, argument.storages);
         let locations: Option<Vec<_>> = declared.map(|it| storage::location_of(program, it)).collect();

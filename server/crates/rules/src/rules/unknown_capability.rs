@@ -1,4 +1,4 @@
-use stagelight_model::{DeclRef, Guard, Severity, Site};
+use stagelight_model::{Body, DeclRef, Guard, Program, Severity, Site};
 use stagelight_platform::{Capabilities, Language, SpirvCapability};
 use stagelight_syntax::ast::{ExprKind, StmtKind};
 
@@ -30,7 +30,7 @@ slangc declares `Geometry` whatever `[require]` says, so the device needs `geome
 
 fn check(context: &mut Context) {
     let program = context.program;
-    for body in program.bodies().filter(|_| program.language == Language::Slang) {
+    for body in program.bodies_where(names_capabilities) {
         check_attributes(context, body.owner.decl);
         for (_, guard) in &body.guards {
             if let Guard::Arm { switch, index } = *guard
@@ -42,6 +42,12 @@ fn check(context: &mut Context) {
             }
         }
     }
+}
+
+fn names_capabilities(program: &Program, body: &Body) -> bool {
+    program.language == Language::Slang
+        && (declared::attributes(program, body.owner.decl).next().is_some()
+            || body.guards.iter().any(|(_, guard)| matches!(guard, Guard::Arm { .. })))
 }
 
 fn check_attributes(context: &mut Context, owner: DeclRef) {

@@ -1,5 +1,5 @@
 use rustc_hash::FxHashSet;
-use stagelight_model::{DeclRef, Program, Semantic, Severity};
+use stagelight_model::{Program, Semantic, Severity};
 use stagelight_platform::semantics::{SystemValue, has_system_prefix, split_index};
 use stagelight_platform::{Language, Stage};
 
@@ -41,9 +41,8 @@ fn check(context: &mut Context) {
             settled.insert(semantic.owner);
         }
     }
-    let own_items = program.unit.items.iter().zip(0..).filter(|(placed, _)| placed.module == 0);
-    let outlines = own_items.flat_map(|(placed, item)| {
-        placed.tree.decl_ids().take_while(|&decl| !placed.tree[decl].is_local).map(move |decl| DeclRef { item, decl })
+    let outlines = program.decls_where(|program, at| {
+        program.module_of(at) == 0 && !program.decl(at).is_local && program.semantic_of(at).is_some()
     });
     for semantic in outlines.filter_map(|decl| program.semantic_of(decl)) {
         if is_unknown(&semantic) && !settled.contains(&semantic.owner) {

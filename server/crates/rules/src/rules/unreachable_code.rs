@@ -8,7 +8,7 @@ use stagelight_syntax::ast::{ExprKind, StmtId, StmtKind};
 use crate::Rule;
 use crate::finding::Context;
 use crate::rays::storage::Storage;
-use crate::rays::{uses_with, with_callers};
+use crate::rays::with_callers;
 
 pub(crate) static RULE: Rule = Rule {
     code: "unreachable-code",
@@ -30,7 +30,8 @@ const DEEPEST_HELPER: usize = 64;
 
 fn check(context: &mut Context) {
     let program = context.program;
-    let direct: FxHashSet<_> = uses_with(program, &["ends-shader"]).map(|(body, _)| body.owner.decl).collect();
+    let endings = program.uses_where(|used| used.row.has_role("ends-shader"));
+    let direct: FxHashSet<_> = endings.map(|(body, _)| body.owner.decl).collect();
     if direct.is_empty() {
         return;
     }

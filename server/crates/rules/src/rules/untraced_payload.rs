@@ -5,7 +5,7 @@ use stagelight_syntax::ast::Name;
 use crate::finding::Context;
 use crate::pipeline::transfer::Channel;
 use crate::rays::storage::{self, Storage};
-use crate::rays::{site_of, uses_with};
+use crate::rays::{has_any_role, ray_calls, site_of};
 use crate::{Edit, Fix, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -35,7 +35,7 @@ fn check(context: &mut Context) {
         |entry: &&EntryPoint| program.language == Language::Glsl && Stage::RAY_TRACING.contains(entry.stage);
     let Some(entry) = program.entry_points().iter().find(is_checked) else { return };
     for (outgoing, channel, senders, lack) in KINDS {
-        if uses_with(program, senders).next().is_some() || !context.is_sound() {
+        if ray_calls(program).any(|(_, used)| has_any_role(used.row, senders)) || !context.is_sound() {
             continue;
         }
         let lacks_incoming = channel.receivers().contains(entry.stage)

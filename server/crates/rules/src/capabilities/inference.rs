@@ -1,0 +1,266 @@
+//! Infers Slang's capabilities up the call graph, as slangc's front end does: from bodies as they are written, with no
+//! generic bound and no dead code removed.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use stagelight_model::{Body, Call, CallKind, DeclRef, Guard, GuardId, Program, Use};
+use stagelight_platform::catalogue::Signature;
+use stagelight_platform::{Capabilities, RowKind};
+use stagelight_source::Span;
+use stagelight_syntax::ast::{
+    AggregateKind, CapabilityArm, Decl, DeclKind, Expr, ExprKind, FunctionKind, Item, StmtId, StmtKind,
+};
+
+use super::declared::{self, Declarations};
+use super::sets::Sets;
+use crate::availability::describe;
+
+/// A capability switch, and the index of one of its arms.
+pub(crate) type Arm = (StmtId, usize);
+
+/// Something in a body that asks for capabilities.
+pub(crate) struct Demand<'a> {
+    pub cause: Cause<'a>,
+    pub span: Span,
+    pub needs: Arc<Capabilities>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Cause<'a> {
+    Builtin(&'a Use),
+    Declared(DeclRef),
+    Switch(StmtId),
+}
+
+pub(crate) struct Inference<'a> {
+    pub program: &'a Program,
+    pub declarations: Declarations<'a>,
+    pub sets: Sets,
+    /// `None` while it is being worked out.
+    mentions: FxHashMap<DeclRef, Option<Mention>>,
+    /// The greatest height among the mentions of the body that is being worked out.
+    height: u32,
+    has_recursion: bool,
+    /// Each with the greatest height in it.
+    switches: FxHashMap<(u32, StmtId), (Arc<Capabilities>, u32)>,
+    /// By item.
+    unseen: FxHashMap<u32, Vec<Span>>,
+}
+
+/// What a mention of a declaration asks.
+#[derive(Clone)]
+struct Mention {
+    needs: Option<Arc<Capabilities>>,
+    /// Greater than the height of anything that the declaration mentions.
+    height: u32,
+}
+
+/// What an inference leaves for the one after the next edit.
+#[derive(Default)]
+pub(super) struct Known {
+    sets: Sets,
+    mentions: Option<FxHashMap<DeclRef, Option<Mention>>>,
+    legacy_modules: FxHashMap<u32, bool>,
+}
+
+impl Demand<'_> {
+    pub fn describe(&self, program: &Program) -> String {
+        match self.cause {
+            Cause::Builtin(used) => describe(used.row),
+            Cause::Declared(decl) => describe_declared(program, decl),
+            Cause::Switch(_) => "this switch".to_owned(),
+        }
+    }
+}
+
+pub(super) fn describe_declared(program: &Program, decl: DeclRef) -> String {
+    match program.name(decl) {
+        "__init" => "this constructor".to_owned(),
+        "__subscript" => "this subscript".to_owned(),
+        name => format!("`{name}`"),
+    }
+}
+
+impl<'a> Inference<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let (sets, mentions, height, has_recursion, switches, unseen) = Default::default();
+        let declarations = Declarations::new(program);
+        Self { program, declarations, sets, mentions, height, has_recursion, switches, unseen }
+    }
+
+    /// Fails if what a changed item asks of its users is no longer the same.
+    pub(super) fn resume(program: &'a Program, known: Known, changed: &[u32]) -> Option<Self> {
+        let mut inference = Self { sets: known.sets, mentions: known.mentions?, ..Self::new(program) };
+        let decls = changed.iter().flat_map(|&item| program.decls_of(item)).filter(|&it| !program.decl(it).is_local);
+        let outdated: Vec<_> = decls.filter_map(|decl| Some((decl, inference.mentions.remove(&decl)??))).collect();
+        let is_as_before = |(&module, &was_legacy)| inference.declarations.is_legacy_module(module) == was_legacy;
+        known.legacy_modules.iter().all(is_as_before).then_some(())?;
+        for (decl, before) in outdated {
+            // One that has grown higher may now mention its own users, whose needs hold what it needed before.
+            let now = inference.mention(decl);
+            (now.needs == before.needs && now.height <= before.height).then_some(())?;
+        }
+        Some(inference).filter(|inference| !inference.has_recursion)
+    }
+
+    /// What recursive functions need depends on which of them is asked first, so that is not kept.
+    pub(super) fn into_known(self) -> Known {
+        let mentions = Some(self.mentions).filter(|_| !self.has_recursion);
+        Known { sets: self.sets, mentions, legacy_modules: self.declarations.legacy_modules }
+    }
+
+    /// What stands directly in an arm, or with `None`, outside every switch; in order of place.
+    pub fn demands(&mut self, body: &'a Body, arm: Option<Arm>) -> Vec<Demand<'a>> {
+        let mut demands = Vec::new();
+        let mut add = |cause, span, needs: Option<_>| demands.extend(needs.map(|needs| Demand { cause, span, needs }));
+        for used in body.uses.iter().filter(|used| arm_around(body, used.guard) == arm && is_seen_by_front_end(used)) {
+            add(Cause::Builtin(used), used.span, self.sets.of_builtin(used));
+        }
+        for call in body.calls.iter().filter(|call| arm_around(body, call.guard) == arm) {
+            if let Some(decl) = self.mentioned_by(body, call) {
+                add(Cause::Declared(decl), call.span, self.of_mention(decl));
+            }
+        }
+        for (outer, guard) in &body.guards {
+            if let Guard::Arm { switch, index: 0 } = *guard
+                && arm_around(body, *outer) == arm
+            {
+                let start = self.program.item(body.item())[switch].span.start;
+                add(Cause::Switch(switch), Span::new(start, start + 2), Some(self.of_switch(body, switch)));
+            }
+        }
+        if let Some(variable) = self.program.decl(body.owner.decl).as_variable() {
+            let ty = variable.ty.map(|ty| self.program.item(body.item())[ty].span);
+            demands.retain(|demand| ty.is_some_and(|ty| ty.contains(demand.span)));
+        }
+        if !demands.is_empty() {
+            let unseen = self.unseen.entry(body.item()).or_insert_with(|| unseen_spans(self.program.item(body.item())));
+            demands.retain(|demand| !unseen.iter().any(|span| span.contains(demand.span)));
+        }
+        demands.sort_by_key(|demand| demand.span);
+        demands
+    }
+
+    /// All that a body, or one arm in it, needs.
+    pub fn of_body(&mut self, body: &'a Body, arm: Option<Arm>) -> Option<Arc<Capabilities>> {
+        let demands = self.demands(body, arm).into_iter();
+        demands.map(|demand| demand.needs).reduce(|all, needs| self.sets.join(&all, &needs))
+    }
+
+    /// The body that a mention of `decl` brings in. A public declaration's `[require]` stands for its body.
+    pub fn body_behind(&mut self, decl: DeclRef) -> Option<&'a Body> {
+        let has_body = !matches!(self.program.decl(decl).kind, DeclKind::Aggregate(_) | DeclKind::Property { .. });
+        let is_sealed = self.declarations.of(decl).is_some() && self.declarations.is_public(decl);
+        self.program.body(decl).filter(|_| has_body && !is_sealed).map(|body| &**body)
+    }
+
+    pub fn arms(&self, body: &Body, switch: StmtId) -> &'a [CapabilityArm] {
+        let program = self.program;
+        if let StmtKind::CapabilitySwitch(arms) = &program.item(body.item())[switch].kind { arms } else { &[] }
+    }
+
+    /// Where each arm of a switch is taken. `default` gets what the others leave of the function's `[require]`.
+    pub fn arm_conditions(&self, body: &Body, switch: StmtId) -> Vec<Capabilities> {
+        let arms = self.arms(body, switch);
+        let labelled = |arm: &CapabilityArm| {
+            let sets = arm.labels.iter().filter_map(|label| Capabilities::named(&label.text));
+            sets.fold(Capabilities::nothing(), |all, set| all.weaker(set))
+        };
+        let claimed = arms.iter().fold(Capabilities::nothing(), |all, arm| all.weaker(&labelled(arm)));
+        let required = declared::own(self.program, body.owner.decl);
+        let any_target = Capabilities::named("any_target").unwrap_or(Capabilities::anything());
+        let rest = required.map_or(Cow::Borrowed(any_target), Cow::Owned).without(&claimed);
+        let takes_rest = |arm: &CapabilityArm| arm.labels.iter().any(|it| Capabilities::named(&it.text).is_none());
+        arms.iter().map(|arm| if takes_rest(arm) { labelled(arm).weaker(&rest) } else { labelled(arm) }).collect()
+    }
+
+    fn of_switch(&mut self, body: &'a Body, switch: StmtId) -> Arc<Capabilities> {
+        if let Some((known, height)) = self.switches.get(&(body.item(), switch)) {
+            self.height = self.height.max(*height);
+            return known.clone();
+        }
+        let outer_height = std::mem::take(&mut self.height);
+        let mut all = Capabilities::nothing();
+        for (index, condition) in self.arm_conditions(body, switch).into_iter().enumerate() {
+            let inside = self.of_body(body, Some((switch, index)));
+            all = all.weaker(&inside.map(|inside| condition.join(&inside)).unwrap_or(condition));
+        }
+        let all = self.sets.intern(all);
+        self.switches.insert((body.item(), switch), (all.clone(), self.height));
+        self.height = self.height.max(outer_height);
+        all
+    }
+
+    pub fn of_mention(&mut self, decl: DeclRef) -> Option<Arc<Capabilities>> {
+        let Mention { needs, height } = self.mention(decl);
+        self.height = self.height.max(height);
+        needs
+    }
+
+    fn mention(&mut self, decl: DeclRef) -> Mention {
+        if let Some(known) = self.mentions.get(&decl) {
+            self.has_recursion |= known.is_none();
+            return known.clone().unwrap_or(Mention { needs: None, height: 0 });
+        }
+        self.mentions.insert(decl, None);
+        let outer_height = std::mem::take(&mut self.height);
+        let inferred = self.body_behind(decl).and_then(|body| self.of_body(body, None));
+        let declared = self.declarations.of(decl).map(|declared| self.sets.intern((*declared).clone()));
+        let needs = declared.into_iter().chain(inferred).reduce(|one, other| self.sets.join(&one, &other));
+        let mention = Mention { needs, height: std::mem::replace(&mut self.height, outer_height) + 1 };
+        self.mentions.insert(decl, Some(mention.clone()));
+        mention
+    }
+
+    /// slangc looks neither into a property's accessors, nor at a generic type, a static generic method, or the
+    /// type before a static member.
+    fn mentioned_by(&self, body: &Body, call: &Call) -> Option<DeclRef> {
+        let (callee, decl) = (call.callee.decl, self.program.decl(call.callee.decl));
+        let is_generic = |decl| !self.program.decl(decl).generics.is_empty();
+        match &decl.kind {
+            _ if call.kind == CallKind::Witness || decl.is_local => None,
+            DeclKind::Function(function) if function.kind == FunctionKind::Accessor => self.program.parent(callee),
+            DeclKind::Function(_) if decl.has_modifier("static") && self.is_member(callee) => {
+                (!self.program.ancestors(callee).any(is_generic)).then_some(callee)
+            }
+            DeclKind::Aggregate(_) if is_generic(callee) => None,
+            DeclKind::Aggregate(_) => {
+                self.declarations.sources(callee).next()?;
+                let is_its_member =
+                    |expr: &Expr| matches!(expr.kind, ExprKind::Member { base, .. } if base == call.expr);
+                (!self.program.item(body.item()).exprs.iter().any(is_its_member)).then_some(callee)
+            }
+            _ => Some(callee),
+        }
+    }
+
+    fn is_member(&self, decl: DeclRef) -> bool {
+        let parent = self.program.parent(decl).and_then(|parent| self.program.decl(parent).as_aggregate());
+        parent.is_some_and(|parent| parent.kind != AggregateKind::Namespace)
+    }
+}
+
+/// Where slangc infers nothing: lambdas, default arguments, `spirv_asm`, and the operands of `sizeof` or `fwd_diff`.
+fn unseen_spans(item: &Item) -> Vec<Span> {
+    let is_unevaluated = |name: &str| matches!(name, "sizeof" | "alignof" | "countof") || name.ends_with("wd_diff");
+    let is_unseen = |expr: &&Expr| match expr.kind {
+        ExprKind::Lambda(_) | ExprKind::Opaque(_) => true,
+        ExprKind::Call { callee, .. } => matches!(&item[callee].kind, ExprKind::Name(name) if is_unevaluated(name)),
+        _ => false,
+    };
+    let parameters = item.decls.iter().filter_map(Decl::as_function).flat_map(|function| &function.parameters);
+    let defaults = parameters.filter_map(|&parameter| Some(&item[item[parameter].as_variable()?.initializer?]));
+    item.exprs.iter().filter(is_unseen).chain(defaults).map(|expr| expr.span).collect()
+}
+
+fn is_seen_by_front_end(used: &Use) -> bool {
+    let is_static_generic = |signature: &Signature| signature.is_static && !signature.generics.is_empty();
+    used.row.kind != RowKind::Method || !used.row.signatures.iter().any(is_static_generic)
+}
+
+fn arm_around(body: &Body, guard: Option<GuardId>) -> Option<Arm> {
+    body.guards_of(guard)
+        .find_map(|guard| if let Guard::Arm { switch, index } = *guard { Some((switch, index)) } else { None })
+}

@@ -1,0 +1,94 @@
+//! What is carried from one edit to the next never changes a finding.
+
+use stagelight_model::fixture::Fixture;
+
+/// Each `@` is a place for one statement.
+const FUNCTIONS: &str = "
+    void leaf(bool on) { @ if (on) { @ } }
+    void left(bool on) { @ @ }
+    void right(bool on) { @ @ }
+    void upper(bool on) { @ left(on); @ }";
+
+const CALLS: &[&str] = &[
+    "",
+    "",
+    "leaf(true);",
+    "leaf(false);",
+    "left(false);",
+    "right(true);",
+    "if (false) right(false);",
+    "upper(true);",
+    "int unused = ;",
+    "misspelt();",
+    "discard;",
+];
+
+#[track_caller]
+fn assert_edits_match_fresh_starts(header: &str, template: &str, own_statements: &[&str]) {
+    let (statements, mut random) = ([CALLS, own_statements].concat(), fastrand::Rng::with_seed(1));
+    let template = template.replace("FUNCTIONS", FUNCTIONS);
+    let mut chosen = vec![""; template.matches('@').count()];
+    let text = |chosen: &[&str]| chosen.iter().fold(template.clone(), |text, it| text.replacen('@', it, 1));
+    let edited = Fixture::new(&format!("//- {header}\n"));
+    let mut codes = std::collections::BTreeSet::new();
+    for _ in 0..300 {
+        for _ in 0..random.usize(1..3) {
+            let place = random.usize(..chosen.len());
+            chosen[place] = if random.bool() { "" } else { statements[random.usize(..statements.len())] };
+        }
+        let text = text(&chosen);
+        edited.disk.insert(edited.files[0].path(), text.clone());
+        let fresh = crate::check(&Fixture::new(&format!("//- {header}\n{text}")).analyze());
+        assert_eq!(crate::check(&edited.analyze()), fresh, "in:\n{text}");
+        codes.extend(fresh.iter().map(|it| it.code));
+    }
+    assert!(codes.contains("unavailable-in-stage") && !codes.contains("internal"), "{codes:?}");
+}
+
+#[test]
+fn in_slang() {
+    assert_edits_match_fresh_starts(
+        "a.slang target=vulkan1.3,sm6.6,wgsl",
+        r#"uniform float* address;
+        FUNCTIONS
+        [require(spirv)] interface I { void f(); }
+        struct S : I { void f() { @ } }
+        void through<T : I>(T t) { t.f(); @ }
+        [require(spirv, compute)] void declared() { @ right(true); }
+        [shader("compute")] [numthreads(1, 1, 1)] void main() { @ upper(false); @ }
+        [shader("fragment")] void shade() { @ }"#,
+        &[
+            "GroupMemoryBarrierWithGroupSync();",
+            "WaveActiveAnyTrue(true);",
+            "IgnoreHit();",
+            "address[0] = 1;",
+            "declared();",
+            "{ S s; through(s); }",
+            "__target_switch { case spirv: leaf(true); }",
+        ],
+    );
+}
+
+#[test]
+fn in_hlsl() {
+    assert_edits_match_fresh_starts(
+        "a.hlsl target=vulkan1.3,sm6.0",
+        r#"RWTexture2DMS<float> samples;
+        FUNCTIONS
+        float4 guessed() : SV_Target { @ return 0; }
+        [numthreads(1, 1, 1)] void main() { @ upper(false); @ }"#,
+        &["GroupMemoryBarrierWithGroupSync();", "ddx(1.0);", "samples[int2(0, 0)] = 1;", "guessed();", "IgnoreHit();"],
+    );
+}
+
+#[test]
+fn in_glsl() {
+    assert_edits_match_fresh_starts(
+        "a.vert target=vulkan1.3,opengl",
+        "#version 450
+        layout(location = 0) in float height;
+        FUNCTIONS
+        void main() { @ upper(false); @ }",
+        &["height = 1;", "dFdx(1.0);", "gl_VertexID;", "1l;", "\n#extension GL_ARB_gpu_shader_int64 : enable\n"],
+    );
+}
