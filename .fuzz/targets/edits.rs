@@ -1,4 +1,4 @@
-//! Cutting a piece out of a shader and typing it back gives the findings of a fresh start, at both steps.
+//! Cutting a piece out of a shader, typing it back, and copying a line each give the findings of a fresh start.
 #![no_main]
 
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use stagelight_model::{Database, Settings};
 use stagelight_platform::Language;
 use stagelight_rules::check;
-use stagelight_source::{Document, Encoding, MemoryFiles};
+use stagelight_source::{Document, Encoding, MemoryFiles, Position};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // The text itself chooses the edit, so that plain shaders serve as seeds.
@@ -22,7 +22,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let original = document.snapshot();
     check(&kept.analyze(&original, &settings));
     let [from, to] = [start, end].map(|offset| original.position(offset as u32, Encoding::Utf16));
-    for (range, typed) in [(from..to, ""), (from..from, &text[start..end])] {
+    let copied = &text[original.line_span((seed / 11 % (text.len() + 1)) as u32).range()];
+    let line_start = Position { column: 0, ..from };
+    for (range, typed) in [(from..to, ""), (from..from, &text[start..end]), (line_start..line_start, copied)] {
         document.edit(Some(range), typed, Encoding::Utf16);
         let file = document.snapshot();
         assert_eq!(check(&kept.analyze(&file, &settings)), check(&database().analyze(&file, &settings)));
