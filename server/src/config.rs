@@ -2,6 +2,7 @@
 
 mod format;
 mod overrides;
+mod parse;
 mod reader;
 #[cfg(test)]
 mod schema;
@@ -23,6 +24,12 @@ pub const FILE_NAME: &str = "stagelight.toml";
 
 pub fn is_config(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name == FILE_NAME)
+}
+
+/// The rule's code that `written` is a slip of the pen for.
+pub fn nearest_rule(written: &str) -> Option<&'static str> {
+    let distances = stagelight_rules::rules().map(|rule| (strsim::damerau_levenshtein(written, rule.code), rule.code));
+    distances.min().filter(|(distance, _)| *distance <= 3).map(|(_, code)| code)
 }
 
 /// One `stagelight.toml`. A value with a mistake is left out, and the rest still holds.

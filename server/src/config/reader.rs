@@ -13,29 +13,26 @@ use stagelight_platform::{Device, Target};
 use stagelight_source::{Files, Location, ReadError, SourceFile, Span, normalize_path};
 
 use super::format::{self, Placed, Scalar, Table, Text};
-use super::{Config, Mistake, Overrides, Pipeline};
+use super::parse::parse;
+use super::{Config, Mistake, Overrides, Pipeline, nearest_rule};
 
 impl Config {
     /// `None` where there is no such file.
     pub fn read(path: &Path, files: &dyn Files) -> Option<Self> {
-        let (file, table) = match files.read(path) {
-            Ok(file) => (file.clone(), parse(file.text())),
+        let (file, unusable) = match files.read(path) {
+            Ok(file) => (file, None),
             Err(ReadError::NotFound) => return None,
-            Err(ReadError::Unusable(reason)) => (SourceFile::new(path, ""), Err((Span::default(), reason))),
+            Err(ReadError::Unusable(reason)) => (SourceFile::new(path, ""), Some(reason)),
         };
-        let mut reader = Reader { file, files, config: Self { path: path.into(), ..Self::default() } };
-        match table {
-            Ok(table) => reader.top_level(&table),
-            Err((span, message)) => reader.complain(span, message),
+        let mut reader = Reader { file: file.clone(), files, config: Self { path: path.into(), ..Self::default() } };
+        if let Some(reason) = unusable {
+            reader.complain(Span::default(), reason);
+        } else if let Some(table) = parse(file.text(), |span, message| reader.complain(span, message)) {
+            reader.top_level(&table);
         }
         reader.config.mistakes.sort_by_key(|mistake| mistake.location.span);
         Some(reader.config)
     }
-}
-
-fn parse(text: &str) -> Result<Table, (Span, String)> {
-    toml::from_str(text)
-        .map_err(|error| (error.span().unwrap_or_default().into(), error.message().replacen(" field `", " key `", 1)))
 }
 
 struct Reader<'a> {
@@ -216,11 +213,8 @@ fn rule_code(code: &impl AsRef<str>) -> Result<String, String> {
     if stagelight_rules::rule(code).is_some() {
         return Ok(code.into());
     }
-    let near = stagelight_rules::rules().map(|rule| (strsim::levenshtein(rule.code, code), rule.code)).min();
-    Err(match near {
-        Some((..=3, known)) => format!("unknown rule `{code}`; did you mean `{known}`?"),
-        _ => format!("unknown rule `{code}`"),
-    })
+    let advice = nearest_rule(code).map(|known| format!("; did you mean `{known}`?"));
+    Err(format!("unknown rule `{code}`{}", advice.unwrap_or_default()))
 }
 
 fn severity(level: &impl AsRef<str>) -> Result<Option<Severity>, String> {

@@ -133,6 +133,19 @@ fn a_mistaken_value_leaves_the_others() {
 }
 
 #[test]
+fn each_unknown_key_and_ill_typed_value_is_named_and_leaves_the_rest() {
+    let config = read(
+        "target = []\ntargets = ['cuda', 7]\nentry = 1\n[define]\nA = 1\n[vulkan]\nlack = []\n\
+         [[overrides]]\nfiles = ['*.fp']\nlang = 'glsl'\nstage = 'pixel'\n[[pipelines]]\nname = 'sky'",
+    );
+    let lines =
+        config.mistakes.iter().map(|it| it.location.file.position(it.location.span.start, Encoding::Utf8).line + 1);
+    assert_eq!(lines.collect::<Vec<_>>(), [1, 2, 3, 4, 7, 10, 12]);
+    let own = config.for_file(Path::new("/game/a.fp"));
+    assert_eq!((own.targets, own.stage), (Target::Cuda.into(), Some(Stage::Fragment)));
+}
+
+#[test]
 fn damaged_text_is_read_without_a_panic_and_blamed_inside_the_file() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..500 {
