@@ -60,7 +60,7 @@ enum Rank {
 
 pub fn completions(analysis: &Analysis, at: &Location) -> Completions {
     let (program, cursor) = (analysis.program(), at.span.start);
-    let tokens = Tokens::until(&at.file, cursor);
+    let tokens = Tokens::leading_to(program, at);
     let before = at.file.text().get(..cursor as usize).unwrap_or_default();
     let start = before.trim_end_matches(is_word_character).len();
     let mut list = List {
@@ -209,10 +209,10 @@ impl List<'_> {
             .flat_map(|fix| fix.edits)
             .filter(|it| it.location.file.path() == self.tokens.file.path())
             .collect();
-        let rank = match () {
-            () if obstacle.is_some() => Rank::Unavailable,
-            () if !extensions.is_empty() => Rank::NeedsExtension,
-            () => Rank::Builtin,
+        let rank = match obstacle {
+            Some(_) => Rank::Unavailable,
+            None if extensions.is_empty() => Rank::Builtin,
+            None => Rank::NeedsExtension,
         };
         let signature =
             row.signatures.first().filter(|_| row.kind != RowKind::Type).map(|it| Label::of_builtin(row, it).text);

@@ -3,7 +3,7 @@
 use stagelight_model::{Analysis, Program, Want};
 use stagelight_platform::RowKind;
 use stagelight_platform::semantics::SystemValue;
-use stagelight_source::Location;
+use stagelight_source::{Location, Span};
 
 use crate::meaning::{Meaning, Mention, Role, SWIZZLE_SETS, is_member, macros};
 use crate::mentions::{self, row_ignoring_case};
@@ -18,7 +18,8 @@ const MOST_SITES: usize = 64;
 pub fn mentions_at<'a>(analysis: &'a Analysis, at: &Location) -> Option<(&'a Program, Vec<Mention>)> {
     let found = |program, mentions: Vec<_>| (!mentions.is_empty()).then_some((program, mentions));
     analysis.programs.iter().find_map(|program| found(program, known_at(program, at))).or_else(|| {
-        let tokens = Tokens::new(&at.file);
+        let rest_of_line = Location::new(&at.file, at.span.cover(Span::empty_at(at.file.line_span(at.span.start).end)));
+        let tokens = Tokens::leading_to(analysis.program(), &rest_of_line);
         let index = tokens.word_at(at.span.start).filter(|_| !tokens.is_in_comment(at.span.start))?;
         found(analysis.program(), guess(analysis.program(), &tokens, index))
     })

@@ -1,6 +1,8 @@
 //! Which items a file, or a range of it, has text in.
 
-use stagelight_model::{Program, Site};
+use std::sync::Arc;
+
+use stagelight_model::{DeclRef, Program, Site};
 use stagelight_source::{Location, SourceFile, Span};
 
 pub fn overlaps(location: &Location, range: &Location) -> bool {
@@ -18,9 +20,22 @@ pub fn items_touching(program: &Program, range: &Location) -> impl Iterator<Item
     })
 }
 
+/// Of the last top-level declaration that starts its line and ends before `at`; 0 where there is none.
+pub fn start_of_declaration_before(program: &Program, at: &Location) -> u32 {
+    let first_declaration = |item| {
+        let decl = DeclRef { item, decl: *program.item(item).roots.first()? };
+        Some(program.locate(decl.site(program.decl(decl).span)))
+    };
+    let is_before = |it: &Location| it.span.end < at.span.start && Arc::ptr_eq(&it.file, &at.file);
+    let starts_line = |it: &Location| it.file.text()[..it.span.start as usize].ends_with(['\n', '\r']);
+    let mut declarations = items_of(program, &at.file).rev().filter_map(first_declaration);
+    declarations.find(|it| is_before(it) && starts_line(it)).map_or(0, |it| it.span.start)
+}
+
 /// The items that hold some of a file's text.
-pub fn items_of<'a>(program: &'a Program, file: &SourceFile) -> impl Iterator<Item = u32> + use<'a> {
+pub fn items_of<'a>(program: &'a Program, file: &SourceFile) -> impl DoubleEndedIterator<Item = u32> + use<'a> {
     let pieces = program.unit.pieces.iter();
     let holds_it: Vec<_> = pieces.map(|piece| piece.files().iter().any(|own| own.path() == file.path())).collect();
-    program.unit.items.iter().zip(0..).filter(move |(item, _)| holds_it[item.piece as usize]).map(|(_, index)| index)
+    let items = &program.unit.items;
+    (0..items.len() as u32).filter(move |&item| holds_it[items[item as usize].piece as usize])
 }

@@ -79,13 +79,12 @@ fn why_fixed(program: &Program, at: DeclRef) -> Option<&'static str> {
         || owner(program, at).is_some_and(|ty| !program.member(&ty, name, Want::Anything).rows.is_empty());
     let usual_entry = (is_glsl || program.stage.is_some()).then_some("main");
     let is_entry = program.settings.entry.as_deref().or(usual_entry) == Some(name);
-    match () {
-        () if is_special || (is_glsl && name.starts_with("gl_")) => Some("is built in"),
-        () if is_entry && decl.as_function().is_some() => {
-            Some("is the name by which the compiler finds the entry point")
-        }
-        () if is_required() => Some("is the name that a built-in interface or type gives it"),
-        () => None,
+    if is_special || (is_glsl && name.starts_with("gl_")) {
+        Some("is built in")
+    } else if is_entry && decl.as_function().is_some() {
+        Some("is the name by which the compiler finds the entry point")
+    } else {
+        is_required().then_some("is the name that a built-in interface or type gives it")
     }
 }
 

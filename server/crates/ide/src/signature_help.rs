@@ -34,7 +34,7 @@ pub struct Overload {
 }
 
 pub fn signature_help(analysis: &Analysis, at: &Location) -> Option<SignatureHelp> {
-    let tokens = Tokens::until(&at.file, at.span.start);
+    let tokens = Tokens::leading_to(analysis.program(), at);
     let innermost = tokens.open_bracket(tokens.count_before(at.span.start));
     let brackets = std::iter::successors(innermost, |inner| tokens.open_bracket(inner.index));
     let overloads = brackets.take(MOST_BRACKETS).filter(|it| tokens.text(it.index) == "(").find_map(|bracket| {

@@ -68,7 +68,7 @@ pub fn folds(file: &Arc<SourceFile>) -> Vec<Fold> {
 /// Ever larger spans around a cursor, each holding the one before.
 pub fn selections(analysis: &Analysis, at: &Location) -> Vec<Span> {
     let (program, file, cursor) = (analysis.program(), &at.file, at.span.start);
-    let tokens = Tokens::until(file, cursor);
+    let tokens = Tokens::leading_to(program, at);
     let mut spans = vec![(0..file.text().len()).into()];
     spans.extend(tokens.word_at(cursor).map(|index| tokens.all[index].span));
     let anchor = tokens.all.last().filter(|token| token.directive.is_none()).map_or(cursor, |token| token.span.start);

@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
+use stagelight_model::Program;
 use stagelight_source::{Location, SourceFile, Span};
+
+use crate::extent::start_of_declaration_before;
 
 /// How many tokens a search for a bracket passes before it gives up.
 const REACH: usize = 2_000;
+/// Bounds the memory. A shader of 100,000 lines has about as many.
+const MOST_TOKENS: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -50,14 +55,19 @@ pub struct Bracket {
 
 impl<'a> Tokens<'a> {
     pub fn new(file: &'a Arc<SourceFile>) -> Self {
-        Self::until(file, u32::MAX)
+        Self::between(file, 0, u32::MAX)
     }
 
-    /// Stops after the last token that starts at or before `offset`.
-    pub fn until(file: &'a Arc<SourceFile>, offset: u32) -> Self {
+    /// From the last whole declaration before `at` to its end, so that the cost does not grow with the file.
+    pub fn leading_to(program: &Program, at: &'a Location) -> Self {
+        Self::between(&at.file, start_of_declaration_before(program, at), at.span.end)
+    }
+
+    /// Stops after the last token that starts at or before `last`.
+    fn between(file: &'a Arc<SourceFile>, first: u32, last: u32) -> Self {
         let (text, mut tokens) = (file.text(), Self { file, all: Vec::new(), comments: Vec::new() });
-        let (mut start, mut starts_line, mut directive) = (0, true, None);
-        while start <= offset as usize && start < text.len() {
+        let (mut start, mut starts_line, mut directive) = (first as usize, true, None);
+        while start <= last as usize && start < text.len() && tokens.all.len() < MOST_TOKENS {
             let rest = &text.as_bytes()[start..];
             let (length, kind) = match rest {
                 [b'\\', b'\r', b'\n', ..] => (3, None),
