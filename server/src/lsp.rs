@@ -12,6 +12,7 @@ mod convert;
 mod extensions;
 mod features;
 mod findings;
+mod message;
 mod preferences;
 mod revision;
 mod server;

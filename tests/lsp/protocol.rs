@@ -103,6 +103,23 @@ fn a_range_outside_the_document_is_clamped() {
 }
 
 #[test]
+fn an_edit_with_half_an_emoji_or_an_impossible_position_is_not_lost() {
+    let (_project, mut client, uri) = started();
+    let range = json!({"start": {"line": -1, "character": -1}, "end": {"line": 1u64 << 53, "character": 0}});
+    let change = json!({"range": range, "text": "int /*HALF\\ud83d*/ kept;"});
+    let params = json!({"textDocument": {"uri": uri, "version": 2}, "contentChanges": [change]});
+    let message = json!({"jsonrpc": "2.0", "method": "textDocument/didChange", "params": params});
+    let body = message.to_string().replace("HALF", r"\ud83d\ud83d\ude00");
+    client.send_bytes(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes());
+    let symbols = client.call("textDocument/documentSymbol", json!({"textDocument": {"uri": uri}})).unwrap();
+    let column = "int /*\u{fffd}😀\\ud83d*/ ".encode_utf16().count();
+    assert_eq!(
+        json!([symbols[0]["name"], symbols[0]["location"]["range"]["start"]["character"]]),
+        json!(["kept", column])
+    );
+}
+
+#[test]
 fn a_flood_of_edits_and_cancellations_leaves_every_request_answered_and_nothing_stale() {
     let (_project, mut client, uri) = started();
     let opened = client.buffer(&uri).version;

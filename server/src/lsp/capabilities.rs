@@ -34,15 +34,6 @@ impl ClientFeatures {
     }
 }
 
-/// The protocol says `workspace.diagnostics`, and lsp-types 0.94 reads `workspace.diagnostic`.
-pub fn respell(initialize_params: &mut Value) {
-    if let Some(Value::Object(workspace)) = initialize_params.pointer_mut("/capabilities/workspace")
-        && let Some(diagnostics) = workspace.remove("diagnostics")
-    {
-        workspace.insert("diagnostic".into(), diagnostics);
-    }
-}
-
 pub fn offered(client: &ClientFeatures) -> ServerCapabilities {
     ServerCapabilities {
         position_encoding: Some(match client.encoding {

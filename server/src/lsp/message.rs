@@ -1,0 +1,105 @@
+//! Reads messages from a byte stream, and mends what editors send that tower-lsp would refuse.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead, Read};
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::{Error, Id, Request, Response};
+
+const LONGEST_BODY: u64 = 256 << 20;
+const LONGEST_HEADER: u64 = 1 << 20;
+
+pub enum Incoming {
+    Request(Request),
+    Response(Response),
+    Malformed(Id, Error),
+}
+
+/// Fails only where the input does, or has ended.
+pub fn read(input: &mut impl BufRead) -> io::Result<Incoming> {
+    let mut body = Vec::new();
+    if let Some(length) = read_header(input)? {
+        input.take(length).read_to_end(&mut body)?;
+    }
+    Ok(decode(&String::from_utf8_lossy(&body)))
+}
+
+/// The length of the body, where the header gives a usable one. What comes before the field is skipped, which is how
+/// the stream recovers from a wrong length.
+fn read_header(input: &mut impl BufRead) -> io::Result<Option<u64>> {
+    let (mut field, mut line) = (None, Vec::new());
+    loop {
+        line.clear();
+        if input.take(LONGEST_HEADER).read_until(b'\n', &mut line)? == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let text = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        match (text.rsplit_once("content-length:"), field) {
+            (Some((_, value)), _) => field = Some(value.trim().parse().ok().filter(|&it| it <= LONGEST_BODY)),
+            (None, Some(length)) if text.trim().is_empty() => return Ok(length),
+            (None, _) => {}
+        }
+    }
+}
+
+fn decode(body: &str) -> Incoming {
+    let mut message = match serde_json::from_str(body).or_else(|_| serde_json::from_str(&without_lone_surrogates(body)))
+    {
+        Ok(Value::Object(message)) => message,
+        Ok(_) => return Incoming::Malformed(Id::Null, Error::invalid_request()),
+        Err(error) => {
+            return Incoming::Malformed(Id::Null, Error { message: error.to_string().into(), ..Error::parse_error() });
+        }
+    };
+    let id = message.get("id").and_then(|id| serde_json::from_value(id.clone()).ok()).unwrap_or_default();
+    match message.get("method").and_then(Value::as_str) {
+        // Clients disagree on how to write "no parameters", and tower-lsp takes one way for each method.
+        Some("shutdown") => drop(message.remove("params")),
+        Some("initialized") => drop(message.insert("params".into(), json!({}))),
+        Some("initialize") => message.get_mut("params").into_iter().for_each(respell_capabilities),
+        Some("textDocument/didChange") => message.values_mut().for_each(clamp_positions),
+        _ => {}
+    }
+    let decoded = match message.contains_key("method") {
+        true => serde_json::from_value(message.into()).map(Incoming::Request),
+        false => serde_json::from_value(message.into()).map(Incoming::Response),
+    };
+    decoded.unwrap_or_else(|_| Incoming::Malformed(id, Error::invalid_request()))
+}
+
+/// An editor written in JavaScript can hold half of an emoji. Losing that edit would leave the document wrong until it
+/// is closed, and U+FFFD is just as wide.
+fn without_lone_surrogates(body: &str) -> Cow<'_, str> {
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?<lone>\\ud[89a-f][0-9a-f]{2})")
+            .expect("the pattern is valid")
+    });
+    ESCAPES.replace_all(body, |escape: &Captures| escape.name("lone").map_or(&escape[0], |_| "\u{fffd}").to_owned())
+}
+
+/// Some clients write "the end" as a number too large for the protocol. That edit must not be lost either.
+fn clamp_positions(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(clamp_positions),
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                match (key.as_str(), field.as_f64()) {
+                    ("line" | "character" | "rangeLength", Some(number)) => *field = json!(number as u32),
+                    _ => clamp_positions(field),
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The protocol says `workspace.diagnostics`, and lsp-types 0.94 reads `workspace.diagnostic`.
+fn respell_capabilities(initialize_params: &mut Value) {
+    if let Some(Value::Object(workspace)) = initialize_params.pointer_mut("/capabilities/workspace")
+        && let Some(diagnostics) = workspace.remove("diagnostics")
+    {
+        workspace.insert("diagnostic".into(), diagnostics);
+    }
+}
