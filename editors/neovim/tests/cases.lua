@@ -24,6 +24,7 @@ test('file types', function()
   for name, filetype in pairs({ ['a.slangh'] = 'shaderslang', ['a.HLSL'] = 'hlsl', ['a.rchit'] = 'glsl' }) do
     equal(vim.filetype.match({ filename = name }), filetype)
   end
+  equal(vim.filetype.match({ filename = 'SKY.FRAG' }), 'glsl')
   support.edit('blur.cs', '#version 450')
   equal(vim.bo.filetype, 'glsl')
   support.edit('Player.cs', 'class Player {}')

@@ -11,6 +11,11 @@ local EXTENSIONS = {
   glsl = { 'glslh', 'glsli', 'tcs', 'tes' },
 }
 
+--- Neovim knows these, but only in lower case.
+---@type string[]
+local KNOWN_AS_GLSL =
+  { 'glsl', 'vert', 'tesc', 'tese', 'geom', 'frag', 'comp', 'rgen', 'rint', 'rahit', 'rchit', 'rmiss', 'rcall' }
+
 --- Other languages use these too.
 ---@type string[]
 local SHARED_WITH_GLSL = { 'vs', 'vsh', 'fs', 'fsh', 'gs', 'gsh', 'cs', 'csh', 'mesh', 'task' }
@@ -31,6 +36,9 @@ function M.register()
     for _, name in ipairs(names) do
       extension[name], extension[name:upper()] = filetype, filetype
     end
+  end
+  for _, name in ipairs(KNOWN_AS_GLSL) do
+    extension[name:upper()] = 'glsl'
   end
   for _, name in ipairs(SHARED_WITH_GLSL) do
     pattern['.*%.' .. name] = { glsl_if_versioned, { priority = 1 } }
