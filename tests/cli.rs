@@ -5,11 +5,12 @@ mod compile;
 mod files;
 mod fix;
 mod formats;
+mod limits;
 mod other_commands;
 mod watch;
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
@@ -20,7 +21,7 @@ const WRONG_STAGE: &str =
     "struct Hit { float t; };\n[shader(\"miss\")]\nvoid miss(inout Hit hit, uint id : SV_PrimitiveID) {}\n";
 const CLEAN: &str = "[shader(\"compute\")] [numthreads(1, 1, 1)]\nvoid run() {}\n";
 /// `missing-extension` on line 3, with a safe fix.
-const NO_EXTENSION: &str = "#version 460\n// note\nvoid main() { subgroupBarrier(); }\n";
+const NO_EXTENSION: &str = "#version 460\n// NOTE\nvoid main() { subgroupBarrier(); }\n";
 const EXTENSION: &str = "#extension GL_KHR_shader_subgroup_basic";
 
 #[derive(Debug)]
@@ -31,10 +32,8 @@ struct Run {
 }
 
 impl Run {
-    fn of(mut command: Command, input: &[u8]) -> Self {
-        let mut child = command.spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input).unwrap();
-        let output = child.wait_with_output().unwrap();
+    fn of(command: Command, input: &[u8]) -> Self {
+        let output = output(command, input);
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
@@ -55,6 +54,12 @@ fn command(project: &Project, arguments: &str) -> Command {
     command.args(arguments.split(' ')).current_dir(project.root()).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
+}
+
+fn output(mut command: Command, input: &[u8]) -> Output {
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    child.wait_with_output().unwrap()
 }
 
 fn run(project: &Project, arguments: &str) -> Run {

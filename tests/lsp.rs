@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod extensions;
+mod files;
 mod projects;
 mod protocol;
 

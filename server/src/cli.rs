@@ -36,7 +36,7 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "stagelight", &mut script);
-            print(&String::from_utf8_lossy(&script)).map(|()| Status::Clean)
+            print(script).map(|()| Status::Clean)
         }
     };
     ExitCode::from(status.unwrap_or_else(|error| complain(&error)) as u8)
@@ -61,16 +61,16 @@ fn note(text: &str) {
 
 /// Writes to standard output, with colours only where they are welcome.
 fn print_styled(text: &str) -> Result<()> {
-    write_all(anstream::stdout(), text)
+    write_all(anstream::stdout(), text.as_bytes())
 }
 
-fn print(text: &str) -> Result<()> {
-    write_all(io::stdout(), text)
+fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    write_all(io::stdout(), bytes.as_ref())
 }
 
 /// A reader that has seen enough, such as `head`, is no failure.
-fn write_all(mut stream: impl Write, text: &str) -> Result<()> {
-    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+fn write_all(mut stream: impl Write, bytes: &[u8]) -> Result<()> {
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write the output"),
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 use dashmap::DashMap;
-pub use rewrite::rewrite;
+pub use rewrite::{encode_like, rewrite};
 use stagelight_source::{Files, MAX_FILE_BYTES, ReadError, SourceFile};
 
 /// Gives the same answer for a path until told to forget it. A text is kept only while something else holds it.
@@ -16,13 +16,46 @@ use stagelight_source::{Files, MAX_FILE_BYTES, ReadError, SourceFile};
 pub struct Disk {
     files: DashMap<PathBuf, Result<Weak<SourceFile>, ReadError>>,
     folders: DashMap<PathBuf, Vec<String>>,
+    real_paths: DashMap<PathBuf, Arc<Path>>,
 }
 
 impl Disk {
     /// For a file or folder that was written, made or deleted.
     pub fn forget(&self, path: &Path) {
+        let real = self.real_path(path);
+        self.real_paths.retain(|known, known_real| {
+            let is_outdated = known.starts_with(path) || known_real.starts_with(&real);
+            if is_outdated {
+                self.files.remove(known);
+            }
+            !is_outdated
+        });
         self.files.retain(|known, _| !known.starts_with(path));
         self.folders.retain(|known, _| !known.starts_with(path) && !path.starts_with(known));
+    }
+
+    /// Equal for all the paths of one file, whatever links and letter case they have.
+    pub fn real_path(&self, path: &Path) -> Arc<Path> {
+        if let Some(known) = self.real_paths.get(path) {
+            return known.clone();
+        }
+        let real: Arc<Path> = dunce::canonicalize(path).map_or_else(|_| path.into(), Into::into);
+        self.real_paths.insert(path.into(), real.clone());
+        real
+    }
+
+    /// Whether another path is known to lead to the same file.
+    pub fn has_alias(&self, path: &Path) -> bool {
+        let real = self.real_path(path);
+        self.real_paths.iter().any(|known| *known.value() == real && known.key() != path)
+    }
+
+    /// In a linked folder, `..` leads a compiler above the link's target, and not above the link.
+    pub fn find_above_link(&self, suffix: &Path, from: &Path) -> Option<PathBuf> {
+        let above_link: Vec<_> = from.ancestors().skip(1).map(|folder| self.real_path(folder)).collect();
+        let above_target =
+            above_link.first()?.ancestors().filter(|folder| above_link.iter().all(|it| **it != **folder));
+        above_target.map(|folder| folder.join(suffix)).find(|path| path.is_file())
     }
 }
 
@@ -55,17 +88,21 @@ pub fn read(path: &Path) -> Result<Arc<SourceFile>, ReadError> {
         let kind = if metadata.is_dir() { "a folder" } else { "a device, pipe or socket" };
         return Err(ReadError::Unusable(format!("it is {kind}, not a file")));
     }
-    read_from(File::open(path).map_err(read_error)?, path)
+    decode(&read_bytes(File::open(path).map_err(read_error)?)?, path)
 }
 
-/// Reads the text that stands for `path`: UTF-8, or UTF-16 after a byte order mark.
-pub fn read_from(reader: impl Read, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
+pub fn read_bytes(reader: impl Read) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::with_capacity(16 << 10);
     reader.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(read_error)?;
     if bytes.len() > MAX_FILE_BYTES {
         return Err(ReadError::Unusable(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20)));
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(bytes)
+}
+
+/// Takes UTF-8, or UTF-16 after a byte order mark.
+pub fn decode(bytes: &[u8], path: &Path) -> Result<Arc<SourceFile>, ReadError> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
         return Err(ReadError::Unusable(
             "it holds NUL bytes, so it is binary, or UTF-16 without a byte order mark".into(),
@@ -100,9 +137,8 @@ mod tests {
 
     #[test]
     fn refuses_what_is_no_shader_text() {
-        let reason = |result: Result<_, _>| format!("{:?}", result.unwrap_err());
-        assert!(reason(read(&std::env::temp_dir())).contains("a folder"));
-        assert!(reason(read_from(&b"a\0b"[..], Path::new("a"))).contains("binary"));
-        assert!(reason(read_from(io::repeat(b'a'), Path::new("a"))).contains("larger than 16 MB"));
+        assert!(read(&std::env::temp_dir()).unwrap_err().to_string().contains("a folder"));
+        assert!(decode(b"a\0b", Path::new("a")).unwrap_err().to_string().contains("binary"));
+        assert!(read_bytes(io::repeat(b'a')).unwrap_err().to_string().contains("larger than 16 MB"));
     }
 }

@@ -4,7 +4,9 @@ mod cli;
 mod compilers;
 mod config;
 mod disk;
+mod failure;
 mod lsp;
+mod text;
 mod workspace;
 
 use std::process::ExitCode;

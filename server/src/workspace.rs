@@ -2,6 +2,8 @@
 
 mod index;
 pub mod links;
+mod role;
+mod scan;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -9,35 +11,29 @@ mod unit;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
-use parking_lot::{Condvar, Mutex};
 use stagelight_model::Database;
 use stagelight_source::{Files, ReadError, SourceFile};
 
 use crate::config::{self, Config};
 use index::Index;
+pub use scan::Scan;
 use sources::Sources;
-pub use sources::identity;
-pub use unit::Unit;
+pub use unit::{Unchecked, Unit};
 
 pub struct Workspace {
     sources: Arc<Sources>,
     database: Database,
     /// The unit that each header was last analysed through.
     includers: DashMap<PathBuf, PathBuf>,
-    /// When the background scan began, until it ends.
-    scan_start: Mutex<Option<Instant>>,
-    scan_ended: Condvar,
 }
 
 impl Workspace {
     pub fn new(folders: Vec<PathBuf>) -> Self {
         let sources = Arc::new(Sources::default());
         *sources.folders.write() = folders;
-        let (includers, scan_start, scan_ended) = Default::default();
-        Self { database: Database::new(sources.clone()), sources, includers, scan_start, scan_ended }
+        Self { database: Database::new(sources.clone()), sources, includers: DashMap::new() }
     }
 
     pub fn database(&self) -> &Database {
@@ -61,18 +57,23 @@ impl Workspace {
         self.sources.read(path)
     }
 
-    /// Hides the disk's text of the same path.
+    /// Hides the disk's text of the same file.
     pub fn set_buffer(&self, file: &Arc<SourceFile>) {
-        self.sources.set_buffer(file.path(), Some(file.clone()));
+        self.sources.set_buffer(file);
     }
 
     pub fn remove_buffer(&self, path: &Path) {
-        self.sources.set_buffer(path, None);
+        self.sources.remove_buffer(path);
         self.includers.remove(path);
     }
 
     pub fn has_buffer(&self, path: &Path) -> bool {
         self.sources.has_buffer(path)
+    }
+
+    /// Whether the file has been read under another path too.
+    pub fn has_alias(&self, path: &Path) -> bool {
+        self.sources.disk.has_alias(path)
     }
 
     /// A file or folder was written, made or deleted.
@@ -102,7 +103,7 @@ impl Workspace {
         match self.config(path) {
             Some(config) if config.excludes(path) => false,
             Some(config) if config.language_by_glob(path).is_some() => true,
-            _ if links::has_extension(path, &AMBIGUOUS) => self.sources.glance(path).is_some_and(looks_like_glsl),
+            _ if role::has_extension(path, &AMBIGUOUS) => self.sources.glance(path).is_some_and(looks_like_glsl),
             _ => stagelight_platform::Language::of_path(path).is_some(),
         }
     }
@@ -124,26 +125,6 @@ impl Workspace {
         dependents.sort();
         dependents.dedup();
         dependents
-    }
-
-    /// Until the [`Self::scan`] that follows has ended, files are analysed without their includers rather than wait long.
-    pub fn expect_scan(&self) {
-        *self.scan_start.lock() = Some(Instant::now());
-    }
-
-    /// Indexes every workspace folder now, not when first needed. `report` gets the files done and the files known.
-    pub fn scan(&self, report: &dyn Fn(usize, usize)) {
-        self.indexes().iter().for_each(|index| index.scan(&self.sources, report));
-        *self.scan_start.lock() = None;
-        self.scan_ended.notify_all();
-    }
-
-    fn is_scanned_within(&self, patience: Duration) -> bool {
-        let mut start = self.scan_start.lock();
-        if let Some(deadline) = start.map(|start| start + patience) {
-            self.scan_ended.wait_until(&mut start, deadline);
-        }
-        start.is_none()
     }
 
     fn indexes(&self) -> Vec<Arc<Index>> {

@@ -65,6 +65,23 @@ fn a_header_is_reported_once_for_all_its_includers() {
 }
 
 #[test]
+fn a_c_header_that_no_shader_includes_is_passed_over() {
+    let project = Project::new(&[("a.slang", CLEAN), ("lone.h", WRONG_STAGE)]);
+    let result = run(&project, "check a.slang lone.h");
+    assert_eq!((result.status, result.stdout.as_str()), (0, "Checked 1 file: no problems.\n"));
+    assert!(result.stderr.starts_with("`lone.h` was passed over") && result.stderr.contains("--language"));
+    assert_eq!(findings(&project, "--language slang lone.h"), ["lone.h:3 semantic-stage"]);
+}
+
+#[test]
+fn a_slang_file_that_cannot_stand_alone_is_seen_through_its_includer() {
+    let project = Project::new(&[("part.slang", "float twice() { return 2 * level; }")]);
+    assert_eq!(findings(&project, "part.slang"), ["part.slang:1 unknown-name"]);
+    project.write("whole.slang", format!("static float level;\n#include \"part.slang\"\n{CLEAN}"));
+    assert!(findings(&project, "part.slang").is_empty());
+}
+
+#[test]
 fn defines_choose_the_code() {
     let project = Project::new(&[("a.slang", &format!("#if ONE == 1 && TWO == 2\n{WRONG_STAGE}#endif\n"))]);
     assert!(findings(&project, "-DONE").is_empty());

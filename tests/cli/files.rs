@@ -1,51 +1,47 @@
-//! Files as people save them, and files that are no shaders.
+//! Files as people save them.
 
 use super::*;
+use crate::support::ways_of_saving;
 
 #[test]
 fn every_way_of_saving_gives_the_same_findings() {
     let text = format!("// NOTE\n{WRONG_STAGE}");
-    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect();
-    let with_comment = |comment: &[u8]| [b"// ", comment, b"\n", WRONG_STAGE.as_bytes()].concat();
     let project = Project::new(&[("a.slang", &text)]);
     let expected = run(&project, "check --format short").stdout;
     assert!(expected.starts_with("a.slang:4:"));
-    for bytes in [
-        text.replace('\n', "\r\n").into_bytes(),
-        text.replace('\n', "\r").into_bytes(),
-        text.replacen('\n', "\r", 2).into_bytes(),
-        text.trim_end().into(),
-        format!("\u{feff}{text}").into_bytes(),
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
-        with_comment(b"caf\xe9"),
-        with_comment(b"\x83\x65\x95\x5c"),
-    ] {
+    for bytes in ways_of_saving(&text) {
         project.write("a.slang", &bytes);
         assert_eq!(run(&project, "check --format short").stdout, expected, "{bytes:?}");
     }
 }
 
 #[test]
-fn a_binary_or_oversized_file_is_one_finding() {
-    let project = Project::new(&[("binary.hlsl", "DXBC\0\0\0"), ("huge.hlsl", &" ".repeat(17 << 20))]);
-    assert_eq!(findings(&project, "."), ["binary.hlsl:1 limit-exceeded", "huge.hlsl:1 limit-exceeded"]);
+fn a_configuration_may_be_saved_in_any_way_but_with_the_bare_cr_that_toml_forbids() {
+    let project = Project::new(&[("a.slang", WRONG_STAGE)]);
+    for bytes in ways_of_saving("# NOTE\n[rules]\nsemantic-stage = 'warning'\n") {
+        project.write("stagelight.toml", &bytes);
+        let result = run(&project, "check");
+        match bytes.windows(2).any(|pair| pair[0] == b'\r' && pair[1] != b'\n') {
+            true => result.assert_trouble("carriage return"),
+            false => assert_eq!(result.status, 0, "{bytes:?}"),
+        }
+    }
 }
 
 #[test]
-fn including_a_folder_is_one_finding() {
-    let project = Project::new(&[("a.slang", "#include \"lib\"\n"), ("lib/empty.txt", "")]);
-    let output = run(&project, "check a.slang --format short").stdout;
-    assert!(output.lines().count() == 1 && output.contains("it is a folder"), "{output}");
+fn a_path_may_have_spaces_accents_and_capitals() {
+    let project = Project::new(&[("été 2/Ciel bleu.VERT", "#version 450\nvoid main() { discard; }")]);
+    assert_eq!(findings(&project, "."), ["été 2/Ciel bleu.VERT:2 unavailable-in-stage"]);
 }
 
 #[test]
 #[cfg(unix)]
-fn a_pipe_is_refused_without_waiting_for_it() {
-    let project = Project::new(&[("a.slang", "#include \"pipe.slang\"\n")]);
-    assert!(Command::new("mkfifo").arg(project.path("pipe.slang")).status().unwrap().success());
-    assert!(run(&project, "check --format short").stdout.contains("pipe or socket"));
-    run(&project, "check pipe.slang").assert_trouble("pipe or socket");
+fn includes_are_found_in_and_above_a_linked_folder() {
+    let library = Project::new(&[("include/noise.h", "#include \"../above.h\""), ("above.h", WRONG_STAGE)]);
+    let project = Project::new(&[("src/a.slang", "#include \"noise.h\"")]);
+    std::os::unix::fs::symlink(library.path("include"), project.path("library")).unwrap();
+    let found = findings(&project, "src");
+    assert!(matches!(&found[..], [only] if only.ends_with("above.h:3 semantic-stage")), "{found:?}");
 }
 
 #[test]

@@ -1,19 +1,39 @@
 use std::fs;
 
 use super::*;
+use crate::support::ways_of_saving;
+
+/// What `fixed` has more than `original`, if that is one run of bytes.
+fn insertion<'a>(original: &[u8], fixed: &'a [u8]) -> Option<&'a [u8]> {
+    let start = original.iter().zip(fixed).take_while(|(old, new)| old == new).count();
+    fixed[start..].strip_suffix(&original[start..])
+}
 
 #[test]
-fn fixing_changes_only_the_bytes_of_the_fix() {
+fn fixing_changes_only_the_bytes_of_the_fix_in_a_file_and_in_standard_input() {
     let project = Project::new(&[]);
-    let original = b"#version 460\r\n// caf\xe9\r\nvoid main() { subgroupBarrier(); }";
-    project.write("a.comp", original);
-    let result = run(&project, "check --fix");
-    assert_eq!((result.status, result.stderr.as_str()), (0, "Fixed 1 file.\n"));
-    let fixed = fs::read(project.path("a.comp")).unwrap();
-    let (added, kept): (Vec<_>, Vec<_>) =
-        fixed.split_inclusive(|&byte| byte == b'\n').partition(|line| line.starts_with(EXTENSION.as_bytes()));
-    assert_eq!(kept.concat(), original);
-    assert!(added.len() == 1 && added[0].ends_with(b"\r\n"));
+    for original in ways_of_saving(NO_EXTENSION) {
+        project.write("a.comp", &original);
+        let piped = output(command(&project, "check --fix --stdin-filename a.comp"), &original).stdout;
+        assert_eq!(fs::read(project.path("a.comp")).unwrap(), original);
+        let result = run(&project, "check --fix");
+        assert_eq!((result.status, result.stderr.as_str()), (0, "Fixed 1 file.\n"));
+        let fixed = fs::read(project.path("a.comp")).unwrap();
+        let added = insertion(&original, &fixed).unwrap_or_else(|| panic!("{original:?} became {fixed:?}"));
+        assert_eq!(added.contains(&b'\r'), original.contains(&b'\r'));
+        assert_eq!(piped, fixed);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_is_replaced_at_one_stroke() {
+    let project = Project::new(&[("a.comp", NO_EXTENSION)]);
+    let reader = fs::File::open(project.path("a.comp")).unwrap();
+    run(&project, "check --fix");
+    assert_eq!(std::io::read_to_string(reader).unwrap(), NO_EXTENSION);
+    assert!(project.read("a.comp").contains(EXTENSION));
+    assert_eq!(fs::read_dir(project.root()).unwrap().count(), 1);
 }
 
 #[test]
@@ -43,8 +63,8 @@ fn fixing_keeps_links_and_permissions() {
     let project = Project::new(&[("real.comp", NO_EXTENSION)]);
     fs::set_permissions(project.path("real.comp"), fs::Permissions::from_mode(0o664)).unwrap();
     symlink("real.comp", project.path("link.comp")).unwrap();
-    assert_eq!(run(&project, "check --fix link.comp").status, 0);
-    assert!(project.path("link.comp").is_symlink() && project.read("real.comp").contains(EXTENSION));
+    assert_eq!(run(&project, "check --fix link.comp real.comp").status, 0);
+    assert!(project.path("link.comp").is_symlink() && project.read("real.comp").matches(EXTENSION).count() == 1);
     assert_eq!(project.path("real.comp").metadata().unwrap().permissions().mode() & 0o777, 0o664);
 }
 
@@ -59,10 +79,10 @@ fn a_diff_writes_nothing() {
 }
 
 #[test]
-fn standard_input_is_fixed_to_standard_output() {
-    let project = Project::new(&[("a.comp", NO_EXTENSION)]);
-    let result = Run::of(command(&project, "check --fix --stdin-filename a.comp"), NO_EXTENSION.as_bytes());
-    assert_eq!(project.read("a.comp"), NO_EXTENSION);
-    run(&project, "check --fix");
-    assert_eq!((result.status, result.stdout), (0, project.read("a.comp")));
+fn a_diff_has_the_bytes_of_the_file() {
+    let project = Project::new(&[]);
+    project.write("a.comp", b"\xef\xbb\xbf#version 460\r\n// caf\xe9\r\nvoid main() { subgroupBarrier(); }\r\n");
+    let diff = output(command(&project, "check --diff"), b"").stdout;
+    let lines: Vec<_> = diff.split(|&byte| byte == b'\n').collect();
+    assert!(lines.contains(&&b" \xef\xbb\xbf#version 460\r"[..]) && lines.contains(&&b" // caf\xe9\r"[..]), "{diff:?}");
 }

@@ -1,5 +1,4 @@
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::Url;
 
 use super::*;
 use crate::support::{Client, Project};
@@ -9,10 +8,6 @@ const FAILS_UNLESS_DEFINED: &str = "#version 450\n#ifndef READY\n#error not read
 
 fn watching() -> Value {
     json!({"capabilities": {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}}})
-}
-
-fn report_change(client: &mut Client, uri: &Url) {
-    client.send(json!({"method": "workspace/didChangeWatchedFiles", "params": {"changes": [{"uri": uri, "type": 2}]}}));
 }
 
 #[test]
@@ -85,7 +80,7 @@ fn a_file_that_the_client_reports_is_read() {
     assert_eq!(client.diagnostics(&uri).len(), 1);
 
     project.write("elsewhere/depth.glsl", READS_FRAGMENT_INPUT);
-    report_change(&mut client, &project.uri("elsewhere/depth.glsl"));
+    client.report_change(&project.uri("elsewhere/depth.glsl"));
     client.diagnostics_when(&uri, <[_]>::is_empty);
 }
 
@@ -110,14 +105,14 @@ fn the_configuration_is_reloaded_and_its_mistakes_are_shown() {
     assert!(has_error(&client.diagnostics(&uri)));
 
     project.write("stagelight.toml", "defines.READY = 1\ntargets = ['metl']\n");
-    report_change(&mut client, &config);
+    client.report_change(&config);
     client.diagnostics_when(&uri, has_no_error);
     let mistake = client.diagnostics_when(&config, has_error).remove(0);
     assert_eq!((mistake.range.start.line, mistake.range.start.character), (1, 11));
     assert!(client.expect("window/showMessage")["message"].as_str().unwrap().contains("unknown target `metl`"));
 
     std::fs::remove_file(project.path("stagelight.toml")).unwrap();
-    report_change(&mut client, &config);
+    client.report_change(&config);
     client.diagnostics_when(&config, <[_]>::is_empty);
     client.diagnostics_when(&uri, has_error);
 }

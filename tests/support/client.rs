@@ -51,7 +51,7 @@ impl Client {
         client
     }
 
-    pub fn spawn() -> Self {
+    fn spawn() -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_stagelight"));
         let mut server = command.arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut reader = BufReader::new(server.stdout.take().unwrap());
@@ -127,6 +127,12 @@ impl Client {
     pub fn save(&mut self, uri: &Url) {
         std::fs::write(uri.to_file_path().unwrap(), &self.buffer(uri).text).unwrap();
         self.send(json!({"method": "textDocument/didSave", "params": {"textDocument": {"uri": uri}}}));
+    }
+
+    /// As a client that watches files does.
+    pub fn report_change(&mut self, uri: &Url) {
+        let changes = vec![FileEvent::new(uri.clone(), FileChangeType::CHANGED)];
+        self.notify::<notification::DidChangeWatchedFiles>(DidChangeWatchedFilesParams { changes });
     }
 
     pub fn close(&mut self, uri: &Url) {

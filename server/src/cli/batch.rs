@@ -2,9 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -12,14 +10,15 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use stagelight_model::Analysis;
-use stagelight_source::{ReadError, SourceFile};
+use stagelight_source::ReadError;
 
 use super::arguments::Shaders;
-use super::format::shown;
+use super::format::{printable, shown};
 use super::{Status, complain, inputs, note};
 use crate::config::Overrides;
 use crate::disk;
-use crate::workspace::{Unit, Workspace};
+use crate::failure::{Panicked, guarded};
+use crate::workspace::{Unchecked, Unit, Workspace};
 
 /// A shorter run shows no progress bar.
 const LONG_RUN: Duration = Duration::from_millis(400);
@@ -27,7 +26,8 @@ const LONG_RUN: Duration = Duration::from_millis(400);
 pub struct Batch {
     pub workspace: Workspace,
     pub roots: Vec<PathBuf>,
-    pub stdin: Option<Arc<SourceFile>>,
+    /// The bytes that stand for the only root.
+    pub stdin: Option<Vec<u8>>,
     overrides: Overrides,
     force_exclude: bool,
 }
@@ -36,7 +36,8 @@ pub struct Batch {
 pub enum Failure {
     /// It is too large, or is not text.
     Refused(String),
-    Panicked(String),
+    Panicked(Panicked),
+    LoneHeader,
     Trouble(anyhow::Error),
 }
 
@@ -44,9 +45,12 @@ impl Batch {
     pub fn new(shaders: &Shaders) -> Result<Self> {
         let (roots, overrides) = (inputs::roots(shaders)?, shaders.overrides()?);
         let workspace = Workspace::new(vec![inputs::absolute(Path::new("."))?]);
-        let stdin = shaders.stdin_filename.as_ref().map(|_| disk::read_from(io::stdin(), &roots[0])).transpose();
+        let read_stdin = |_| {
+            let bytes = disk::read_bytes(io::stdin())?;
+            disk::decode(&bytes, &roots[0]).map(|file| workspace.set_buffer(&file)).map(|()| bytes)
+        };
+        let stdin = shaders.stdin_filename.as_ref().map(read_stdin).transpose();
         let stdin = stdin.map_err(|error| anyhow!("cannot read standard input: {error}"))?;
-        stdin.iter().for_each(|file| workspace.set_buffer(file));
         Ok(Self { workspace, roots, stdin, overrides, force_exclude: shaders.force_exclude })
     }
 
@@ -56,7 +60,7 @@ impl Batch {
             if self.stdin.is_none() && root.is_dir() {
                 let found = inputs::shaders_in(root, &self.workspace, troubles);
                 if found.is_empty() {
-                    note(&format!("No shaders were found in `{}`.\n", super::format::printable(&shown(root))));
+                    note(&format!("No shaders were found in `{}`.\n", printable(&shown(root))));
                 }
                 files.extend(found);
             } else if !self.force_exclude || self.workspace.is_shader(root) {
@@ -68,20 +72,22 @@ impl Batch {
         files
     }
 
-    /// Gives each file's results, one for each variant, in the order of `files`.
+    /// Gives each file's results, one for each variant, in the order of `files`. Where `is_faulty` holds for a
+    /// Slang module, the workspace is searched for a file that includes it as text and may explain the fault.
     pub fn map<T: Send>(
         &self,
         files: &[PathBuf],
         each: impl Fn(&Unit, &Analysis) -> T + Sync,
+        is_faulty: fn(&T) -> bool,
     ) -> Result<Vec<Result<Vec<T>, Failure>>> {
         if let [file] = files {
-            return Ok(vec![self.analyze(file, &each)]);
+            return Ok(vec![self.analyze(file, &each, is_faulty)]);
         }
         let progress = ProgressBar::with_draw_target(Some(files.len() as u64), ProgressDrawTarget::hidden())
             .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} files")?);
         let has_terminal = io::stderr().is_terminal();
         let analyze = |file: &PathBuf| {
-            let result = self.analyze(file, &each);
+            let result = self.analyze(file, &each, is_faulty);
             self.workspace.database().forget(file);
             if has_terminal && progress.is_hidden() && progress.elapsed() > LONG_RUN {
                 progress.set_draw_target(ProgressDrawTarget::stderr());
@@ -95,41 +101,38 @@ impl Batch {
         Ok(results)
     }
 
-    fn analyze<T>(&self, path: &Path, each: &impl Fn(&Unit, &Analysis) -> T) -> Result<Vec<T>, Failure> {
-        let file = self.workspace.read(path).map_err(|error| match error {
+    fn analyze<T>(
+        &self,
+        path: &Path,
+        each: &impl Fn(&Unit, &Analysis) -> T,
+        is_faulty: fn(&T) -> bool,
+    ) -> Result<Vec<T>, Failure> {
+        let Self { workspace, overrides, .. } = self;
+        let file = workspace.read(path).map_err(|error| match error {
             ReadError::Unusable(reason) if path.is_file() && File::open(path).is_ok() => Failure::Refused(reason),
             _ => Failure::Trouble(anyhow!("cannot read `{}`: {error}", shown(path))),
         })?;
-        catching_panics(|| {
-            let units = self.workspace.units(&file, &self.overrides).map_err(|error| Failure::Trouble(error.into()))?;
-            Ok(units
-                .iter()
-                .map(|unit| each(unit, &self.workspace.database().analyze(&unit.root, &unit.settings)))
-                .collect())
-        })
+        let result_of = |unit: &Unit| each(unit, &workspace.database().analyze(&unit.root, &unit.settings));
+        let best_result_of = |unit: &Unit| {
+            let result = result_of(unit);
+            let includer = is_faulty(&result).then(|| workspace.includer_of_module(unit, overrides)).flatten();
+            includer.as_ref().map_or(result, result_of)
+        };
+        match guarded(|| Ok(workspace.units(&file, overrides)?.iter().map(best_result_of).collect())) {
+            Ok(Ok(results)) => Ok(results),
+            Ok(Err(Unchecked::LoneHeader)) => Err(Failure::LoneHeader),
+            Ok(Err(reason)) => Err(Failure::Trouble(reason.into())),
+            Err(panicked) => Err(Failure::Panicked(panicked)),
+        }
     }
 }
 
-fn catching_panics<T>(work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        Err(Failure::Panicked(message.unwrap_or("no message").to_owned()))
-    })
+pub fn note_lone_header(path: &Path) {
+    note(&format!("`{}` was passed over: {}.\n", printable(&shown(path)), Unchecked::LoneHeader));
 }
 
 /// Says each trouble once, since one bad configuration fails every file below it.
 pub fn report_troubles(troubles: &[anyhow::Error]) -> Status {
     let mut seen = FxHashSet::default();
     troubles.iter().filter(|trouble| seen.insert(trouble.to_string())).map(complain).max().unwrap_or(Status::Clean)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_costs_one_file() {
-        let result = catching_panics::<()>(|| panic!("index {} is out of range", 3));
-        assert!(matches!(result, Err(Failure::Panicked(message)) if message == "index 3 is out of range"));
-    }
 }

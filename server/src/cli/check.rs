@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
+use parking_lot::Mutex;
 use stagelight_model::{Analysis, Severity};
 use stagelight_platform::prose;
 use stagelight_rules::Diagnostic;
 use stagelight_source::{Location, SourceFile, Span};
 
 use super::arguments::Check;
-use super::batch::{Batch, Failure, report_troubles};
+use super::batch::{Batch, Failure, note_lone_header, report_troubles};
 use super::{Status, fix, note, print, print_styled, watch};
 use crate::compilers::{self, Programs};
 use crate::workspace::Unit;
@@ -33,6 +33,7 @@ pub struct Report {
     /// In order of place, and each once however many files include its header.
     pub diagnostics: Vec<Diagnostic>,
     pub troubles: Vec<anyhow::Error>,
+    lone_headers: Vec<PathBuf>,
 }
 
 /// What one variant of one file gave.
@@ -54,18 +55,18 @@ impl Checker<'_> {
         if fix || diff {
             let changes = fix::settle(self, &files, &mut report)?;
             if diff {
-                print_styled(&fix::diff(&changes))?;
+                print(fix::diff(&changes, &self.batch))?;
                 has_diff = !changes.is_empty();
             } else if let Some(stdin) = &self.batch.stdin {
-                print(self.batch.workspace.read(stdin.path())?.text())?;
-                if changes.keys().any(|path| path != stdin.path()) {
-                    report = fix::discard_all_but(stdin.path(), &changes, self, &files)?;
+                if !fix::print_input(stdin, &changes, &self.batch, &mut troubles)? {
+                    report = self.check(&files, false)?;
                 }
             } else if !fix::save(&changes, &self.batch.workspace, &mut troubles) || compile {
                 report = self.check(&files, compile)?;
             }
         }
-        let text = format.diagnostics(&report.diagnostics, files.len());
+        report.lone_headers.iter().for_each(|path| note_lone_header(path));
+        let text = format.diagnostics(&report.diagnostics, files.len() - report.lone_headers.len());
         match (diff, fix && self.batch.stdin.is_some()) {
             (true, _) if report.diagnostics.is_empty() => {}
             (true, _) | (_, true) => note(&text),
@@ -78,25 +79,19 @@ impl Checker<'_> {
 
     pub fn check(&self, files: &[PathBuf], compile: bool) -> Result<Report> {
         let mut report = Report::default();
-        let results = self.batch.map(files, |unit, analysis| self.check_unit(unit, analysis, compile))?;
+        let is_faulty = |it: &Outcome| it.diagnostics.iter().any(|diagnostic| diagnostic.severity <= Severity::Warning);
+        let results = self.batch.map(files, |unit, analysis| self.check_unit(unit, analysis, compile), is_faulty)?;
         for (path, result) in files.iter().zip(results) {
             match result {
                 Ok(mut outcomes) => {
                     report.troubles.extend(outcomes.iter_mut().filter_map(|outcome| outcome.trouble.take()));
                     report.diagnostics.extend(across_variants(outcomes));
                 }
-                Err(Failure::Refused(reason)) => {
-                    report.diagnostics.push(about_file(
-                        path,
-                        "limit-exceeded",
-                        Severity::Error,
-                        format!("the file was not checked: {reason}"),
-                    ));
+                Err(Failure::Refused(reason)) => report.diagnostics.push(refusal(path, &reason)),
+                Err(Failure::Panicked(panicked)) => {
+                    report.diagnostics.push(panicked.finding(&SourceFile::new(path, "")))
                 }
-                Err(Failure::Panicked(message)) => {
-                    let message = format!("Stagelight failed on this file, which is a bug in Stagelight: {message}");
-                    report.diagnostics.push(about_file(path, "internal", Severity::Warning, message));
-                }
+                Err(Failure::LoneHeader) => report.lone_headers.push(path.clone()),
                 Err(Failure::Trouble(trouble)) => report.troubles.push(trouble),
             }
         }
@@ -109,7 +104,7 @@ impl Checker<'_> {
         if self.arguments.watch {
             let files = analysis.files();
             let paths = files.iter().map(|file| file.path().to_owned());
-            self.files_read.lock().unwrap_or_else(PoisonError::into_inner).extend(paths);
+            self.files_read.lock().extend(paths);
         }
         let mut diagnostics = stagelight_rules::check(analysis);
         let mut trouble = None;
@@ -123,7 +118,7 @@ impl Checker<'_> {
     }
 
     pub fn take_files_read(&self) -> BTreeSet<PathBuf> {
-        std::mem::take(&mut self.files_read.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.files_read.lock())
     }
 }
 
@@ -151,6 +146,7 @@ fn across_variants(outcomes: Vec<Outcome>) -> Vec<Diagnostic> {
     all.chunk_by(|(left, _), (right, _)| identity(left) == identity(right)).map(merge).collect()
 }
 
-fn about_file(path: &Path, code: &'static str, severity: Severity, message: String) -> Diagnostic {
-    Diagnostic::new(code, severity, Location::new(&SourceFile::new(path, ""), Span::default()), message)
+fn refusal(path: &Path, reason: &str) -> Diagnostic {
+    let start = Location::new(&SourceFile::new(path, ""), Span::default());
+    Diagnostic::new("limit-exceeded", Severity::Error, start, format!("the file was not checked: {reason}"))
 }

@@ -4,9 +4,10 @@ use anyhow::{Result, bail};
 use stagelight_rules::{Rule, rule, rules};
 
 use super::{Status, print};
+use crate::config::nearest_rule;
 
 pub fn run(code: Option<&str>) -> Result<Status> {
-    print(&code.map_or_else(|| Ok(list()), page)?)?;
+    print(code.map_or_else(|| Ok(list()), page)?)?;
     Ok(Status::Clean)
 }
 
@@ -19,8 +20,8 @@ fn page(code: &str) -> Result<String> {
     if let Some(Rule { code, severity, summary, page, .. }) = rule(code) {
         return Ok(format!("# {code} ({severity})\n\n{summary}\n\n{}\n", page.trim()));
     }
-    match rules().map(|rule| (strsim::damerau_levenshtein(code, rule.code), rule.code)).min() {
-        Some((..=3, nearest)) => bail!("no rule has the code `{code}`; did you mean `{nearest}`?"),
-        _ => bail!("no rule has the code `{code}`; `stagelight explain` lists them"),
+    match nearest_rule(code) {
+        Some(nearest) => bail!("no rule has the code `{code}`; did you mean `{nearest}`?"),
+        None => bail!("no rule has the code `{code}`; `stagelight explain` lists them"),
     }
 }

@@ -1,18 +1,22 @@
 //! `--fix` and `--diff`. Fixes are made in memory, round by round, and only the final text is saved.
 
 use std::collections::BTreeMap;
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use similar::TextDiff;
 use stagelight_rules::{Diagnostic, Edit, apply_edits, safe_edits};
 use stagelight_source::SourceFile;
 
+use super::batch::Batch;
 use super::check::{Checker, Report};
 use super::format::{counted, shown};
-use super::note;
+use super::{note, print};
 use crate::disk;
 use crate::workspace::Workspace;
 
@@ -33,8 +37,15 @@ pub fn settle(checker: &Checker<'_>, files: &[PathBuf], report: &mut Report) -> 
         let mut has_changed = false;
         for (path, edits) in edits_by_file(&report.diagnostics) {
             let before = checker.batch.workspace.read(&path)?;
+            // Another path to the same file has had its turn in this round.
+            if before.path() != path {
+                continue;
+            }
             let fixed = SourceFile::new(&path, apply_edits(before.text(), &edits));
-            has_changed |= fixed.text() != before.text();
+            if fixed.text() == before.text() {
+                continue;
+            }
+            has_changed = true;
             checker.batch.workspace.set_buffer(&fixed);
             let original = changes.remove(&path).map_or(before, |earlier| earlier.original);
             changes.insert(path, Change { original, fixed });
@@ -70,7 +81,7 @@ pub fn save(changes: &Changes, workspace: &Workspace, troubles: &mut Vec<anyhow:
     for (path, Change { original, fixed }) in changes {
         match disk::rewrite(original, fixed.text()) {
             Ok(()) => saved += 1,
-            Err(error) => troubles.push(error.context(format!("`{}` was left alone", shown(path)))),
+            Err(error) => troubles.push(left_alone(path, error)),
         }
         workspace.remove_buffer(path);
         workspace.changed_on_disk(path);
@@ -81,26 +92,57 @@ pub fn save(changes: &Changes, workspace: &Workspace, troubles: &mut Vec<anyhow:
     saved == changes.len()
 }
 
-/// For standard input, whose headers are not written.
-pub fn discard_all_but(kept: &Path, changes: &Changes, checker: &Checker<'_>, files: &[PathBuf]) -> Result<Report> {
-    changes.keys().filter(|path| *path != kept).for_each(|path| checker.batch.workspace.remove_buffer(path));
-    checker.check(files, false)
-}
-
-/// A unified diff, which `git apply` and `patch -p1` take.
-pub fn diff(changes: &Changes) -> String {
-    let mut text = String::new();
-    for (path, Change { original, fixed }) in changes {
-        let (old, new) = (format!("a/{}", shown(path)), format!("b/{}", shown(path)));
-        let diff = TextDiff::from_lines(original.text(), fixed.text()).unified_diff().header(&old, &new).to_string();
-        for line in diff.split_inclusive('\n') {
-            let style = match line.bytes().next() {
-                Some(b'+') => AnsiColor::Green.on_default(),
-                Some(b'-') => AnsiColor::Red.on_default(),
-                _ => Style::new(),
-            };
-            text += &format!("{style}{line}{style:#}");
+/// Prints standard input with its fixes, and drops those of its headers. Says whether that was every change.
+pub fn print_input(input: &[u8], changes: &Changes, batch: &Batch, troubles: &mut Vec<anyhow::Error>) -> Result<bool> {
+    let own = &batch.roots[0];
+    changes.keys().filter(|path| *path != own).for_each(|path| batch.workspace.remove_buffer(path));
+    let Some(Change { original, fixed }) = changes.get(own) else { return print(input).map(|()| changes.is_empty()) };
+    match disk::encode_like(input, original.text(), fixed.text()) {
+        Ok(output) => print(output).map(|()| changes.len() == 1),
+        Err(error) => {
+            troubles.push(left_alone(own, error));
+            batch.workspace.set_buffer(original);
+            print(input).map(|()| false)
         }
     }
-    text
+}
+
+fn left_alone(path: &Path, cause: anyhow::Error) -> anyhow::Error {
+    cause.context(format!("`{}` was left alone", shown(path)))
+}
+
+/// A unified diff, which `git apply` and `patch -p1` take unless the file is UTF-16.
+pub fn diff(changes: &Changes, batch: &Batch) -> Vec<u8> {
+    let mut diff = Vec::new();
+    for (path, change) in changes {
+        let as_text = || [&change.original, &change.fixed].map(|file| file.text().into());
+        let [old, new] = as_saved(change, batch).unwrap_or_else(as_text);
+        let lines = TextDiff::from_lines(&old[..], &new[..]);
+        diff.extend(format!("--- a/{0}\n+++ b/{0}\n", shown(path)).bytes());
+        // Only a hunk's own writer keeps the bytes that are not UTF-8.
+        for hunk in lines.unified_diff().iter_hunks() {
+            hunk.to_writer(&mut diff).expect("a vector takes any bytes");
+        }
+    }
+    if AutoStream::choice(&io::stdout()) == ColorChoice::Never {
+        return diff;
+    }
+    String::from_utf8_lossy(&diff).split_inclusive('\n').map(colored).collect::<String>().into()
+}
+
+/// The bytes before and after, with any byte order mark and any comments in other encodings.
+fn as_saved(Change { original, fixed }: &Change, batch: &Batch) -> Option<[Vec<u8>; 2]> {
+    let input = batch.stdin.clone().filter(|_| batch.roots[0] == original.path());
+    let old = input.or_else(|| fs::read(original.path()).ok()).filter(|bytes| !bytes.contains(&0))?;
+    let new = disk::encode_like(&old, original.text(), fixed.text()).ok()?;
+    Some([old, new])
+}
+
+fn colored(line: &str) -> String {
+    let style = match line.bytes().next() {
+        Some(b'+') => AnsiColor::Green.on_default(),
+        Some(b'-') => AnsiColor::Red.on_default(),
+        _ => Style::new(),
+    };
+    format!("{style}{line}{style:#}")
 }

@@ -5,15 +5,17 @@ use anyhow::{Result, anyhow};
 use enumset::EnumSet;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
-use stagelight_model::Severity;
+use stagelight_model::{Analysis, Severity};
 use stagelight_platform::Target;
 use stagelight_rules::{Diagnostic, EntryRequirements, Need, Related};
 
 use super::arguments::Requirements;
-use super::batch::{Batch, Failure, report_troubles};
+use super::batch::{Batch, Failure, note_lone_header, report_troubles};
 use super::format::{Format, Place, printable, shown};
 use super::ray_pipelines::Pipeline;
 use super::{Status, print, print_styled};
+use crate::failure::Panicked;
+use crate::workspace::Unit;
 
 struct Entry {
     variant: Option<String>,
@@ -24,16 +26,7 @@ pub fn run(arguments: &Requirements) -> Result<Status> {
     let batch = Batch::new(&arguments.shaders)?;
     let mut troubles = Vec::new();
     let files = batch.files(&mut troubles);
-    let results = batch.map(&files, |unit, analysis| {
-        let own =
-            stagelight_rules::requirements(analysis).into_iter().filter(|it| unit.reports(it.location.file.path()));
-        let entries: Vec<_> = own.map(|needs| Entry { variant: unit.variant.clone(), needs }).collect();
-        let pipelines = if entries.is_empty() { Vec::new() } else { stagelight_rules::ray_pipelines(analysis) };
-        (
-            entries,
-            pipelines.into_iter().map(|needs| Pipeline { variant: unit.variant.clone(), needs }).collect::<Vec<_>>(),
-        )
-    })?;
+    let results = batch.map(&files, requirements_of, |_| false)?;
     let (mut entries, mut pipelines, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
     for (path, result) in files.iter().zip(results) {
         match result {
@@ -44,9 +37,10 @@ pub fn run(arguments: &Requirements) -> Result<Status> {
                 }
             }
             Err(Failure::Refused(reason)) => troubles.push(anyhow!("cannot read `{}`: {reason}", shown(path))),
-            Err(Failure::Panicked(message)) => {
+            Err(Failure::Panicked(Panicked(message))) => {
                 troubles.push(anyhow!("a bug stopped the analysis of `{}`: {message}", shown(path)))
             }
+            Err(Failure::LoneHeader) => note_lone_header(path),
             Err(Failure::Trouble(trouble)) => troubles.push(trouble),
         }
     }
@@ -54,7 +48,7 @@ pub fn run(arguments: &Requirements) -> Result<Status> {
         Format::Json => {
             let entries: Value = entries.iter().map(Entry::json).collect();
             let pipelines: Value = pipelines.iter().map(Pipeline::json).collect();
-            print(&format!("{}\n", json!({"entryPoints": entries, "rayPipelines": pipelines})))?
+            print(format!("{}\n", json!({"entryPoints": entries, "rayPipelines": pipelines})))?
         }
         Format::Pretty if entries.is_empty() => {
             print("No entry points were found; --stage and --entry can name one.\n")?
@@ -65,10 +59,17 @@ pub fn run(arguments: &Requirements) -> Result<Status> {
         }
         format => {
             let summaries = entries.iter().map(Entry::summary).chain(pipelines.iter().map(Pipeline::summary));
-            print(&format.diagnostics(&summaries.collect::<Vec<_>>(), files.len()))?
+            print(format.diagnostics(&summaries.collect::<Vec<_>>(), files.len()))?
         }
     }
     Ok(report_troubles(&troubles))
+}
+
+fn requirements_of(unit: &Unit, analysis: &Analysis) -> (Vec<Entry>, Vec<Pipeline>) {
+    let own = stagelight_rules::requirements(analysis).into_iter().filter(|it| unit.reports(it.location.file.path()));
+    let entries: Vec<_> = own.map(|needs| Entry { variant: unit.variant.clone(), needs }).collect();
+    let pipelines = if entries.is_empty() { Vec::new() } else { stagelight_rules::ray_pipelines(analysis) };
+    (entries, pipelines.into_iter().map(|needs| Pipeline { variant: unit.variant.clone(), needs }).collect())
 }
 
 impl Entry {

@@ -22,18 +22,16 @@ pub fn rewrite(original: &SourceFile, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn encode_like(old_bytes: &[u8], old_text: &str, text: &str) -> Result<Vec<u8>> {
+/// The bytes that stand for `text` in a file that held `old_text` as `old_bytes`.
+pub fn encode_like(old_bytes: &[u8], old_text: &str, text: &str) -> Result<Vec<u8>> {
     let (decoded, encoding, is_lossy) = UTF_8.decode(old_bytes);
     ensure!(decoded == old_text, "it changed while it was being checked");
     let (mark, content) = old_bytes.split_at(Encoding::for_bom(old_bytes).map_or(0, |(_, length)| length));
     let mut bytes = mark.to_vec();
     if encoding != UTF_8 {
         ensure!(!is_lossy, "it is not valid UTF-16, so its encoding could not be kept");
-        bytes.extend(text.encode_utf16().flat_map(if encoding == UTF_16LE {
-            u16::to_le_bytes
-        } else {
-            u16::to_be_bytes
-        }));
+        let to_bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        bytes.extend(text.encode_utf16().flat_map(to_bytes));
     } else if is_lossy {
         let is_foreign = |character: &char| !character.is_ascii();
         let keeps_foreign = old_text.chars().filter(is_foreign).eq(text.chars().filter(is_foreign));

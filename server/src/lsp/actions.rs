@@ -1,6 +1,7 @@
 //! Code actions: the fixes and suppressions of findings, rewrites, and fixing a whole document.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use similar::{DiffTag, TextDiff};
 use stagelight_rules::{Diagnostic, Edit, Fix, apply_edits, safe_edits};
@@ -9,10 +10,15 @@ use tower_lsp::lsp_types::{CodeAction, CodeActionKind, CodeActionOrCommand, Code
 
 use super::revision::Revision;
 use super::session::Session;
+use crate::text::differing_lines;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.stagelight");
 /// One fix can uncover the need for another.
 const MOST_ROUNDS: usize = 10;
+/// Nobody reads a longer menu.
+const MOST_FINDINGS: usize = 100;
+/// After this a diff is still right, but coarser.
+const DIFF_TIME: Duration = Duration::from_millis(500);
 
 pub fn code_actions(session: &Session, revision: &Revision, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
     let asks_for = |kind: &CodeActionKind| {
@@ -45,6 +51,7 @@ fn quick_fixes(session: &Session, revision: &Revision, selection: Span) -> Vec<C
     let mut findings = session.findings.in_document(revision, session);
     findings.retain(|finding| overlaps(finding, lines));
     findings.sort_by_key(|finding| !overlaps(finding, selection));
+    findings.truncate(MOST_FINDINGS);
 
     let fixes = findings.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix.clone())));
     let suppressions = (findings.iter().filter(|finding| stagelight_rules::rule(finding.code).is_some()))
@@ -89,8 +96,9 @@ fn fix_all(session: &Session, revision: &Revision) -> Option<Fix> {
 
 /// Edits that turn `old` into `new` and leave the cursor and marks on other lines alone.
 pub fn changed_lines(old: &Arc<SourceFile>, new: &str) -> Vec<Edit> {
-    let diff = TextDiff::from_lines(old.text(), new);
-    let (mut edits, mut start) = (Vec::new(), 0);
+    let (removed, added) = differing_lines(old.text(), new);
+    let (mut edits, mut start) = (Vec::new(), removed.start);
+    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old.text()[removed], &new[added]);
     for operation in diff.ops() {
         let length: usize = operation.old_range().filter_map(|line| diff.old_slice(line)).map(str::len).sum();
         if operation.tag() != DiffTag::Equal {

@@ -16,6 +16,7 @@ use tower_lsp::lsp_types::*;
 use super::revision::Revision;
 use super::session::Session;
 use crate::compilers::{self, Programs};
+use crate::workspace::Scan;
 
 const EDITOR_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -48,15 +49,14 @@ pub fn fetch_settings(session: Arc<Session>) {
     });
 }
 
-pub fn index(session: Arc<Session>) {
-    session.workspace.expect_scan();
+pub fn index(session: Arc<Session>, scan: Scan) {
     let (percentage, percentages) = watch::channel(0);
     if session.features.has("/window/workDoneProgress") {
         tokio::spawn(show_progress(session.clone(), percentages));
     }
     tokio::task::spawn_blocking(move || {
         let highest = Cell::new(0);
-        session.workspace.scan(&|done, known| {
+        scan.run(&|done, known| {
             let now = (100 * done / known) as u32;
             if now > highest.get() {
                 highest.set(now);
@@ -64,7 +64,10 @@ pub fn index(session: Arc<Session>) {
             }
         });
         // These may have given up waiting for their includers.
-        session.renew(|revision| revision.if_analyzed().is_none_or(|it| it.unit.lacks_includer));
+        let mut waiting = session.revisions();
+        waiting
+            .retain(|it| it.if_analyzed().is_none_or(|it| it.unit.lacks_includer) && scan.found_includer_of(it.path()));
+        session.renew(|revision| waiting.iter().any(|it| it.path() == revision.path()));
         session.watcher.watch_folders_of(session.workspace.indexed_files().iter().map(|path| &**path));
     });
 }

@@ -7,14 +7,16 @@ use std::sync::Arc;
 use parking_lot::{Condvar, Mutex};
 use rustc_hash::FxHashMap;
 use stagelight_model::{STACK_SIZE, Severity};
+use stagelight_rules::Diagnostic as Finding;
 use tower_lsp::lsp_types::notification::PublishDiagnostics;
 use tower_lsp::lsp_types::request::{self, Request};
 use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 
-use super::revision::{Revision, guarded};
+use super::revision::Revision;
 use super::session::Session;
 use super::{extensions, findings};
 use crate::config::{self, Mistake};
+use crate::failure::guarded;
 
 /// The files to check. Each is in it once, so a flood of edits costs one check.
 #[derive(Default)]
@@ -119,11 +121,11 @@ impl Checker {
             self.session.warn(first.to_string());
         }
         let finding =
-            |it: &Mistake| findings::plain("configuration", Severity::Error, it.location.clone(), it.message.clone());
+            |it: &Mistake| Finding::new("configuration", Severity::Error, it.location.clone(), it.message.clone());
         self.record(path, config.mistakes.iter().map(finding).collect());
     }
 
-    fn record(&mut self, source: &Path, findings: Vec<stagelight_rules::Diagnostic>) {
+    fn record(&mut self, source: &Path, findings: Vec<Finding>) {
         let others = self.session.findings.replace(source, findings);
         for path in others.iter().map(PathBuf::as_path).chain([source]) {
             match self.session.revision(path) {

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use enumset::EnumSet;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_model::Severity;
@@ -77,13 +76,17 @@ fn at_includes(revision: &Revision, session: &Session) -> Vec<Diagnostic> {
     elsewhere.sort_by_key(|finding| finding.severity);
     let mut unreached = analyzed.analysis.files();
     unreached.retain(|file| file.path() != revision.path());
-    let notice_at = |link: links::Link| {
+    let mut notices = Vec::new();
+    for link in links::links(revision.file.text()) {
         let reached = take_reached(&link, &mut unreached);
-        let behind: Vec<_> =
-            elsewhere.extract_if(.., |it| reached.iter().any(|file| file.path() == it.location.file.path())).collect();
-        notice(Location::new(&revision.file, link.span), &behind)
-    };
-    links::links(revision.file.text()).filter_map(notice_at).collect()
+        let is_reached = |it: &mut Diagnostic| reached.iter().any(|file| file.path() == it.location.file.path());
+        let behind: Vec<_> = elsewhere.extract_if(.., is_reached).collect();
+        notices.extend(notice(Location::new(&revision.file, link.span), &behind));
+        if elsewhere.is_empty() {
+            break;
+        }
+    }
+    notices
 }
 
 fn take_reached(link: &links::Link, unreached: &mut Vec<Arc<SourceFile>>) -> Vec<Arc<SourceFile>> {
@@ -103,10 +106,8 @@ fn notice(location: Location, behind: &[Diagnostic]) -> Option<Diagnostic> {
     let more = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
     let related = behind.iter().map(|it| Related { location: it.location.clone(), message: it.message.clone() });
     let message = format!("in `{name}`: {}{more}", gravest.message);
-    Some(Diagnostic { related: related.collect(), ..plain(gravest.code, gravest.severity, location, message) })
-}
-
-pub fn plain(code: &'static str, severity: Severity, location: Location, message: String) -> Diagnostic {
-    let (targets, related, fixes) = (EnumSet::empty(), Vec::new(), Vec::new());
-    Diagnostic { code, severity, location, message, targets, related, fixes, is_unnecessary: false }
+    Some(Diagnostic {
+        related: related.collect(),
+        ..Diagnostic::new(gravest.code, gravest.severity, location, message)
+    })
 }

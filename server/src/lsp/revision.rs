@@ -1,20 +1,19 @@
 //! One state of an open document and of all that it depends on. What follows from it is computed once, on first use.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use stagelight_model::{Analysis, Settings, Severity};
+use stagelight_model::{Analysis, Settings};
 use stagelight_platform::Language;
 use stagelight_rules::Diagnostic;
-use stagelight_source::{Location, SourceFile, Span};
+use stagelight_source::SourceFile;
 use tower_lsp::lsp_types::Url;
 
-use super::findings;
 use super::session::Session;
 use crate::config;
-use crate::workspace::{Unit, identity};
+use crate::failure::{Panicked, guarded};
+use crate::workspace::Unit;
 
 pub struct Revision {
     pub uri: Url,
@@ -47,8 +46,6 @@ impl Compiled {
         self.settings == analysis.settings && self.files.iter().map(|it| it.text()).eq(files.iter().map(|it| it.text()))
     }
 }
-
-pub struct Panicked(pub String);
 
 impl Revision {
     pub fn new(uri: Url, version: i32, file: Arc<SourceFile>, language: Option<Language>) -> Arc<Self> {
@@ -84,21 +81,10 @@ impl Revision {
 
     /// In the document and in the files that it includes.
     pub fn findings(&self, session: &Session) -> Vec<Diagnostic> {
-        let own = self.findings.get_or_init(|| {
-            let failure = |Panicked(reason): &Panicked| {
-                let message = format!("Stagelight failed on this file: {reason}");
-                vec![findings::plain(
-                    "internal",
-                    Severity::Warning,
-                    Location::new(&self.file, Span::default()),
-                    message,
-                )]
-            };
-            match self.analyzed(session) {
-                Ok(Some(analyzed)) => guarded(|| analyzed.check()).unwrap_or_else(|panic| failure(&panic)),
-                Ok(None) => Vec::new(),
-                Err(panic) => failure(panic),
-            }
+        let own = self.findings.get_or_init(|| match self.analyzed(session) {
+            Ok(Some(analyzed)) => guarded(|| analyzed.check()).unwrap_or_else(|panic| vec![panic.finding(&self.file)]),
+            Ok(None) => Vec::new(),
+            Err(panic) => vec![panic.finding(&self.file)],
         });
         match (&*self.compiled.lock(), self.if_analyzed()) {
             (Some(compiled), Some(analyzed)) if compiled.holds_for(&analyzed.analysis) => {
@@ -118,8 +104,7 @@ impl Revision {
     }
 
     pub fn reads(&self, path: &Path) -> bool {
-        self.if_analyzed()
-            .is_some_and(|it| it.analysis.files().iter().any(|file| identity(file.path()) == identity(path)))
+        self.if_analyzed().is_some_and(|it| it.analysis.files().iter().any(|file| file.path() == path))
     }
 
     /// Whether an edit of `path` may change its findings. Until it has been analysed, any may.
@@ -143,11 +128,4 @@ impl Analyzed {
 /// What `sky.vert` and `sky.frag.glsl` share.
 fn stem(path: &Path) -> (Option<&Path>, Option<&std::ffi::OsStr>) {
     (path.parent(), path.file_prefix())
-}
-
-pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Panicked> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        Panicked(text.unwrap_or("it panicked").into())
-    })
 }

@@ -63,7 +63,7 @@ impl LanguageServer for Server {
     async fn initialized(&self, _: InitializedParams) {
         background::fetch_settings(self.session().clone());
         background::register_for_changes(self.session());
-        background::index(self.session().clone());
+        background::index(self.session().clone(), self.session().workspace.plan_scan());
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -109,8 +109,8 @@ impl LanguageServer for Server {
         let session = self.session();
         event.removed.iter().filter_map(|it| file_path(&it.uri)).for_each(|it| session.workspace.remove_folder(&it));
         event.added.iter().filter_map(|it| file_path(&it.uri)).for_each(|it| session.workspace.add_folder(it));
+        background::index(session.clone(), session.workspace.plan_scan());
         session.renew(|_| true);
-        background::index(session.clone());
     }
 
     async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {

@@ -14,12 +14,12 @@ use tower_lsp::lsp_types::*;
 
 use super::capabilities::ClientFeatures;
 use super::checker::Queue;
-use super::convert;
 use super::findings::Findings;
 use super::preferences::{EditorSettings, Preferences};
 use super::revision::Revision;
 use super::transport::Output;
 use super::watcher::Watcher;
+use super::{background, convert};
 use crate::config::{self, Overrides};
 use crate::workspace::Workspace;
 
@@ -78,17 +78,21 @@ impl Session {
         self.revision(revision.path()).is_some_and(|current| Arc::ptr_eq(&current, revision))
     }
 
-    pub fn open(&self, item: TextDocumentItem) {
+    pub fn open(self: &Arc<Self>, item: TextDocumentItem) {
         let path = convert::file_path(&item.uri).unwrap_or_else(|| self.stand_in_path(&item.uri));
         // Keeping the disk's copy keeps everything that was computed from it.
-        let known = self.workspace.read(&path).ok().filter(|known| known.text() == item.text);
-        let differs = known.is_none();
+        let known = self.workspace.read(&path).ok().filter(|known| known.path() == path && known.text() == item.text);
+        let differs = known.is_none() || self.workspace.has_alias(&path);
         let text = Document::new(&path, &item.text);
         let file = known.unwrap_or_else(|| SourceFile::new(&path, item.text));
         self.workspace.set_buffer(&file);
+        let scan = self.workspace.plan_scan_around(&file);
         let revision = Revision::new(item.uri, item.version, file, language_of(&item.language_id));
         self.documents.lock().insert(path.clone(), OpenDocument { text, revision });
         self.queue.push_edited(&path);
+        if let Some(scan) = scan {
+            background::index(self.clone(), scan);
+        }
         if differs {
             self.renew(|other| other.path() != path);
         }

@@ -10,9 +10,10 @@ use stagelight_model::Analysis;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::Url;
 
-use super::revision::{Analyzed, Panicked, Revision, guarded};
+use super::revision::{Analyzed, Revision};
 use super::server::Server;
 use super::session::Session;
+use crate::failure::{Panicked, guarded};
 
 /// A running request's view of the session.
 pub struct Task {

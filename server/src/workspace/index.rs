@@ -3,17 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ignore::{DirEntry, WalkBuilder};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_platform::Language;
 
-use super::links::{self, Link, Role};
+use super::links::{self, Link};
+use super::role::Role;
+use super::scan::Schedule;
 use super::sources::Sources;
 
 /// Keeps a file opened from a home folder from walking a whole disk.
 const MOST_ENTRIES: usize = 500_000;
 
 pub struct Index {
+    pub schedule: Schedule,
     root: PathBuf,
     listing: Lazy<Listing>,
     graph: Lazy<Graph>,
@@ -21,7 +25,7 @@ pub struct Index {
 
 impl Index {
     pub fn new(root: PathBuf) -> Self {
-        Self { root, listing: Lazy::default(), graph: Lazy::default() }
+        Self { schedule: Schedule::default(), root, listing: Lazy::default(), graph: Lazy::default() }
     }
 
     pub fn root(&self) -> &Path {
@@ -57,7 +61,7 @@ impl Index {
     }
 
     /// Builds the whole index now. `report` gets the files done and the files known.
-    pub fn scan(&self, sources: &Sources, report: &dyn Fn(usize, usize)) {
+    pub fn build(&self, sources: &Sources, report: &dyn Fn(usize, usize)) {
         drop(self.graph(sources, report));
     }
 
@@ -149,9 +153,16 @@ impl Listing {
         // The walk starts at the root, since a path may lie in a folder that is ignored.
         let on_the_way: FxHashSet<_> =
             changed.iter().flat_map(|path| path.ancestors()).map(Path::to_path_buf).collect();
-        let mut walk = ignore::WalkBuilder::new(root);
-        walk.require_git(false)
-            .filter_entry(move |it| on_the_way.contains(it.path()) || is_within(it.path(), &changed));
+        let real_root = sources.disk.real_path(root);
+        let is_listed_elsewhere = move |entry: &DirEntry| {
+            let leads_within =
+                |real: PathBuf| real.is_dir() && (real.starts_with(&real_root) || real_root.starts_with(real));
+            entry.path_is_symlink() && dunce::canonicalize(entry.path()).is_ok_and(leads_within)
+        };
+        let mut walk = WalkBuilder::new(root);
+        walk.require_git(false).follow_links(true).filter_entry(move |it| {
+            (on_the_way.contains(it.path()) || is_within(it.path(), &changed)) && !is_listed_elsewhere(it)
+        });
         for entry in walk.build().flatten().take(MOST_ENTRIES) {
             let path = entry.path();
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());

@@ -3,7 +3,6 @@
 
 use std::path::{Path, PathBuf};
 
-use stagelight_platform::Language;
 use stagelight_source::{Span, normalize_path};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,79 +55,18 @@ fn after_keyword(line: &str) -> Option<(&str, bool)> {
     import.or_else(|| Some((word_after(line, "__include")?, false)))
 }
 
-fn word_after<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
+pub fn word_after<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
     line.strip_prefix(keyword).filter(|rest| rest.starts_with([' ', '\t', '"'])).map(str::trim_start)
 }
 
 /// Each line without its indentation, and where that starts.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut start = 0;
     memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]).map(move |end| {
         let line = text[start..end].trim_start_matches([' ', '\t', '\u{feff}']);
         start = end + 1;
         (end - line.len(), line)
     })
-}
-
-/// Whether a compiler is given the file itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Unit,
-    /// Nothing in it says: a Slang module, or an HLSL or GLSL header under a shader's extension.
-    Unmarked,
-    Header,
-}
-
-impl Role {
-    pub fn of(path: &Path, text: &str, language: Option<Language>) -> Self {
-        if has_header_extension(path) {
-            return Self::Header;
-        }
-        const SHADER_MARKS: [&str; 8] =
-            ["#version", "[shader(", "[numthreads", "main(", "main (", "sv_target", ") : sv_", "): sv_"];
-        let text = text.to_ascii_lowercase();
-        let declares = |keyword| {
-            let is_declaration = |line: &str| word_after(line, keyword).is_some_and(|rest| rest.contains(';'));
-            language == Some(Language::Slang) && code_lines_with(&text, keyword).any(is_declaration)
-        };
-        if declares("implementing") {
-            Self::Header
-        } else if declares("module") || SHADER_MARKS.iter().any(|mark| code_lines_with(&text, mark).next().is_some()) {
-            Self::Unit
-        } else if language == Some(Language::Slang) && has_include_guard(&text) {
-            Self::Header
-        } else {
-            Self::Unmarked
-        }
-    }
-}
-
-/// A Slang file that guards itself is included as text, and not imported. A `#define` with a value is only a default.
-fn has_include_guard(text: &str) -> bool {
-    let name =
-        |directive| code_lines_with(text, directive).next().map(|line| line.replace(directive, "").trim().to_owned());
-    name("#pragma once").is_some() || name("#ifndef").is_some_and(|guard| Some(guard) == name("#define"))
-}
-
-/// It runs on every keystroke, so it searches for the word and looks at few lines.
-fn code_lines_with<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = &'a str> {
-    const MOST_LINES: usize = 100;
-    memchr::memmem::find_iter(text.as_bytes(), word).take(MOST_LINES).filter_map(|at| {
-        let start = memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..at]).map_or(0, |end| end + 1);
-        let (_, line) = lines(&text[start..]).next()?;
-        (!line.starts_with(['/', '*']) && !text[start..at].contains("//")).then_some(line)
-    })
-}
-
-/// These are never compiled alone, and the ones from C belong to whichever language includes them.
-pub fn has_header_extension(path: &Path) -> bool {
-    const EXTENSIONS: [&str; 13] =
-        ["h", "hh", "hpp", "inc", "inl", "cginc", "hlsli", "hlslh", "fxh", "ush", "slangh", "glslh", "glsli"];
-    has_extension(path, &EXTENSIONS)
-}
-
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
 #[cfg(test)]
@@ -148,16 +86,5 @@ mod tests {
         ];
         assert_eq!(found, expected.map(|(written, key, is_import)| (written, key.to_string(), is_import)));
         assert_eq!(key(Path::new("d/E-f.slang")), "e_f");
-    }
-
-    #[test]
-    fn tells_units_from_headers() {
-        let role = |name: &str, text| Role::of(name.as_ref(), text, Language::of_path(name.as_ref()));
-        assert_eq!(role("a.hlsli", "void main() {}"), Role::Header);
-        assert_eq!(role("a.hlsl", "float4 PSMain() { return 0; }"), Role::Unit);
-        assert_eq!(role("a.hlsl", "// See main().\nfloat twice(float x);"), Role::Unmarked);
-        assert_eq!(role("a.slang", "implementing fog;\n[numthreads(1, 1, 1)] void f() {}"), Role::Header);
-        assert_eq!(role("a.slang", "module fog;"), Role::Unit);
-        assert_eq!(role("a.glsl", "#version 450"), Role::Unit);
     }
 }

@@ -1,8 +1,7 @@
 //! The text of every file, from a buffer or the disk, with the configurations and indexes that are read from it.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use dashmap::DashMap;
 use parking_lot::RwLock;
@@ -10,9 +9,11 @@ use stagelight_platform::Language;
 use stagelight_source::{Files, ReadError, SourceFile};
 
 use super::index::Index;
-use super::links;
+use super::links::links;
+use super::role::{Role, has_header_extension};
 use crate::config::{self, Config};
 use crate::disk::Disk;
+use crate::text::differing_lines;
 
 /// What walking up from each folder finds.
 type Configs = DashMap<PathBuf, Option<Arc<Config>>>;
@@ -20,27 +21,51 @@ type Configs = DashMap<PathBuf, Option<Arc<Config>>>;
 #[derive(Default)]
 pub struct Sources {
     pub folders: RwLock<Vec<PathBuf>>,
-    disk: Disk,
+    pub disk: Disk,
     buffers: DashMap<PathBuf, Arc<SourceFile>>,
+    /// The path of the buffer that stands for each real path.
+    buffer_paths: DashMap<Arc<Path>, PathBuf>,
+    /// Finding a role reads the whole text, so it is kept across the edits that cannot change it.
+    roles: DashMap<PathBuf, KnownRole>,
     /// Replaced whole, so that a thread still reading outdated text stores its result where nobody looks.
     configs: RwLock<Arc<Configs>>,
     indexes: DashMap<PathBuf, Arc<Index>>,
 }
 
+struct KnownRole {
+    file: Weak<SourceFile>,
+    language: Option<Language>,
+    role: Role,
+}
+
+impl KnownRole {
+    fn is_of(&self, file: &Arc<SourceFile>) -> bool {
+        self.file.as_ptr() == Arc::as_ptr(file)
+    }
+}
+
 impl Sources {
-    pub fn set_buffer(&self, path: &Path, file: Option<Arc<SourceFile>>) {
-        match file {
-            Some(file) => drop(self.buffers.insert(identity(path).into(), file)),
-            None => drop(self.buffers.remove(&*identity(path))),
-        }
-        self.indexes_of(path).for_each(|index| index.edited(path));
-        if config::is_config(path) {
-            *self.configs.write() = Arc::default();
+    pub fn set_buffer(&self, file: &Arc<SourceFile>) {
+        let path = file.path();
+        let old = self.buffers.insert(path.into(), file.clone());
+        self.buffer_paths.insert(self.disk.real_path(path), path.into());
+        match old.filter(|old| !config::is_config(path) && keeps_role_and_links(old.text(), file.text())) {
+            Some(old) => {
+                if let Some(mut known) = self.roles.get_mut(path).filter(|known| known.is_of(&old)) {
+                    known.file = Arc::downgrade(file);
+                }
+            }
+            None => self.edited(path),
         }
     }
 
+    pub fn remove_buffer(&self, path: &Path) {
+        self.buffers.remove(path);
+        self.edited(path);
+    }
+
     pub fn has_buffer(&self, path: &Path) -> bool {
-        self.buffers.contains_key(&*identity(path))
+        self.buffers.contains_key(path)
     }
 
     pub fn changed_on_disk(&self, path: &Path) {
@@ -79,8 +104,17 @@ impl Sources {
         self.config(path).and_then(|config| config.language_by_glob(path)).or_else(|| Language::of_path(path))
     }
 
+    pub fn role(&self, file: &Arc<SourceFile>, language: Option<Language>) -> Role {
+        if let Some(known) = self.roles.get(file.path()).filter(|it| it.is_of(file) && it.language == language) {
+            return known.role;
+        }
+        let role = Role::of(file.path(), file.text(), language);
+        self.roles.insert(file.path().into(), KnownRole { file: Arc::downgrade(file), language, role });
+        role
+    }
+
     pub fn is_indexed(&self, path: &Path) -> bool {
-        (links::has_header_extension(path) || self.language(path).is_some())
+        (has_header_extension(path) || self.language(path).is_some())
             && !self.config(path).is_some_and(|config| config.excludes(path))
     }
 
@@ -105,31 +139,51 @@ impl Sources {
         holding.map(|index| index.clone()).collect::<Vec<_>>().into_iter()
     }
 
+    fn edited(&self, path: &Path) {
+        self.indexes_of(path).for_each(|index| index.edited(path));
+        if config::is_config(path) {
+            *self.configs.write() = Arc::default();
+        }
+    }
+
     fn buffer(&self, path: &Path) -> Option<Arc<SourceFile>> {
-        self.buffers.get(&*identity(path)).map(|file| file.clone())
+        self.buffers.get(path).map(|file| file.clone())
+    }
+
+    /// An include may reach an open file through a link, or in another letter case.
+    fn buffer_by_another_path(&self, path: &Path) -> Option<Arc<SourceFile>> {
+        if self.buffer_paths.is_empty() {
+            return None;
+        }
+        let own_path = self.buffer_paths.get(&self.disk.real_path(path))?.clone();
+        self.buffer(&own_path)
     }
 }
 
-/// Equal for two paths of one file. Where the disk ignores letter case, an include may spell an open file otherwise.
-pub fn identity(path: &Path) -> Cow<'_, Path> {
-    if cfg!(any(windows, target_os = "macos")) {
-        Cow::Owned(path.as_os_str().to_ascii_lowercase().into())
-    } else {
-        path.into()
-    }
+/// Reads only the lines that differ.
+fn keeps_role_and_links(old: &str, new: &str) -> bool {
+    let (removed, added) = differing_lines(old, new);
+    [&old[removed], &new[added]].into_iter().all(|lines| !Role::may_depend_on(lines) && links(lines).next().is_none())
 }
 
 impl Files for Sources {
     fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
-        self.buffer(path).map_or_else(|| self.disk.read(path), Ok)
+        if let Some(buffer) = self.buffer(path) {
+            return Ok(buffer);
+        }
+        let file = self.disk.read(path)?;
+        Ok(self.buffer_by_another_path(path).unwrap_or(file))
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
         self.disk.list(folder)
     }
 
-    /// A project that names its include folders has said where its files are.
     fn find_unique(&self, suffix: &Path, from: &Path) -> Option<PathBuf> {
+        if let Some(found) = self.disk.find_above_link(suffix, from) {
+            return Some(found);
+        }
+        // A project that names its include folders has said where its files are.
         if self.config(from).is_some_and(|config| !config.for_file(from).include.is_empty()) {
             return None;
         }

@@ -3,7 +3,6 @@ use std::fs;
 use stagelight_platform::{Language, Target};
 use tempfile::TempDir;
 
-use super::unit::Unchecked;
 use super::*;
 use crate::config::Overrides;
 
@@ -99,10 +98,29 @@ fn the_includer_follows_the_disk() {
 #[test]
 fn a_header_does_not_wait_out_a_background_scan() {
     let project = Project::new(&[("sky.frag", SHADER), ("inner.glsl", "")]);
-    project.workspace.expect_scan();
+    let scan = project.workspace.plan_scan();
     assert!(project.unit("inner.glsl").lacks_includer);
-    project.workspace.scan(&|_, _| ());
+    scan.run(&|_, _| ());
+    assert!(scan.found_includer_of(&project.path("inner.glsl")) && !scan.found_includer_of(&project.path("sky.frag")));
     assert_eq!(project.root("inner.glsl"), project.path("sky.frag"));
+}
+
+#[test]
+fn the_role_and_the_includer_follow_each_edit() {
+    let project = Project::new(&[("inner.glsl", "")]);
+    let retype = |text: &str| project.workspace.set_buffer(&SourceFile::new(project.path("sky.glsl"), text));
+    let state = || (project.unit("sky.glsl").settings.is_fragment, project.root("inner.glsl").ends_with("sky.glsl"));
+    for (text, expected) in [
+        ("int a;\nvoid mai() {}\n", (true, false)),
+        ("int a;\nvoid main() {}\n", (false, false)),
+        ("int b;\nvoid main() {}\n", (false, false)),
+        ("#include \"inner.glsl\"\nint b;\nvoid main() {}\n", (false, true)),
+        ("#include \"inner.glsl\"\nint b;\n//void main() {}\n", (true, true)),
+        ("#include \"inner.gls\"\nint b;\n//void main() {}\n", (true, false)),
+    ] {
+        retype(text);
+        assert_eq!(state(), expected, "{text}");
+    }
 }
 
 #[test]

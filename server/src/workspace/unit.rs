@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use stagelight_model::{Pipeline, PipelineMember, Settings};
+use stagelight_model::{Database, Pipeline, PipelineMember, Settings};
 use stagelight_platform::{Language, prose};
 use stagelight_source::SourceFile;
 
 use super::Workspace;
-use super::links::Role;
+use super::role::{Role, has_header_extension};
 use crate::config::{Config, Mistake, Overrides};
 
 /// The index goes by names alone, so each of its candidates has to be preprocessed to be sure.
@@ -28,14 +28,23 @@ pub struct Unit {
     pub variants: Vec<String>,
     /// The file may be part of another, and none was found.
     pub lacks_includer: bool,
-    /// The header that was asked for and what it includes, where the root is its includer.
-    reported: Option<Vec<PathBuf>>,
+    /// The file that was asked for, where the root is its includer.
+    header: Option<Header>,
+}
+
+struct Header {
+    file: Arc<SourceFile>,
+    database: Database,
+    /// What it includes. Learning that costs a parse, which most edits can do without.
+    dependencies: OnceLock<Vec<PathBuf>>,
 }
 
 impl Unit {
     /// Whether findings in `path` were asked for. Those in a header's includer were not.
     pub fn reports(&self, path: &Path) -> bool {
-        self.reported.as_ref().is_none_or(|paths| paths.iter().any(|it| it == path))
+        let Some(Header { file, database, dependencies }) = &self.header else { return true };
+        let dependencies = || dependencies.get_or_init(|| database.dependencies(file, &self.settings));
+        path == file.path() || (path != self.root.path() && dependencies().iter().any(|it| it == path))
     }
 }
 
@@ -43,7 +52,12 @@ impl Unit {
 pub enum Unchecked {
     BadConfiguration(Vec<Mistake>),
     UnknownLanguage(PathBuf),
-    UnknownVariant { name: String, known: Vec<String> },
+    /// A `.h` or its like that no shader includes. It may well be C.
+    LoneHeader,
+    UnknownVariant {
+        name: String,
+        known: Vec<String>,
+    },
 }
 
 impl std::error::Error for Unchecked {}
@@ -57,6 +71,7 @@ impl fmt::Display for Unchecked {
             Self::UnknownLanguage(path) => {
                 write!(formatter, "cannot tell the language of `{}`; name it with --language", path.display())
             }
+            Self::LoneHeader => formatter.write_str("no shader includes it; to check it alone, give --language"),
             Self::UnknownVariant { name, known } if known.is_empty() => {
                 write!(formatter, "unknown variant `{name}`; no stagelight.toml defines any")
             }
@@ -68,7 +83,8 @@ impl fmt::Display for Unchecked {
 }
 
 impl Workspace {
-    /// One unit for each variant, or for the one that `overrides` names.
+    /// One unit for each variant, or for the one that `overrides` names. A Slang file that may be a module is taken for
+    /// one, since [`Self::includer_of_module`] has to read the whole workspace.
     pub fn units(&self, file: &Arc<SourceFile>, overrides: &Overrides) -> Result<Vec<Unit>, Unchecked> {
         let config = self.config(file.path()).unwrap_or_default();
         if !config.mistakes.is_empty() {
@@ -80,11 +96,15 @@ impl Workspace {
         {
             return Err(Unchecked::UnknownVariant { name: name.clone(), known });
         }
-        let first = self.unit(file, overrides, None).ok_or_else(|| Unchecked::UnknownLanguage(file.path().into()))?;
+        let first =
+            self.unit_or_module(file, overrides, None).ok_or_else(|| match has_header_extension(file.path()) {
+                true => Unchecked::LoneHeader,
+                false => Unchecked::UnknownLanguage(file.path().into()),
+            })?;
         let others = first.variants.clone().into_iter().skip(1).filter(|_| overrides.variant.is_none());
-        let others =
-            others.filter_map(|name| self.unit(file, &Overrides { variant: Some(name), ..overrides.clone() }, None));
-        Ok([first].into_iter().chain(others).collect())
+        let of_variant =
+            |name| self.unit_or_module(file, &Overrides { variant: Some(name), ..overrides.clone() }, None);
+        Ok([first].into_iter().chain(others.filter_map(of_variant)).collect())
     }
 
     /// The unit of the variant that `overrides` names, or else of the first, whatever mistakes the configuration has.
@@ -95,39 +115,56 @@ impl Workspace {
         overrides: &Overrides,
         editor_language: Option<Language>,
     ) -> Option<Unit> {
+        let unit = self.unit_or_module(file, overrides, editor_language)?;
+        self.includer_of_module(&unit, overrides).or(Some(unit))
+    }
+
+    /// For a Slang file that looks like a module, but that another file includes as text.
+    pub fn includer_of_module(&self, unit: &Unit, overrides: &Overrides) -> Option<Unit> {
+        if !unit.lacks_includer || unit.settings.is_fragment || unit.header.is_some() {
+            return None;
+        }
+        let variant = overrides.variant.clone().or_else(|| unit.variant.clone());
+        // It nearly always is a module, so it waits for nothing.
+        self.unit_of_includer(&unit.root, &Overrides { variant, ..overrides.clone() }, Duration::ZERO)
+    }
+
+    fn unit_or_module(
+        &self,
+        file: &Arc<SourceFile>,
+        overrides: &Overrides,
+        editor_language: Option<Language>,
+    ) -> Option<Unit> {
         match self.unit_alone(file, overrides, editor_language) {
-            Some((unit, Role::Unit)) => Some(unit),
-            // A Slang file is nearly always a module, so it waits for nothing.
-            Some((unit, _)) if !unit.settings.is_fragment => {
-                self.unit_of_includer(file, overrides, Duration::ZERO).or(Some(unit))
-            }
-            alone => self.unit_of_includer(file, overrides, PATIENCE).or(alone.map(|(unit, _)| unit)),
+            Some(unit) if !unit.settings.is_fragment => Some(unit),
+            alone => self.unit_of_includer(file, overrides, PATIENCE).or(alone),
         }
     }
 
     fn unit_of_includer(&self, header: &Arc<SourceFile>, overrides: &Overrides, patience: Duration) -> Option<Unit> {
         let path = header.path();
         let through = |includer: &Path| {
-            let (unit, _) = self.unit_alone(&self.read(includer).ok()?, overrides, None)?;
+            let unit = self.unit_alone(&self.read(includer).ok()?, overrides, None)?;
             self.database.dependencies(&unit.root, &unit.settings).iter().any(|it| it == path).then_some(unit)
         };
         let last = self.includers.get(path).map(|entry| entry.clone());
         let unit = last.and_then(|last| through(&last)).or_else(|| {
-            let candidates = self.is_scanned_within(patience).then(|| self.likely_includers(path))?;
-            candidates.iter().take(MOST_INCLUDERS_TRIED).find_map(|includer| through(includer))
+            self.likely_includers(path, patience).iter().take(MOST_INCLUDERS_TRIED).find_map(|it| through(it))
         })?;
         if !unit.settings.is_fragment {
             self.includers.insert(path.into(), unit.root.path().into());
         }
-        let mut reported = self.database.dependencies(header, &unit.settings);
-        reported.retain(|it| it != unit.root.path());
-        reported.push(path.into());
-        Some(Unit { reported: Some(reported), ..unit })
+        let header = Header { file: header.clone(), database: self.database.clone(), dependencies: OnceLock::new() };
+        Some(Unit { header: Some(header), ..unit })
     }
 
     /// Open files come first, since their author is looking at them, and then the nearest.
-    fn likely_includers(&self, header: &Path) -> Vec<Arc<Path>> {
-        let mut found = self.sources.index(header).includers(header, &self.sources);
+    fn likely_includers(&self, header: &Path, patience: Duration) -> Vec<Arc<Path>> {
+        let index = self.sources.index(header);
+        if index.schedule.is_busy_after(patience) {
+            return Vec::new();
+        }
+        let mut found = index.includers(header, &self.sources);
         found.sort_by_cached_key(|(path, role)| {
             let shared = path.iter().zip(header).take_while(|(own, other)| own == other).count();
             (*role, !self.has_buffer(path), Reverse(shared), path.clone())
@@ -140,29 +177,20 @@ impl Workspace {
         root: &Arc<SourceFile>,
         overrides: &Overrides,
         editor_language: Option<Language>,
-    ) -> Option<(Unit, Role)> {
+    ) -> Option<Unit> {
         let config = self.config(root.path()).unwrap_or_default();
         let layers = config.resolve(root.path(), overrides);
-        let (variant, variants) =
-            (layers.variant.clone(), layers.variants.iter().map(|(name, _)| name.clone()).collect());
+        let variant = layers.variant.clone();
+        let variants = layers.variants.iter().map(|(name, _)| name.clone()).collect();
         let mut settings = layers.into_settings(editor_language.or_else(|| Language::of_path(root.path())))?;
         settings.pipelines = pipelines(&config, root.path(), overrides);
-        let role = match Role::of(root.path(), root.text(), Some(settings.language)) {
+        let role = match self.sources.role(root, Some(settings.language)) {
             Role::Unmarked if settings.stage.is_some() || settings.entry.is_some() => Role::Unit,
             role => role,
         };
         settings.is_fragment = role == Role::Header || role == Role::Unmarked && settings.language != Language::Slang;
-        Some((
-            Unit {
-                root: root.clone(),
-                settings: Arc::new(settings),
-                variant,
-                variants,
-                lacks_includer: role != Role::Unit,
-                reported: None,
-            },
-            role,
-        ))
+        let (root, settings, lacks_includer) = (root.clone(), Arc::new(settings), role != Role::Unit);
+        Some(Unit { root, settings, variant, variants, lacks_includer, header: None })
     }
 }
 

@@ -16,4 +16,5 @@ mod repair;
 mod split;
 mod tokens;
 
+pub use difference::Difference;
 pub use file::{Parsed, PlacedItem, parse};

@@ -8,6 +8,9 @@ use stagelight_source::{Encoding, Location};
 
 use super::{counted, printable, shown};
 
+/// In bytes. A line of garbage may be megabytes long.
+const LONGEST_MARK: usize = 1_000;
+
 pub fn render(diagnostics: &[Diagnostic], file_count: usize) -> String {
     let renderer = Renderer::styled();
     let findings: String = diagnostics.iter().map(|diagnostic| renderer.render(&groups(diagnostic)) + "\n\n").collect();
@@ -55,6 +58,7 @@ fn first_line<T: Clone>(Location { file, span }: &Location) -> (Snippet<'_, T>, 
     let line = file.line_span(span.start);
     let number = file.position(line.start, Encoding::Utf8).line as usize + 1;
     let text = &file.text()[line.range()];
+    let text = &text[..text.floor_char_boundary((span.start - line.start) as usize + LONGEST_MARK)];
     let within = |offset: u32| text.floor_char_boundary((offset - line.start) as usize);
     let snippet = Snippet::source(text).line_start(number).path(printable(&shown(file.path())));
     (snippet, within(span.start)..within(span.end.max(span.start)))

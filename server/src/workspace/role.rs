@@ -1,0 +1,93 @@
+//! Tells a shader from a header by its plain text, with no preprocessor.
+
+use std::path::Path;
+
+use stagelight_platform::Language;
+
+use super::links::{lines, word_after};
+
+/// In lower case, like all the words here.
+const SHADER_WORDS: [&str; 8] =
+    ["#version", "[shader(", "[numthreads", "main(", "main (", "sv_target", ") : sv_", "): sv_"];
+const SLANG_WORDS: [&str; 5] = ["module", "implementing", "#pragma once", "#ifndef", "#define"];
+
+/// Whether a compiler is given the file itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Unit,
+    /// Nothing in it says: a Slang module, or an HLSL or GLSL header under a shader's extension.
+    Unmarked,
+    Header,
+}
+
+impl Role {
+    pub fn of(path: &Path, text: &str, language: Option<Language>) -> Self {
+        if has_header_extension(path) {
+            return Self::Header;
+        }
+        let (text, is_slang) = (text.to_ascii_lowercase(), language == Some(Language::Slang));
+        let [module, implementing, once, if_undefined, define] = SLANG_WORDS;
+        let first_line_with = |word| code_lines_with(&text, word).next();
+        let declares = |keyword| {
+            let is_declaration = |line: &str| word_after(line, keyword).is_some_and(|rest| rest.contains(';'));
+            is_slang && code_lines_with(&text, keyword).any(is_declaration)
+        };
+        // A Slang file that guards itself is included as text. A `#define` with a value is only a default.
+        let has_guard = || {
+            let rest = |directive| Some(first_line_with(directive)?.strip_prefix(directive)?.trim());
+            rest(once).is_some() || rest(if_undefined).is_some_and(|guard| Some(guard) == rest(define))
+        };
+        if declares(implementing) {
+            Self::Header
+        } else if declares(module) || SHADER_WORDS.iter().any(|word| first_line_with(word).is_some()) {
+            Self::Unit
+        } else if is_slang && has_guard() {
+            Self::Header
+        } else {
+            Self::Unmarked
+        }
+    }
+
+    /// Whether adding or removing these whole lines can change a file's role.
+    pub fn may_depend_on(lines: &str) -> bool {
+        let lines = lines.to_ascii_lowercase();
+        SHADER_WORDS.iter().chain(&SLANG_WORDS).any(|word| lines.contains(word))
+    }
+}
+
+fn code_lines_with<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = &'a str> {
+    // Each find is followed to the ends of its line, which may be the whole file.
+    const MOST_FINDS: usize = 100;
+    memchr::memmem::find_iter(text.as_bytes(), word).take(MOST_FINDS).filter_map(|at| {
+        let start = memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..at]).map_or(0, |end| end + 1);
+        let (_, line) = lines(&text[start..]).next()?;
+        (!line.starts_with(['/', '*']) && !text[start..at].contains("//")).then_some(line)
+    })
+}
+
+/// These are never compiled alone, and the ones from C belong to whichever language includes them.
+pub fn has_header_extension(path: &Path) -> bool {
+    const EXTENSIONS: [&str; 13] =
+        ["h", "hh", "hpp", "inc", "inl", "cginc", "hlsli", "hlslh", "fxh", "ush", "slangh", "glslh", "glsli"];
+    has_extension(path, &EXTENSIONS)
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tells_units_from_headers() {
+        let role = |name: &str, text| Role::of(name.as_ref(), text, Language::of_path(name.as_ref()));
+        assert_eq!(role("a.hlsli", "void main() {}"), Role::Header);
+        assert_eq!(role("a.hlsl", "float4 PSMain() { return 0; }"), Role::Unit);
+        assert_eq!(role("a.hlsl", "// See main().\nfloat twice(float x);"), Role::Unmarked);
+        assert_eq!(role("a.slang", "implementing fog;\n[numthreads(1, 1, 1)] void f() {}"), Role::Header);
+        assert_eq!(role("a.slang", "module fog;"), Role::Unit);
+        assert_eq!(role("a.glsl", "#version 450"), Role::Unit);
+    }
+}
