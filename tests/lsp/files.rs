@@ -54,6 +54,15 @@ fn a_header_outside_every_workspace_folder_finds_its_includer() {
 }
 
 #[test]
+fn a_slang_file_that_is_included_as_text_loses_the_errors_that_it_would_have_as_a_module() {
+    let whole = "static float level;\n#include \"part.slang\"\n";
+    let project = Project::new(&[("part.slang", "float twice() { return 2 * level; }"), ("whole.slang", whole)]);
+    let mut client = Client::start(&project);
+    let part = client.open(&project, "part.slang");
+    client.diagnostics_when(&part, has_no_error);
+}
+
+#[test]
 fn a_document_past_a_limit_has_one_finding_and_recovers() {
     let project = Project::new(&[("sky.frag", &CLEAN.replace("1.0", &"(".repeat(300)))]);
     let mut client = Client::start(&project);

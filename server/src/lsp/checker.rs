@@ -99,11 +99,20 @@ impl Checker {
         let analyzed = revision.analyzed(&session).ok().flatten();
         // Whatever outdated it has queued it again.
         let Some(findings) = session.is_current(revision).then(|| revision.findings(&session)) else { return };
+        // Faults that an includer may explain are not shown for a moment only to be taken back.
+        let is_doubtful = |it: &Finding| it.severity <= Severity::Warning && it.code != "syntax";
+        if analyzed.is_some_and(|it| it.unit.lacks_includer)
+            && findings.iter().any(is_doubtful)
+            && session.workspace.scan_finds_includer(revision.path())
+        {
+            session.renew(|other| other.path() == revision.path());
+        }
         if !session.is_current(revision) {
             return;
         }
         self.show_document(revision, true);
         self.record(revision.path(), findings);
+        session.workspace.start_scans();
         let Some(analyzed) = analyzed else { return };
         extensions::announce(&session, revision, analyzed);
         let config = session.workspace.config(analyzed.unit.root.path());

@@ -12,6 +12,9 @@ use super::index::Index;
 use super::role::Role;
 use super::sources::Sources;
 
+/// A scan leaves the processor to the first diagnostics for this long at most.
+const LONGEST_DELAY: Duration = Duration::from_millis(500);
+
 /// Until it has run, the files that it covers are analysed without their includers.
 #[must_use]
 pub struct Scan {
@@ -32,12 +35,18 @@ impl Workspace {
         let index = may_be_included.then(|| self.sources.index(file.path())).filter(|index| index.schedule.plan())?;
         Some(Scan { indexes: vec![index], sources: self.sources.clone() })
     }
+
+    /// Lets the planned scans begin without further delay.
+    pub fn start_scans(&self) {
+        self.sources.all_indexes().for_each(|index| index.schedule.start());
+    }
 }
 
 impl Scan {
     /// `report` gets the files done and the files known.
     pub fn run(&self, report: &dyn Fn(usize, usize)) {
         for index in &self.indexes {
+            index.schedule.wait_for_start();
             index.build(&self.sources, report);
             index.schedule.finish();
         }
@@ -52,7 +61,7 @@ impl Scan {
 #[derive(Default)]
 pub struct Schedule {
     state: Mutex<State>,
-    finished: Condvar,
+    changed: Condvar,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -60,32 +69,47 @@ enum State {
     /// Whoever needs the index builds it.
     #[default]
     Unplanned,
-    PlannedAt(Instant),
+    Planned,
+    StartedAt(Instant),
     Finished,
 }
 
 impl Schedule {
-    /// Waits until the scan is `patience` old at most, and says whether it is still going.
+    /// Waits until a started scan is `patience` old at most, and says whether a scan is still to end.
     pub fn is_busy_after(&self, patience: Duration) -> bool {
         let mut state = self.state.lock();
-        if let State::PlannedAt(start) = *state {
-            self.finished.wait_until(&mut state, start + patience);
+        if let State::StartedAt(start) = *state {
+            self.changed.wait_until(&mut state, start + patience);
         }
-        matches!(*state, State::PlannedAt(_))
+        matches!(*state, State::Planned | State::StartedAt(_))
     }
 
     /// Says whether this is the first plan.
     fn plan(&self) -> bool {
-        let mut state = self.state.lock();
-        let is_first = *state == State::Unplanned;
-        if is_first {
-            *state = State::PlannedAt(Instant::now());
-        }
-        is_first
+        self.advance(State::Unplanned, State::Planned)
+    }
+
+    fn start(&self) {
+        self.advance(State::Planned, State::StartedAt(Instant::now()));
+    }
+
+    fn wait_for_start(&self) {
+        self.changed.wait_while_for(&mut self.state.lock(), |state| *state == State::Planned, LONGEST_DELAY);
+        self.start();
     }
 
     fn finish(&self) {
         *self.state.lock() = State::Finished;
-        self.finished.notify_all();
+        self.changed.notify_all();
+    }
+
+    fn advance(&self, from: State, to: State) -> bool {
+        let mut state = self.state.lock();
+        if *state != from {
+            return false;
+        }
+        *state = to;
+        self.changed.notify_all();
+        true
     }
 }

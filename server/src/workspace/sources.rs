@@ -134,9 +134,13 @@ impl Sources {
         self.indexes.retain(|root, _| !root.starts_with(folder));
     }
 
+    /// Holds no lock while it is walked.
+    pub fn all_indexes(&self) -> impl Iterator<Item = Arc<Index>> {
+        self.indexes.iter().map(|index| index.clone()).collect::<Vec<_>>().into_iter()
+    }
+
     fn indexes_of(&self, path: &Path) -> impl Iterator<Item = Arc<Index>> {
-        let holding = self.indexes.iter().filter(|index| path.starts_with(index.root()));
-        holding.map(|index| index.clone()).collect::<Vec<_>>().into_iter()
+        self.all_indexes().filter(move |index| path.starts_with(index.root()))
     }
 
     fn edited(&self, path: &Path) {

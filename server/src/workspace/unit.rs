@@ -129,6 +129,12 @@ impl Workspace {
         self.unit_of_includer(&unit.root, &Overrides { variant, ..overrides.clone() }, Duration::ZERO)
     }
 
+    /// Gives a scan that has yet to end a moment, and says whether it then knows a file that may include `path`.
+    pub fn scan_finds_includer(&self, path: &Path) -> bool {
+        self.sources.index(path).schedule.is_busy_after(Duration::ZERO)
+            && !self.likely_includers(path, PATIENCE).is_empty()
+    }
+
     fn unit_or_module(
         &self,
         file: &Arc<SourceFile>,
@@ -160,6 +166,9 @@ impl Workspace {
 
     /// Open files come first, since their author is looking at them, and then the nearest.
     fn likely_includers(&self, header: &Path, patience: Duration) -> Vec<Arc<Path>> {
+        if !patience.is_zero() {
+            self.start_scans();
+        }
         let index = self.sources.index(header);
         if index.schedule.is_busy_after(patience) {
             return Vec::new();
