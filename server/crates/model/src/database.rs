@@ -17,9 +17,6 @@ use crate::{Program, Settings, Unit};
 /// How many differently configured versions of one file stay cached.
 const KEPT_VERSIONS: usize = 4;
 
-/// Recently used values for each file, the newest first.
-type Recent<K, V> = DashMap<PathBuf, Vec<(K, V)>, FxBuildHasher>;
-
 /// A cheap handle, shared by all threads.
 #[derive(Clone)]
 pub struct Database(Arc<Caches>);
@@ -27,10 +24,18 @@ pub struct Database(Arc<Caches>);
 struct Caches {
     files: Arc<dyn Files>,
     preprocessor: Preprocessor,
-    trees: Recent<(Language, Arc<str>), Arc<Parsed>>,
-    programs: Recent<u64, Reusable>,
+    trees: DashMap<PathBuf, Trees, FxBuildHasher>,
+    /// By the hash of what they were preprocessed for, the newest first.
+    programs: DashMap<PathBuf, Vec<(u64, Reusable)>, FxBuildHasher>,
     /// The files that were analysed for the sake of each.
     companions: DashMap<PathBuf, FxHashSet<PathBuf>, FxBuildHasher>,
+}
+
+/// One version of a file, parsed for each text that it has preprocessed to, the newest first.
+#[derive(Clone)]
+struct Trees {
+    file: Arc<SourceFile>,
+    parsed: Vec<Arc<Parsed>>,
 }
 
 /// One file under one set of settings.
@@ -58,8 +63,8 @@ impl Database {
         Self(Arc::new(Caches {
             files,
             preprocessor: Preprocessor::default(),
-            trees: Recent::default(),
-            programs: Recent::default(),
+            trees: DashMap::default(),
+            programs: DashMap::default(),
             companions: DashMap::default(),
         }))
     }
@@ -79,7 +84,7 @@ impl Database {
             let earlier =
                 self.0.programs.get(file.path()).and_then(|kept| Some(kept.iter().find(|it| it.0 == key)?.1.clone()));
             let program = Program::new(unit, file, settings, stage, targets, earlier);
-            remember(&self.0.programs, file.path(), key, program.reusable());
+            self.remember(file.path(), key, &program);
             programs.push(program);
         }
         Analysis { file: file.clone(), settings: settings.clone(), programs, database: self.clone() }
@@ -134,23 +139,25 @@ impl Database {
     }
 
     pub(crate) fn parse(&self, language: Language, piece: &Piece) -> Arc<Parsed> {
-        let (path, key) = (piece.file.path(), (language, piece.text.clone()));
-        let kept = self.0.trees.get(path).map(|kept| kept.clone()).unwrap_or_default();
-        let mut own = kept.iter().filter(|((kept_language, _), _)| *kept_language == language);
-        if let Some((_, parsed)) = own.clone().find(|((_, text), _)| Arc::ptr_eq(text, &key.1) || *text == key.1) {
+        let kept = self.0.trees.get(piece.file.path()).map(|kept| kept.clone());
+        let (is_same_version, mut all) =
+            kept.map(|it| (Arc::ptr_eq(&it.file, &piece.file), it.parsed)).unwrap_or_default();
+        if is_same_version && let Some(parsed) = all.iter().find(|parsed| parsed.is_of(language, &piece.text)) {
             return parsed.clone();
         }
-        let parsed = Arc::new(stagelight_syntax::parse(language, &piece.text, own.next().map(|(_, parsed)| &**parsed)));
-        remember(&self.0.trees, path, key, parsed.clone());
+        let parsed = Arc::new(stagelight_syntax::parse(language, &piece.text, all.first().map(Arc::as_ref)));
+        all.truncate(if is_same_version { KEPT_VERSIONS - 1 } else { 0 });
+        all.insert(0, parsed.clone());
+        self.0.trees.insert(piece.file.path().to_owned(), Trees { file: piece.file.clone(), parsed: all });
         parsed
     }
-}
 
-fn remember<K: PartialEq, V>(recent: &Recent<K, V>, path: &Path, key: K, value: V) {
-    let mut kept = recent.entry(path.to_owned()).or_default();
-    kept.retain(|(other, _)| *other != key);
-    kept.insert(0, (key, value));
-    kept.truncate(KEPT_VERSIONS);
+    fn remember(&self, path: &Path, key: u64, program: &Program) {
+        let mut kept = self.0.programs.entry(path.to_owned()).or_default();
+        kept.retain(|(other, _)| *other != key);
+        kept.insert(0, (key, program.reusable()));
+        kept.truncate(KEPT_VERSIONS);
+    }
 }
 
 /// Direct3D's view of a file where that is among the targets, else Vulkan's; the newest version of either.

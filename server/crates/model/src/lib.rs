@@ -43,8 +43,6 @@ pub use notes::{Notes, Versions};
 pub use program::{DeclRef, Program, Site};
 pub use reach::{Reach, Reached, Visit};
 pub use settings::{Pipeline, PipelineMember, Release, Settings, Severity};
+pub use stagelight_syntax::limits::STACK_SIZE;
 pub use types::{Bindings, Instance, Length, Scalar, Type};
 pub use unit::{Import, ImportTarget, Module, Unit, UnitItem};
-
-/// The stack that a thread needs to analyse the deepest tree that the parser lets through.
-pub const STACK_SIZE: usize = 64 << 20;

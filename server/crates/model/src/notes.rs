@@ -27,16 +27,27 @@ impl Notes {
 pub struct Versions(Arc<[u64]>);
 
 impl Versions {
-    /// Keeps `earlier`'s number for each item that is the same as it was there.
-    pub(crate) fn after(earlier: &Self, is_same: impl Iterator<Item = bool>) -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        let fresh = NEXT.fetch_add(1, Ordering::Relaxed);
-        Self(is_same.enumerate().map(|(item, is_same)| if is_same { earlier.0[item] } else { fresh }).collect())
+    pub(crate) fn new(items: u32) -> Self {
+        Self(std::iter::repeat_n(fresh_version(), items as usize).collect())
+    }
+
+    pub(crate) fn renewed(&self, changed: &[u32]) -> Self {
+        let (mut versions, fresh) = (self.0.clone(), fresh_version());
+        changed.iter().for_each(|&item| Arc::make_mut(&mut versions)[item as usize] = fresh);
+        Self(versions)
     }
 
     /// In ascending order.
     pub fn changed_since(&self, earlier: &Self) -> Vec<u32> {
-        let changed = (0..self.0.len()).filter(|&item| earlier.0.get(item) != Some(&self.0[item]));
-        changed.map(|item| item as u32).collect()
+        // Slices compare a whole block at a time.
+        const BLOCK: usize = 64;
+        let blocks = (0..self.0.len()).step_by(BLOCK).map(|start| start..self.0.len().min(start + BLOCK));
+        let suspects = blocks.filter(|block| earlier.0.get(block.clone()) != self.0.get(block.clone())).flatten();
+        suspects.filter(|&item| earlier.0.get(item) != Some(&self.0[item])).map(|item| item as u32).collect()
     }
+}
+
+fn fresh_version() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -40,7 +40,9 @@ impl Outline {
     pub fn fingerprint(unit: &Unit, dialect: impl Hash) -> u64 {
         let mut hasher = FxHasher::default();
         dialect.hash(&mut hasher);
-        unit.items.iter().for_each(|item| (item.tree.outline_hash, item.module).hash(&mut hasher));
+        for (item, index) in unit.items.iter().zip(0..) {
+            (unit.placed(index).outline_hash, item.module).hash(&mut hasher);
+        }
         unit.modules.iter().for_each(|module| module.imported.hash(&mut hasher));
         hasher.finish()
     }
@@ -48,10 +50,11 @@ impl Outline {
     pub fn new(unit: &Unit, language: Language, fingerprint: u64) -> Self {
         let visible_modules = (0..unit.modules.len() as u32).map(|module| visible_from(unit, module)).collect();
         let mut outline = Self { fingerprint, visible_modules, ..Self::default() };
-        for (placed, item) in unit.items.iter().zip(0..) {
-            outline.add(language, &placed.tree, item, &placed.tree.roots, &SmolStr::default());
+        for item in 0..unit.items.len() as u32 {
+            let tree = &unit.placed(item).item;
+            outline.add(language, tree, item, &tree.roots, &SmolStr::default());
             let has_bases = |decl: &Decl| !decl.is_local && decl.as_aggregate().is_some_and(|it| !it.bases.is_empty());
-            let subtypes = placed.tree.decl_ids().filter(|&decl| has_bases(&placed.tree[decl]));
+            let subtypes = tree.decl_ids().filter(|&decl| has_bases(&tree[decl]));
             outline.subtypes.extend(subtypes.map(|decl| DeclRef { item, decl }));
         }
         outline.widen_usings();

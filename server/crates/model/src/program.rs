@@ -2,6 +2,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use enumset::EnumSet;
+use rpds::VectorSync;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use stagelight_platform::{Catalogue, Language, LanguageVersion, RowKind, Situation, Stage, Switch, Target};
@@ -48,18 +49,18 @@ pub struct Program {
     pub file: Arc<SourceFile>,
     pub settings: Arc<Settings>,
     pub catalogue: &'static Catalogue,
-    pub unit: Unit,
+    pub unit: Arc<Unit>,
     /// Shared with the file's earlier programs, as far back as only function bodies have changed.
     pub notes: Arc<Notes>,
     pub versions: Versions,
     pub(crate) outline: Arc<Outline>,
-    bodies: Arc<[Arc<ItemBodies>]>,
+    bodies: VectorSync<ItemBodies>,
     entry_points: OnceLock<Vec<EntryPoint>>,
     extensions: OnceLock<Option<Vec<&'static str>>>,
 }
 
+#[derive(Default)]
 struct ItemBodies {
-    tree: Arc<Item>,
     /// In order of declaration.
     plain: OnceLock<Vec<Arc<Body>>>,
     instances: Mutex<FxHashMap<Instance, Arc<Body>>>,
@@ -68,8 +69,9 @@ struct ItemBodies {
 /// What the next analysis of the same file can keep, if no declaration has changed by then.
 #[derive(Clone)]
 pub(crate) struct Reusable {
+    unit: Arc<Unit>,
     outline: Arc<Outline>,
-    bodies: Arc<[Arc<ItemBodies>]>,
+    bodies: VectorSync<ItemBodies>,
     versions: Versions,
     notes: Arc<Notes>,
     circumstances: Circumstances,
@@ -83,6 +85,19 @@ struct Circumstances {
     is_complete: bool,
     version: Option<GlslVersion>,
     extensions: Vec<(SmolStr, ExtensionBehavior)>,
+}
+
+impl Reusable {
+    /// `unit` has the same outline, and so as many items.
+    fn unchanged_in(&self, unit: &Unit) -> (VectorSync<ItemBodies>, Versions) {
+        let has_changed = |&item: &u32| !Arc::ptr_eq(&self.unit.placed(item).item, &unit.placed(item).item);
+        let changed: Vec<_> = (0..unit.items.len() as u32).filter(has_changed).collect();
+        let mut bodies = self.bodies.clone();
+        for &item in &changed {
+            bodies.set_mut(item as usize, ItemBodies::default());
+        }
+        (bodies, self.versions.renewed(&changed))
+    }
 }
 
 impl Circumstances {
@@ -109,16 +124,14 @@ impl Program {
         let language = settings.language;
         let speaks_glsl = language == Language::Slang && (unit.imports_glsl() || unit.root.version.is_some());
         let fingerprint = Outline::fingerprint(&unit, (language, speaks_glsl));
-        let earlier = earlier.filter(|earlier| earlier.outline.fingerprint == fingerprint);
-        let kept = |index: usize| {
-            earlier.as_ref()?.bodies.get(index).filter(|it| Arc::ptr_eq(&it.tree, &unit.items[index].tree))
-        };
-        let earlier_versions = earlier.as_ref().map(|it| it.versions.clone()).unwrap_or_default();
+        let earlier =
+            earlier.filter(|it| it.outline.fingerprint == fingerprint && it.unit.items.len() == unit.items.len());
+        let count = unit.items.len() as u32;
+        let (bodies, versions) = earlier.as_ref().map_or_else(
+            || ((0..count).map(|_| ItemBodies::default()).collect(), Versions::new(count)),
+            |earlier| earlier.unchanged_in(&unit),
+        );
         let notes = earlier.as_ref().filter(|it| it.circumstances == Circumstances::of(&unit, settings, targets));
-        let bodies = unit.items.iter().enumerate().map(|(index, item)| {
-            let fresh = || ItemBodies { tree: item.tree.clone(), plain: OnceLock::new(), instances: Mutex::default() };
-            kept(index).cloned().unwrap_or_else(|| Arc::new(fresh()))
-        });
         Self {
             language,
             targets,
@@ -126,11 +139,11 @@ impl Program {
             file: file.clone(),
             settings: settings.clone(),
             catalogue: if speaks_glsl { Catalogue::slang_with_glsl() } else { Catalogue::of(language) },
-            bodies: bodies.collect(),
+            bodies,
+            versions,
             notes: notes.map(|it| it.notes.clone()).unwrap_or_default(),
-            versions: Versions::after(&earlier_versions, (0..unit.items.len()).map(|index| kept(index).is_some())),
             outline: earlier.map_or_else(|| Arc::new(Outline::new(&unit, language, fingerprint)), |it| it.outline),
-            unit,
+            unit: Arc::new(unit),
             entry_points: OnceLock::new(),
             extensions: OnceLock::new(),
         }
@@ -138,6 +151,7 @@ impl Program {
 
     pub(crate) fn reusable(&self) -> Reusable {
         Reusable {
+            unit: self.unit.clone(),
             outline: self.outline.clone(),
             bodies: self.bodies.clone(),
             versions: self.versions.clone(),
@@ -147,7 +161,7 @@ impl Program {
     }
 
     pub fn item(&self, index: u32) -> &Item {
-        &self.unit.items[index as usize].tree
+        &self.unit.placed(index).item
     }
 
     pub fn decl(&self, at: DeclRef) -> &Decl {
@@ -199,7 +213,7 @@ impl Program {
         let site = |piece: u32, offset: u32| {
             let index = items.partition_point(|item| (item.piece, item.offset) <= (piece, offset)).checked_sub(1)?;
             let inner = offset.checked_sub(items[index].offset).filter(|_| items[index].piece == piece)?;
-            (inner as usize <= items[index].tree.text.len())
+            (inner as usize <= self.item(index as u32).text.len())
                 .then(|| Site { item: index as u32, span: Span::empty_at(inner) })
         };
         let pieces = self.unit.pieces.iter().zip(0..);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use enumset::EnumSet;
+use rpds::VectorSync;
 use rustc_hash::FxHashMap;
 use stagelight_platform::{Stage, Target};
 
@@ -15,7 +16,7 @@ const MOST_VISITS_OF_ONE: usize = 16;
 
 /// Visits are in breadth-first order, so each has the shortest chain from the entry point.
 pub struct Reach {
-    pub visits: Vec<Arc<Visit>>,
+    pub visits: VectorSync<Visit>,
     stage: Option<Stage>,
     versions: Versions,
     shape: Arc<Shape>,
@@ -99,14 +100,13 @@ pub struct Reached<'a> {
 }
 
 impl<'a> Reached<'a> {
+    /// `used` is in the visit's body.
+    pub fn new(index: usize, visit: &'a Visit, used: &'a Use) -> Option<Self> {
+        Some(Self { index, visit, used, targets: visit.targets_under(used.guard) }).filter(|it| !it.targets.is_empty())
+    }
+
     pub fn all_in((index, visit): (usize, &'a Visit)) -> impl Iterator<Item = Self> {
-        let all = visit.body.uses.iter().map(move |used| Self {
-            index,
-            visit,
-            used,
-            targets: visit.targets_under(used.guard),
-        });
-        all.filter(|reached| !reached.targets.is_empty())
+        visit.body.uses.iter().filter_map(move |used| Self::new(index, visit, used))
     }
 
     pub fn site(&self) -> Site {
@@ -117,20 +117,20 @@ impl<'a> Reached<'a> {
 impl Reach {
     pub fn new(program: &Program, roots: impl IntoIterator<Item = DeclRef>, stage: Option<Stage>) -> Self {
         let bodies = roots.into_iter().filter_map(|root| program.body(root));
-        let mut visits: Vec<_> = bodies.map(|body| Arc::new(Visit::root(program, stage, body))).collect();
+        let mut visits: Vec<_> = bodies.map(|body| Visit::root(program, stage, body)).collect();
         let mut shape = Shape::default();
-        while let Some(caller) = visits.get(shape.items.len()).cloned() {
+        while let Some(caller) = visits.get(shape.items.len()) {
             let index = shape.items.len();
             shape.items.push(caller.body.item());
             shape.first_callees.push(visits.len());
-            let earlier = |callee| shape.visits_of(callee).map(|other| &*visits[other]);
-            for visit in new_visits(program, stage, (index, &caller), earlier) {
+            let earlier = |callee| shape.visits_of(callee).map(|other| &visits[other]);
+            for visit in new_visits(program, stage, (index, caller), earlier) {
                 shape.by_callee.entry(visit.callee).or_default().push(visits.len());
-                visits.push(Arc::new(visit));
+                visits.push(visit);
             }
         }
         shape.first_callees.push(visits.len());
-        Self { visits, stage, versions: program.versions.clone(), shape: Arc::new(shape) }
+        Self { visits: visits.into_iter().collect(), stage, versions: program.versions.clone(), shape: Arc::new(shape) }
     }
 
     /// The same reach in a later program, unless an edit has changed which visits there are.
@@ -142,15 +142,17 @@ impl Reach {
             let callees = shape.first_callees[index]..shape.first_callees[index + 1];
             let earlier = |callee| {
                 let before = shape.visits_of(callee).filter(|&other| other < callees.start);
-                before.map(|other| &*visits[other])
+                before.map(|other| &visits[other])
             };
             let found = new_visits(program, self.stage, (index, &caller), earlier);
-            let old = &visits[callees.clone()];
-            if found.len() != old.len() || !found.iter().zip(old).all(|(new, old)| new.is_like(old)) {
+            if found.len() != callees.len()
+                || !found.iter().zip(callees.clone()).all(|(new, old)| new.is_like(&visits[old]))
+            {
                 return None;
             }
-            visits[index] = Arc::new(caller);
-            visits.splice(callees, found.into_iter().map(Arc::new));
+            for (index, visit) in callees.zip(found).chain([(index, caller)]) {
+                visits.set_mut(index, visit);
+            }
         }
         Some(Self { visits, stage: self.stage, versions: program.versions.clone(), shape: shape.clone() })
     }
@@ -163,7 +165,7 @@ impl Reach {
     ) -> impl Iterator<Item = (usize, &Visit)> + use<'_, T> {
         let passes = |index: u32| test(program, self.stage, &self.visits[index as usize]);
         let indices = sift::<T>(&self.shape.notes, &self.versions, |items| self.shape.visits_in(&items), passes);
-        indices.into_iter().map(|index| (index as usize, &*self.visits[index as usize]))
+        indices.into_iter().map(|index| (index as usize, &self.visits[index as usize]))
     }
 
     pub fn uses_where(
@@ -183,7 +185,7 @@ impl Reach {
 
     pub fn visits_of(&self, decl: DeclRef) -> impl Iterator<Item = (usize, &Visit)> {
         let indices = self.shape.visits_in(&[decl.item]).into_iter().map(|index| index as usize);
-        indices.map(|index| (index, &*self.visits[index])).filter(move |(_, visit)| visit.body.owner.decl == decl)
+        indices.map(|index| (index, &self.visits[index])).filter(move |(_, visit)| visit.body.owner.decl == decl)
     }
 
     pub fn contains(&self, decl: DeclRef) -> bool {

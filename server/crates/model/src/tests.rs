@@ -10,7 +10,7 @@ use crate::{Body, CallKind, Program};
 fn probed(fixture: &str, describe: impl Fn(&Program, &Body, stagelight_syntax::ast::ExprId) -> String) -> Vec<String> {
     let analysis = Fixture::new(fixture).analyze();
     let program = analysis.program();
-    assert!(program.unit.items.iter().all(|item| item.tree.errors.is_empty()));
+    assert!(program.syntax_errors().next().is_none());
     let body = program.bodies().find(|body| program.name(body.owner.decl) == "probe").unwrap();
     let item = program.item(body.item());
     let StmtKind::Block(statements) = &item[program.decl(body.owner.decl).as_function().unwrap().body.unwrap()].kind

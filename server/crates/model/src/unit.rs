@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use enumset::EnumSet;
 use stagelight_platform::{Language, Target};
-use stagelight_source::{Environment, Piece, Preprocessed, Resolved, SourceFile, resolve_path};
-use stagelight_syntax::ast::{Decl, DeclId, DeclKind, Item, ModuleKind};
+use stagelight_source::{Environment, Piece, Preprocessed, ReadError, Resolved, SourceFile, resolve_path};
+use stagelight_syntax::ast::{Decl, DeclKind, ModuleKind};
+use stagelight_syntax::{Parsed, PlacedItem};
 
 use crate::{Database, DeclRef, Settings};
 
@@ -14,6 +15,8 @@ pub struct Unit {
     /// The analysed file's own module comes first; HLSL and GLSL have no other.
     pub modules: Vec<Module>,
     pub pieces: Vec<Arc<Piece>>,
+    /// By piece.
+    trees: Vec<Arc<Parsed>>,
     pub items: Vec<UnitItem>,
     pub imports: Vec<Import>,
     /// The analysed file, preprocessed.
@@ -25,8 +28,9 @@ pub struct Unit {
 }
 
 pub struct UnitItem {
-    pub tree: Arc<Item>,
     pub piece: u32,
+    /// Among its piece's items.
+    index: u32,
     /// Where the item starts in its piece's text.
     pub offset: u32,
     pub module: u32,
@@ -51,12 +55,14 @@ pub enum ImportTarget {
     File {
         file: Arc<SourceFile>,
         correct_spelling: Option<String>,
+        /// The module that the file is part of.
+        module: u32,
     },
     /// Slang's `glsl` module, which the catalogue describes.
     Glsl,
     /// Another module that ships with the compiler.
     Standard,
-    Missing,
+    Missing(ReadError),
 }
 
 impl Unit {
@@ -70,6 +76,7 @@ impl Unit {
         let mut unit = Self {
             modules: vec![Module::default()],
             pieces: Vec::new(),
+            trees: Vec::new(),
             items: Vec::new(),
             imports: Vec::new(),
             root: root.clone(),
@@ -79,14 +86,18 @@ impl Unit {
         unit.add_file(database, environment.language, file, &root, 0);
         let mut next = 0;
         while environment.language == Language::Slang && next < unit.items.len() as u32 {
-            let tree = &unit.items[next as usize].tree;
-            let names_module = |decl: &&DeclId| matches!(tree[**decl].kind, DeclKind::Module { .. });
-            for decl in tree.roots.iter().filter(names_module).copied().collect::<Vec<_>>() {
+            let placed = unit.placed(next);
+            for decl in if placed.names_module { placed.item.roots.clone() } else { Vec::new() } {
                 unit.follow(database, settings, environment, DeclRef { item: next, decl });
             }
             next += 1;
         }
         unit
+    }
+
+    pub(crate) fn placed(&self, item: u32) -> &PlacedItem {
+        let UnitItem { piece, index, .. } = self.items[item as usize];
+        &self.trees[piece as usize].items[index as usize]
     }
 
     pub fn imports_glsl(&self) -> bool {
@@ -110,22 +121,17 @@ impl Unit {
         self.is_complete &= text.is_complete;
         self.same_for &= text.same_for;
         for piece in &text.pieces {
-            let index = self.pieces.len() as u32;
-            let parsed = database.parse(language, piece);
-            let placed = parsed.items.iter();
-            self.items.extend(placed.map(|it| UnitItem {
-                tree: it.item.clone(),
-                piece: index,
-                offset: it.offset,
-                module,
-            }));
+            let (number, parsed) = (self.pieces.len() as u32, database.parse(language, piece));
+            let placed = parsed.items.iter().zip(0..);
+            self.items.extend(placed.map(|(it, index)| UnitItem { piece: number, index, offset: it.offset, module }));
+            self.trees.push(parsed);
             self.pieces.push(piece.clone());
         }
     }
 
     fn follow(&mut self, database: &Database, settings: &Settings, environment: Environment, at: DeclRef) {
         let item = &self.items[at.item as usize];
-        let (tree, module) = (item.tree.clone(), item.module);
+        let (tree, module) = (self.placed(at.item).item.clone(), item.module);
         let decl = &tree[at.decl];
         let DeclKind::Module { kind, .. } = decl.kind else { return };
         if kind == ModuleKind::Module {
@@ -138,10 +144,10 @@ impl Unit {
         if is_known_part || decl.name.text.is_empty() {
             return;
         }
-        let target = find_module(database, settings, self.pieces[item.piece as usize].file.path(), decl);
-        if let ImportTarget::File { file, .. } = &target {
+        let mut target = find_module(database, settings, self.pieces[item.piece as usize].file.path(), decl);
+        if let ImportTarget::File { file, module: home, .. } = &mut target {
             let holds_file = |module: &Module| module.files.iter().any(|own| own.path() == file.path());
-            let home = self.modules.iter().position(holds_file).map(|index| index as u32).unwrap_or_else(|| {
+            *home = self.modules.iter().position(holds_file).map(|index| index as u32).unwrap_or_else(|| {
                 let home = if kind == ModuleKind::Import { self.modules.len() as u32 } else { module };
                 self.modules.resize_with(self.modules.len().max(home as usize + 1), Module::default);
                 let text = database.preprocess(file, settings, environment);
@@ -149,7 +155,7 @@ impl Unit {
                 home
             });
             let is_exported = decl.has_modifier("__exported") || decl.has_modifier("public");
-            self.modules[module as usize].imported.push((home, is_exported));
+            self.modules[module as usize].imported.push((*home, is_exported));
         }
         self.is_complete &= matches!(target, ImportTarget::File { .. } | ImportTarget::Glsl);
         self.imports.push(Import { decl: at, target });
@@ -166,7 +172,7 @@ pub(crate) fn files_of<'a>(pieces: impl Iterator<Item = &'a Arc<Piece>> + Clone)
 }
 
 fn find_module(database: &Database, settings: &Settings, from: &Path, decl: &Decl) -> ImportTarget {
-    let DeclKind::Module { kind, is_quoted } = decl.kind else { return ImportTarget::Missing };
+    let DeclKind::Module { kind, is_quoted } = decl.kind else { return ImportTarget::Missing(ReadError::NotFound) };
     let name = decl.name.text.as_str();
     if name == "glsl" && kind == ModuleKind::Import {
         return ImportTarget::Glsl;
@@ -177,15 +183,22 @@ fn find_module(database: &Database, settings: &Settings, from: &Path, decl: &Dec
     spellings.extend((is_quoted && name.contains('.')).then(|| name.to_owned()));
     // A dotted name, or a part's primary file, usually starts from a folder above.
     let levels = if stem.contains('/') || kind != ModuleKind::Import { usize::MAX } else { 1 };
-    let resolve = |written: &String| resolve_path(database.files(), from, written, &settings.preprocessor).ok();
+    let mut failure = ReadError::NotFound;
+    let resolve = |written: &String| match resolve_path(database.files(), from, written, &settings.preprocessor) {
+        Err(unusable @ ReadError::Unusable(_)) => {
+            failure = unusable;
+            None
+        }
+        outcome => outcome.ok(),
+    };
     let above = |folder: &Path| {
         let file = spellings.iter().find_map(|written| database.files().read(&folder.join(written)).ok())?;
         Some(Resolved { file, correct_spelling: None })
     };
     let found = spellings.iter().filter_map(resolve).find(|resolved| resolved.file.path() != from);
     match found.or_else(|| from.ancestors().skip(1).take(levels).filter_map(above).find(|it| it.file.path() != from)) {
-        Some(Resolved { file, correct_spelling }) => ImportTarget::File { file, correct_spelling },
+        Some(Resolved { file, correct_spelling }) => ImportTarget::File { file, correct_spelling, module: 0 },
         None if matches!(stem.split('/').next(), Some("slang" | "experimental" | "core")) => ImportTarget::Standard,
-        None => ImportTarget::Missing,
+        None => ImportTarget::Missing(failure),
     }
 }

@@ -103,8 +103,8 @@ fn report(context: &mut Context, unmet: &Unmet, failing: EnumSet<Target>, reache
     let program = context.program;
     let reached = reached.or_else(|| {
         let entry = program.entry_points().first().filter(|_| program.language == Language::Glsl)?;
-        let visits = entry.reach(program).visits_of(unmet.body.owner.decl);
-        Some((entry, visits.flat_map(Reached::all_in).find(|it| std::ptr::eq(it.used, unmet.used))?))
+        let mut visits = entry.reach(program).visits_of(unmet.body.owner.decl);
+        Some((entry, visits.find_map(|(index, visit)| Reached::new(index, visit, unmet.used))?))
     });
     for target in failing {
         let unmet = &Unmet { situation: Situation { target, ..unmet.situation }, ..*unmet };

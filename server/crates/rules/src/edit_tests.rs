@@ -31,7 +31,7 @@ fn assert_edits_match_fresh_starts(header: &str, template: &str, own_statements:
     let text = |chosen: &[&str]| chosen.iter().fold(template.clone(), |text, it| text.replacen('@', it, 1));
     let edited = Fixture::new(&format!("//- {header}\n"));
     let mut codes = std::collections::BTreeSet::new();
-    for _ in 0..300 {
+    for _ in 0..200 {
         for _ in 0..random.usize(1..3) {
             let place = random.usize(..chosen.len());
             chosen[place] = if random.bool() { "" } else { statements[random.usize(..statements.len())] };

@@ -2,6 +2,7 @@
 
 mod availability;
 mod capabilities;
+mod cycles;
 mod diagnostic;
 #[cfg(test)]
 mod edit_tests;
@@ -63,7 +64,8 @@ pub fn check(analysis: &Analysis) -> Vec<Diagnostic> {
             analysis.settings.severities.get(diagnostic.code).copied().unwrap_or(Some(diagnostic.severity));
         configured.map(|severity| diagnostic.severity = severity).is_some()
     });
-    suppression::remove_suppressed(&mut diagnostics);
+    let mut suppressions = suppression::Suppressions::default();
+    diagnostics.retain(|diagnostic| !suppressions.cover(diagnostic));
     diagnostics.sort_by(|a, b| {
         let key = |it: &Diagnostic| (it.location.span, it.severity, it.code);
         a.location.file.path().cmp(b.location.file.path()).then_with(|| key(a).cmp(&key(b)))

@@ -62,7 +62,7 @@ struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn new(analysis: &'a Analysis) -> Self {
-        let mut findings = crate::findings(analysis);
+        let (mut findings, mut suppressions) = (crate::findings(analysis), suppression::Suppressions::default());
         findings.retain_mut(|finding| {
             let diagnostic = &mut finding.diagnostic;
             // What half-typed code will ask is unknown.
@@ -71,7 +71,7 @@ impl<'a> Survey<'a> {
                 analysis.settings.severities.get(diagnostic.code).copied().unwrap_or(Some(diagnostic.severity));
             is_relevant
                 && (severity == Some(Severity::Error) || severity.is_some() && finding.is_capped_error)
-                && !is_suppressed(finding)
+                && !suppressions.cover(&finding.diagnostic)
         });
         Self { analysis, findings }
     }
@@ -136,12 +136,6 @@ impl<'a> Survey<'a> {
         }
         None
     }
-}
-
-fn is_suppressed(finding: &Finding) -> bool {
-    let mut alone = vec![finding.diagnostic.clone()];
-    suppression::remove_suppressed(&mut alone);
-    alone.is_empty()
 }
 
 impl EntryRequirements {

@@ -15,15 +15,18 @@ struct Suppression {
     covers: Span,
 }
 
-pub(crate) fn remove_suppressed(diagnostics: &mut Vec<Diagnostic>) {
-    let mut by_file: FxHashMap<PathBuf, Vec<Suppression>> = FxHashMap::default();
-    diagnostics.retain(|diagnostic| {
+/// Reads each file's comments once.
+#[derive(Default)]
+pub(crate) struct Suppressions(FxHashMap<PathBuf, Vec<Suppression>>);
+
+impl Suppressions {
+    pub fn cover(&mut self, diagnostic: &Diagnostic) -> bool {
         let Location { file, span } = &diagnostic.location;
-        let suppressions = by_file.entry(file.path().to_owned()).or_insert_with(|| read(file));
-        !suppressions
+        let suppressions = self.0.entry(file.path().to_owned()).or_insert_with(|| read(file));
+        suppressions
             .iter()
             .any(|it| it.covers.touches(span.start) && it.codes.iter().any(|code| code == diagnostic.code))
-    });
+    }
 }
 
 /// The actions that silence a finding's rule for its line and for its file.

@@ -4,18 +4,22 @@ use std::sync::{Arc, OnceLock};
 
 use ropey::Rope;
 
+use crate::position::line_starts;
 use crate::{Encoding, Position, SourceFile};
 
 /// An editor's buffer.
 pub struct Document {
     path: PathBuf,
     rope: Rope,
+    /// Kept up with each edit, which is far quicker than finding them again in each snapshot.
+    line_starts: Vec<u32>,
     snapshot: OnceLock<Arc<SourceFile>>,
 }
 
 impl Document {
     pub fn new(path: impl Into<PathBuf>, text: impl AsRef<str>) -> Self {
-        Self { path: path.into(), rope: Rope::from_str(text.as_ref()), snapshot: OnceLock::new() }
+        let (rope, line_starts) = (Rope::from_str(text.as_ref()), line_starts(text.as_ref()));
+        Self { path: path.into(), rope, line_starts, snapshot: OnceLock::new() }
     }
 
     pub fn path(&self) -> &Path {
@@ -26,17 +30,29 @@ impl Document {
     pub fn edit(&mut self, range: Option<Range<Position>>, text: &str, encoding: Encoding) {
         self.snapshot.take();
         let Some(range) = range else {
-            self.rope = Rope::from_str(text);
+            *self = Self::new(&self.path, text);
             return;
         };
         let (one, other) = (self.character_index(range.start, encoding), self.character_index(range.end, encoding));
-        self.rope.remove(one.min(other)..one.max(other));
-        self.rope.insert(one.min(other), text);
+        let (start, end, old_length) = (one.min(other), one.max(other), self.rope.len_bytes() as u32);
+        let touched = self.rope.char_to_line(start)..self.rope.char_to_line(end) + 1;
+        self.rope.remove(start..end);
+        self.rope.insert(start, text);
+
+        let (later, new_length) = (&mut self.line_starts[touched.end..], self.rope.len_bytes() as u32);
+        later.iter_mut().for_each(|line_start| *line_start = new_length - (old_length - *line_start));
+        let new_lines = touched.start..self.rope.len_lines() - later.len();
+        self.line_starts.splice(touched, new_lines.map(|line| self.rope.line_to_byte(line) as u32));
     }
 
     /// The same `Arc` until the next edit.
     pub fn snapshot(&self) -> Arc<SourceFile> {
-        self.snapshot.get_or_init(|| SourceFile::new(&self.path, &self.rope)).clone()
+        let take = || {
+            let file = SourceFile::new(&self.path, &self.rope);
+            file.line_starts.get_or_init(|| self.line_starts.clone());
+            file
+        };
+        self.snapshot.get_or_init(take).clone()
     }
 
     fn character_index(&self, position: Position, encoding: Encoding) -> usize {
@@ -59,6 +75,18 @@ mod tests {
     #[test]
     fn only_lf_crlf_and_cr_break_lines() {
         assert_eq!(edited("a\u{b}\u{c}\u{85}\u{2028}b\rc\r\nd", (1, 0), (2, 0)), "a\u{b}\u{c}\u{85}\u{2028}b\r_d");
+    }
+
+    #[test]
+    fn the_lines_follow_any_edit() {
+        let (mut random, mut document) = (fastrand::Rng::with_seed(1), Document::new("a", ""));
+        for _ in 0..2_000 {
+            let mut position = || Position { line: random.u32(..6), column: random.u32(..3) };
+            let range = position()..position();
+            let typed: String = (0..random.usize(..5)).filter_map(|_| random.choice(['\n', '\r', 'é'])).collect();
+            document.edit(Some(range), &typed, Encoding::Utf16);
+            assert_eq!(document.line_starts, line_starts(document.snapshot().text()), "{:?}", document.rope);
+        }
     }
 
     #[test]

@@ -13,6 +13,7 @@ pub struct SourceFile {
     text: String,
     pub(crate) line_starts: OnceLock<Vec<u32>>,
     content_hash: OnceLock<u64>,
+    is_ascii: OnceLock<bool>,
 }
 
 impl SourceFile {
@@ -22,6 +23,7 @@ impl SourceFile {
             text: text.into(),
             line_starts: OnceLock::new(),
             content_hash: OnceLock::new(),
+            is_ascii: OnceLock::new(),
         })
     }
 
@@ -31,6 +33,10 @@ impl SourceFile {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    pub(crate) fn is_ascii(&self) -> bool {
+        *self.is_ascii.get_or_init(|| self.text.is_ascii())
     }
 
     /// The same for one file reached by two paths.

@@ -9,5 +9,7 @@ pub const MAX_INCLUDE_DEPTH: usize = 100;
 pub const MAX_INCLUDES: usize = 20_000;
 /// The tokens that macros take and give, over one file and its headers.
 pub const MAX_EXPANDED_TOKENS: usize = 4_000_000;
+/// In one file.
+pub const MAX_MALFORMED_DIRECTIVES: usize = 100;
 /// Macros within macros, and brackets within an `#if`.
 pub const MAX_MACRO_NESTING: usize = 200;

@@ -1,5 +1,7 @@
 use crate::{SourceFile, Span};
 
+const LONG_LINE_BYTES: usize = 1 << 10;
+
 /// What a column counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Encoding {
@@ -14,6 +16,14 @@ impl Encoding {
             Self::Utf8 => character.len_utf8() as u32,
             Self::Utf16 => character.len_utf16() as u32,
             Self::Utf32 => 1,
+        }
+    }
+
+    fn length(self, text: &str) -> usize {
+        match self {
+            Self::Utf8 => text.len(),
+            Self::Utf16 => str_indices::utf16::count(text),
+            Self::Utf32 => text.chars().count(),
         }
     }
 
@@ -40,8 +50,10 @@ impl SourceFile {
         let line = self.line_of(offset);
         let span = self.span_of_line(line);
         let end = self.text().floor_char_boundary(offset.min(span.end) as usize);
-        let column = self.text()[span.start as usize..end].chars().map(|character| encoding.width(character)).sum();
-        Position { line: line as u32, column }
+        let before = &self.text()[span.start as usize..end];
+        // Looking at a long line for each of its many positions would take the square of its length.
+        let is_plain = encoding == Encoding::Utf8 || before.len() > LONG_LINE_BYTES && self.is_ascii();
+        Position { line: line as u32, column: if is_plain { before.len() } else { encoding.length(before) } as u32 }
     }
 
     pub fn offset(&self, position: Position, encoding: Encoding) -> u32 {
@@ -83,12 +95,14 @@ impl SourceFile {
     }
 
     fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
-            let bytes = self.text().as_bytes();
-            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&end| !bytes[end..].starts_with(b"\r\n"));
-            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
-        })
+        self.line_starts.get_or_init(|| line_starts(self.text()))
     }
+}
+
+pub(crate) fn line_starts(text: &str) -> Vec<u32> {
+    let bytes = text.as_bytes();
+    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&end| !bytes[end..].starts_with(b"\r\n"));
+    std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
 }
 
 #[cfg(test)]

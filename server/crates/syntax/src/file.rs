@@ -5,10 +5,11 @@ use std::sync::Arc;
 use stagelight_platform::Language;
 use stagelight_source::Span;
 
-use crate::ast::Item;
+use crate::ahead;
+use crate::ast::{DeclKind, Item};
 use crate::difference::Difference;
 use crate::item;
-use crate::limits::{Limit, MAX_ERRORS};
+use crate::limits::{Limit, MAX_ERRORS, MAX_ITEMS, MAX_TOKENS};
 use crate::reader::Reader;
 use crate::repair::Sound;
 use crate::split::{self, Extent};
@@ -28,9 +29,18 @@ pub struct Parsed {
 pub struct PlacedItem {
     pub offset: u32,
     pub item: Arc<Item>,
+    /// Copied from the item, so that a pass over a long file need not touch each item's memory.
+    pub outline_hash: u64,
+    /// It has a `module`, `import`, `__include` or `implementing`.
+    pub names_module: bool,
 }
 
 impl PlacedItem {
+    fn new(offset: usize, item: Arc<Item>) -> Self {
+        let names_module = item.roots.iter().any(|&root| matches!(item[root].kind, DeclKind::Module { .. }));
+        Self { offset: offset as u32, outline_hash: item.outline_hash, names_module, item }
+    }
+
     fn end(&self) -> usize {
         self.offset as usize + self.item.text.len()
     }
@@ -61,15 +71,32 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn build(&mut self) -> Result<(), Limit> {
         let text = Arc::clone(&self.parsed.text);
+        check_size(text.as_bytes())?;
+        if self.previous.is_none() {
+            return self.build_afresh(&text);
+        }
         self.keep_prefix();
         while let Some(extent) = split::next_item(text.as_bytes(), self.parsed.end()) {
             let item = self.item(&text[extent.start..extent.end], extent)?;
-            self.push(PlacedItem { offset: extent.start as u32, item }, extent.seen)?;
+            self.push(PlacedItem::new(extent.start, item), extent.seen)?;
             if self.keep_suffix()? {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn build_afresh(&mut self, text: &str) -> Result<(), Limit> {
+        loop {
+            let batch = ahead::next_items(self.parsed.language, text, self.parsed.end());
+            if batch.is_empty() {
+                return Ok(());
+            }
+            for (extent, sound) in batch {
+                let item = sound.map_or_else(|| self.item(&text[extent.start..extent.end], extent), Ok)?;
+                self.push(PlacedItem::new(extent.start, item), extent.seen)?;
+            }
+        }
     }
 
     fn keep_prefix(&mut self) {
@@ -91,7 +118,7 @@ impl Builder<'_> {
         let moved = |offset: usize| offset + change.new_end - change.old_end;
         for (placed, &seen) in old.items.iter().zip(&old.seen).skip(last + 1) {
             let offset = moved(placed.offset as usize) as u32;
-            self.push(PlacedItem { offset, item: Arc::clone(&placed.item) }, moved(seen))?;
+            self.push(PlacedItem { offset, ..placed.clone() }, moved(seen))?;
         }
         Ok(true)
     }
@@ -119,6 +146,9 @@ impl Builder<'_> {
 }
 
 impl Parsed {
+    pub fn is_of(&self, language: Language, text: &Arc<str>) -> bool {
+        self.language == language && (Arc::ptr_eq(&self.text, text) || self.text == *text)
+    }
     fn end(&self) -> usize {
         self.items.last().map_or(0, PlacedItem::end)
     }
@@ -135,8 +165,20 @@ impl Parsed {
         let span =
             first_error.map_or_else(|| first_token(rest), |span| Span::new(span.start - offset, span.end - offset));
         let item = Item { text: rest.into(), errors: vec![limit.at(span)], ..Item::default() };
-        self.items.push(PlacedItem { offset, item: Arc::new(item) });
+        self.items.push(PlacedItem::new(offset as usize, Arc::new(item)));
     }
+}
+
+/// Counting is far quicker than parsing, so a file that is too large is refused at once.
+fn check_size(text: &[u8]) -> Result<(), Limit> {
+    if text.len() > MAX_TOKENS && Tokens::new(text).nth(MAX_TOKENS).is_some() {
+        return Err(Limit::Tokens);
+    }
+    let ends = || [b';', b'}'].map(|end| memchr::memchr_iter(end, text).count()).iter().sum::<usize>();
+    if text.len() > 2 * MAX_ITEMS && ends() > MAX_ITEMS && split::closed_items(text, 0).nth(MAX_ITEMS).is_some() {
+        return Err(Limit::Items);
+    }
+    Ok(())
 }
 
 pub(crate) fn first_token(text: &str) -> Span {

@@ -3,6 +3,7 @@
 //! A file is split into top-level items, and each is parsed alone. An item that does not parse is patched until it
 //! does; the patches become its errors, so lowering only ever sees whole trees.
 
+mod ahead;
 pub mod ast;
 mod braces;
 mod difference;

@@ -16,6 +16,12 @@ pub const MAX_TREE_DEPTH: usize = 2_000;
 /// How long one top-level declaration may be.
 pub const MAX_ITEM_BYTES: usize = 4 << 20;
 
+/// How many top-level declarations a file may have.
+pub const MAX_ITEMS: usize = 100_000;
+
+/// How many tokens a file may have.
+pub const MAX_TOKENS: usize = 1_500_000;
+
 /// How many modifiers the declarators of one item may share among them; `static const int a, b;` shares two.
 pub const MAX_SHARED_MODIFIERS: usize = 1 << 20;
 
@@ -28,11 +34,16 @@ pub const MAX_REPAIR_STEPS: usize = 1_000_000;
 /// How long one top-level declaration may take to parse, for each megabyte that it has begun.
 pub const MAX_PARSE_TIME: Duration = Duration::from_secs(2);
 
+/// The stack that a thread needs to analyse the deepest tree that the parser lets through.
+pub const STACK_SIZE: usize = if cfg!(debug_assertions) { 64 << 20 } else { 24 << 20 };
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Limit {
     BracketDepth,
     TreeDepth,
     ItemBytes,
+    Items,
+    Tokens,
     SharedModifiers,
     Errors,
     ParseTime,
@@ -61,6 +72,8 @@ impl fmt::Display for Limit {
                 )
             }
             Self::ItemBytes => write!(formatter, "this declaration is longer than {} MiB", MAX_ITEM_BYTES >> 20),
+            Self::Items => write!(formatter, "this file has more than {MAX_ITEMS} top-level declarations"),
+            Self::Tokens => write!(formatter, "this file has more than {MAX_TOKENS} tokens"),
             Self::SharedModifiers => write!(formatter, "this declaration has too many modifiers and declarators"),
             Self::Errors => write!(formatter, "this file has too many syntax errors to be read as a shader"),
             Self::ParseTime => write!(formatter, "this declaration takes too long to parse"),

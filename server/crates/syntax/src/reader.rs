@@ -81,6 +81,11 @@ impl Reader {
         Self { language, deadline: Instant::now(), repair_steps: 0 }
     }
 
+    /// One that gives up at the first error.
+    pub fn without_repairs(language: Language) -> Self {
+        Self { repair_steps: MAX_REPAIR_STEPS, ..Self::new(language) }
+    }
+
     pub fn language(&self) -> Language {
         self.language
     }

@@ -30,6 +30,13 @@ pub fn next_item(text: &[u8], from: usize) -> Option<Extent> {
     Some(Extent { start, end: start + end, seen: start + seen })
 }
 
+/// The items after `from`, as far as the first whose end took a long search, as an unclosed one's does.
+pub fn closed_items(text: &[u8], from: usize) -> impl Iterator<Item = Extent> {
+    const FAR_BYTES: usize = 1 << 10;
+    let next = |last: &Extent| (last.seen < last.end + FAR_BYTES).then(|| next_item(text, last.end))?;
+    std::iter::successors(next_item(text, from), next)
+}
+
 struct Scanner<'a> {
     text: &'a [u8],
     tokens: Tokens<'a>,

@@ -42,7 +42,8 @@ impl Trial {
 /// A name that a macro pastes together from the old one holds it too, and `[Tag]` stands for `TagAttribute`.
 fn may_change(before: &Program, after: &Program, item: u32, names: [&str; 2]) -> bool {
     let text = &before.item(item).text;
-    after.unit.items.get(item as usize).is_none_or(|it| it.tree.text != *text)
+    item as usize >= after.unit.items.len()
+        || after.item(item).text != *text
         || names.iter().any(|name| text.contains(name.trim_end_matches("Attribute")))
 }
 

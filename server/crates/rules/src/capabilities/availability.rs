@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_model::{Body, Call, DeclRef, EntryPoint, Program, Reached, Severity, Site, Use, Visit};
 use stagelight_platform::{Api, Capabilities, Language, Stage, Target};
 
-use super::inference::describe_declared;
+use super::inference::{DEEPEST_MENTION, describe_declared};
 use super::{Arm, Cause, Demand, Inference};
 use crate::Rule;
 use crate::availability::{describe, describe_least};
@@ -100,7 +100,9 @@ impl<'a> Search<'a, '_> {
         let searched = self.searched.entry(decl).or_default();
         let fresh = failing - *searched;
         *searched |= fresh;
-        if let Some(body) = self.inference.body_behind(decl).filter(|_| !fresh.is_empty()) {
+        if let Some(body) =
+            self.inference.body_behind(decl).filter(|_| !fresh.is_empty() && self.chain.len() < DEEPEST_MENTION)
+        {
             self.chain.push((site, from.owner.decl, decl));
             self.descend(body, None, fresh);
             self.chain.pop();

@@ -17,6 +17,9 @@ use super::declared::{self, Declarations};
 use super::sets::Sets;
 use crate::availability::describe;
 
+/// Longer chains of calls are not followed, which spares the stack and can only hide a finding.
+pub(super) const DEEPEST_MENTION: usize = 1_000;
+
 /// A capability switch, and the index of one of its arms.
 pub(crate) type Arm = (StmtId, usize);
 
@@ -42,7 +45,10 @@ pub(crate) struct Inference<'a> {
     mentions: FxHashMap<DeclRef, Option<Mention>>,
     /// The greatest height among the mentions of the body that is being worked out.
     height: u32,
-    has_recursion: bool,
+    /// How many mentions are being worked out.
+    depth: usize,
+    /// Recursion or depth has cut something off, so the answers depend on the order of the questions.
+    is_partial: bool,
     /// Each with the greatest height in it.
     switches: FxHashMap<(u32, StmtId), (Arc<Capabilities>, u32)>,
     /// By item.
@@ -50,7 +56,7 @@ pub(crate) struct Inference<'a> {
 }
 
 /// What a mention of a declaration asks.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Mention {
     needs: Option<Arc<Capabilities>>,
     /// Greater than the height of anything that the declaration mentions.
@@ -85,9 +91,9 @@ pub(super) fn describe_declared(program: &Program, decl: DeclRef) -> String {
 
 impl<'a> Inference<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let (sets, mentions, height, has_recursion, switches, unseen) = Default::default();
+        let (sets, mentions, height, depth, is_partial, switches, unseen) = Default::default();
         let declarations = Declarations::new(program);
-        Self { program, declarations, sets, mentions, height, has_recursion, switches, unseen }
+        Self { program, declarations, sets, mentions, height, depth, is_partial, switches, unseen }
     }
 
     /// Fails if what a changed item asks of its users is no longer the same.
@@ -102,12 +108,11 @@ impl<'a> Inference<'a> {
             let now = inference.mention(decl);
             (now.needs == before.needs && now.height <= before.height).then_some(())?;
         }
-        Some(inference).filter(|inference| !inference.has_recursion)
+        Some(inference).filter(|inference| !inference.is_partial)
     }
 
-    /// What recursive functions need depends on which of them is asked first, so that is not kept.
     pub(super) fn into_known(self) -> Known {
-        let mentions = Some(self.mentions).filter(|_| !self.has_recursion);
+        let mentions = Some(self.mentions).filter(|_| !self.is_partial);
         Known { sets: self.sets, mentions, legacy_modules: self.declarations.legacy_modules }
     }
 
@@ -201,12 +206,18 @@ impl<'a> Inference<'a> {
 
     fn mention(&mut self, decl: DeclRef) -> Mention {
         if let Some(known) = self.mentions.get(&decl) {
-            self.has_recursion |= known.is_none();
-            return known.clone().unwrap_or(Mention { needs: None, height: 0 });
+            self.is_partial |= known.is_none();
+            return known.clone().unwrap_or_default();
+        }
+        if self.depth > DEEPEST_MENTION {
+            self.is_partial = true;
+            return Mention::default();
         }
         self.mentions.insert(decl, None);
+        self.depth += 1;
         let outer_height = std::mem::take(&mut self.height);
         let inferred = self.body_behind(decl).and_then(|body| self.of_body(body, None));
+        self.depth -= 1;
         let declared = self.declarations.of(decl).map(|declared| self.sets.intern((*declared).clone()));
         let needs = declared.into_iter().chain(inferred).reduce(|one, other| self.sets.join(&one, &other));
         let mention = Mention { needs, height: std::mem::replace(&mut self.height, outer_height) + 1 };

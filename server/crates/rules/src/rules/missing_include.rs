@@ -1,5 +1,5 @@
 use stagelight_model::{ImportTarget, Severity};
-use stagelight_source::ProblemKind;
+use stagelight_source::{ProblemKind, ReadError};
 
 use crate::{Context, Rule};
 
@@ -23,8 +23,13 @@ fn check(context: &mut Context) {
     for problem in problems.filter(|problem| problem.kind == ProblemKind::MissingInclude) {
         context.report(&RULE, problem.location.clone(), &problem.message);
     }
-    for import in program.unit.imports.iter().filter(|import| matches!(import.target, ImportTarget::Missing)) {
-        let message = format!("cannot find the module `{}`", program.name(import.decl));
+    for import in &program.unit.imports {
+        let name = program.name(import.decl);
+        let message = match &import.target {
+            ImportTarget::Missing(ReadError::NotFound) => format!("cannot find the module `{name}`"),
+            ImportTarget::Missing(reason) => format!("cannot read the module `{name}`: {reason}"),
+            _ => continue,
+        };
         context.report(&RULE, program.name_site(import.decl), message);
     }
 }

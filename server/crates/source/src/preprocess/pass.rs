@@ -17,7 +17,8 @@ use super::reuse::Chunker;
 use super::table::{Binding, Key, Table};
 use super::{Limited, Macro, Preprocessed};
 use crate::{
-    Environment, Files, Location, MAX_FILE_BYTES, MAX_INCLUDED_BYTES, Options, Problem, ProblemKind, SourceFile, Span,
+    Environment, Files, Location, MAX_FILE_BYTES, MAX_INCLUDED_BYTES, MAX_MALFORMED_DIRECTIVES, Options, Problem,
+    ProblemKind, SourceFile, Span,
 };
 
 /// In one file. More would only bury the first ones.
@@ -128,6 +129,11 @@ impl<'p, 'a> Pass<'p, 'a> {
         }
         self.scan()?;
         self.close_conditionals();
+        let mut malformed = self.output.problems.iter().filter(|problem| problem.kind == ProblemKind::Malformed);
+        if let Some(problem) = malformed.nth(MAX_MALFORMED_DIRECTIVES) {
+            let message = format!("more than {MAX_MALFORMED_DIRECTIVES} directives are malformed");
+            return Err(Box::new(Problem { kind: ProblemKind::Limit, location: problem.location.clone(), message }));
+        }
         let is_empty = self.output.is_empty();
         Ok(Entry {
             role: self.role,

@@ -1,5 +1,5 @@
 use stagelight_platform::Language::Slang;
-use stagelight_syntax::limits::{MAX_BRACKET_DEPTH, MAX_ERRORS, MAX_ITEM_BYTES, MAX_TREE_DEPTH};
+use stagelight_syntax::limits::{MAX_BRACKET_DEPTH, MAX_ERRORS, MAX_ITEM_BYTES, MAX_ITEMS, MAX_TOKENS, MAX_TREE_DEPTH};
 
 use crate::render::render;
 use crate::{on_large_stack, parse};
@@ -36,6 +36,15 @@ fn long_chains() {
 fn huge_declarations() {
     assert_refused(&format!("int {};", "b".repeat(MAX_ITEM_BYTES)), "longer than");
     assert_refused(&format!("{} int {}b;", "static ".repeat(1100), "b, ".repeat(1100)), "too many modifiers");
+}
+
+#[test]
+fn huge_files() {
+    for (text, reason) in [("int b;".repeat(MAX_ITEMS + 1), "declarations"), (",".repeat(MAX_TOKENS + 1), "tokens")] {
+        let parsed = parse(Slang, &text);
+        let errors: Vec<_> = parsed.items.iter().flat_map(|placed| &placed.item.errors).collect();
+        assert!(matches!(errors[..], [error] if error.is_limit && error.message.contains(reason)), "{errors:?}");
+    }
 }
 
 #[test]

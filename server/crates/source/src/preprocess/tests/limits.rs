@@ -39,3 +39,9 @@ fn a_diamond_of_includes_stays_small() {
     project.files.insert("a.hlsl", "struct {\n#include \"0.h\"\n};");
     assert_refused(&project.run("a.hlsl"), "the includes come to more than");
 }
+
+#[test]
+fn refuses_a_flood_of_malformed_directives() {
+    assert_refused(&hlsl(&"#endif\n".repeat(101)), "malformed");
+    assert_eq!(messages(&hlsl(&"#endif\n".repeat(100))).len(), 100);
+}
