@@ -45,6 +45,7 @@ impl Workspace {
     }
 
     pub fn add_folder(&self, folder: PathBuf) {
+        self.sources.forget_indexes_within(&folder);
         self.sources.folders.write().push(folder);
     }
 

@@ -13,19 +13,21 @@ use super::role::Role;
 use super::scan::Schedule;
 use super::sources::Sources;
 
-/// Keeps a file opened from a home folder from walking a whole disk.
+/// Bounds the walk of a workspace that is a home folder, or links to one.
 const MOST_ENTRIES: usize = 500_000;
 
 pub struct Index {
     pub schedule: Schedule,
     root: PathBuf,
+    /// How many levels are listed, where not all.
+    depth: Option<usize>,
     listing: Lazy<Listing>,
     graph: Lazy<Graph>,
 }
 
 impl Index {
-    pub fn new(root: PathBuf) -> Self {
-        Self { schedule: Schedule::default(), root, listing: Lazy::default(), graph: Lazy::default() }
+    pub fn new(root: PathBuf, depth: Option<usize>) -> Self {
+        Self { schedule: Schedule::default(), root, depth, listing: Lazy::default(), graph: Lazy::default() }
     }
 
     pub fn root(&self) -> &Path {
@@ -77,7 +79,7 @@ impl Index {
 
     fn listing(&self, sources: &Sources) -> MappedMutexGuard<'_, Listing> {
         let (mut listing, changed) = self.listing.open(&self.root);
-        listing.refresh(&self.root, changed, sources);
+        listing.refresh(self, changed, sources);
         listing
     }
 
@@ -144,7 +146,7 @@ impl Listing {
         self.named(&links::key(path)).iter().any(|listed| **listed == *path)
     }
 
-    fn refresh(&mut self, root: &Path, mut changed: FxHashSet<PathBuf>, sources: &Sources) {
+    fn refresh(&mut self, Index { root, depth, .. }: &Index, mut changed: FxHashSet<PathBuf>, sources: &Sources) {
         changed.retain(|path| !(self.has(path) && path.is_file()));
         if changed.is_empty() {
             return;
@@ -160,7 +162,7 @@ impl Listing {
             entry.path_is_symlink() && dunce::canonicalize(entry.path()).is_ok_and(leads_within)
         };
         let mut walk = WalkBuilder::new(root);
-        walk.require_git(false).follow_links(true).filter_entry(move |it| {
+        walk.require_git(false).max_depth(*depth).follow_links(true).filter_entry(move |it| {
             (on_the_way.contains(it.path()) || is_within(it.path(), &changed)) && !is_listed_elsewhere(it)
         });
         for entry in walk.build().flatten().take(MOST_ENTRIES) {

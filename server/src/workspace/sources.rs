@@ -15,6 +15,9 @@ use crate::config::{self, Config};
 use crate::disk::Disk;
 use crate::text::differing_lines;
 
+/// The folder of a file that is in no project may be a home folder, or a whole disk.
+const DEPTH_WITHOUT_PROJECT: usize = 3;
+
 /// What walking up from each folder finds.
 type Configs = DashMap<PathBuf, Option<Arc<Config>>>;
 
@@ -123,11 +126,12 @@ impl Sources {
     pub fn index(&self, file: &Path) -> Arc<Index> {
         let configured = self.config(file).map(|config| config.folder().to_path_buf());
         let opened = self.folders.read().iter().filter(|folder| file.starts_with(folder)).min().cloned();
-        let root = configured.into_iter().chain(opened).min().unwrap_or_else(|| {
-            let repository = file.ancestors().skip(1).find(|folder| folder.join(".git").exists());
-            repository.or(file.parent()).unwrap_or(file).into()
-        });
-        self.indexes.entry(root.clone()).or_insert_with(|| Arc::new(Index::new(root))).clone()
+        let repository = || Some(file.ancestors().skip(1).find(|folder| folder.join(".git").exists())?.to_path_buf());
+        let (root, depth) = match configured.into_iter().chain(opened).min().or_else(repository) {
+            Some(project) => (project, None),
+            None => (file.parent().unwrap_or(file).into(), Some(DEPTH_WITHOUT_PROJECT)),
+        };
+        self.indexes.entry(root.clone()).or_insert_with(|| Arc::new(Index::new(root, depth))).clone()
     }
 
     pub fn forget_indexes_within(&self, folder: &Path) {

@@ -147,6 +147,17 @@ fn an_include_is_found_in_the_workspace_only_where_one_file_fits() {
 }
 
 #[test]
+fn a_folder_that_is_no_project_is_searched_only_near_its_top() {
+    let project = Project::new(&[("a/b/near.h", ""), ("a/b/c/far.h", "")]);
+    let finds = |name: &str| project.workspace.sources.find_unique(name.as_ref(), &project.path("sky.frag")).is_some();
+    project.workspace.remove_folder(project.folder.path());
+    let is_in_repository = project.folder.path().ancestors().any(|folder| folder.join(".git").exists());
+    assert_eq!([finds("near.h"), finds("far.h")], [true, is_in_repository]);
+    project.workspace.add_folder(project.folder.path().into());
+    assert!(finds("far.h"));
+}
+
+#[test]
 fn a_copy_that_a_build_writes_to_an_ignored_folder_is_not_indexed() {
     let project = Project::new(&[(".gitignore", "build"), ("a/noise.h", "")]);
     assert_eq!(project.workspace.indexed_files().len(), 1);
