@@ -9,6 +9,7 @@ use std::sync::{Arc, Weak};
 
 use dashmap::DashMap;
 pub use rewrite::{encode_like, rewrite};
+use rustc_hash::FxHashSet;
 use stagelight_source::{Files, MAX_FILE_BYTES, ReadError, SourceFile};
 
 /// Gives the same answer for a path until told to forget it. A text is kept only while something else holds it.
@@ -20,18 +21,16 @@ pub struct Disk {
 }
 
 impl Disk {
-    /// For a file or folder that was written, made or deleted.
-    pub fn forget(&self, path: &Path) {
-        let real = self.real_path(path);
-        self.real_paths.retain(|known, known_real| {
-            let is_outdated = known.starts_with(path) || known_real.starts_with(&real);
-            if is_outdated {
-                self.files.remove(known);
-            }
-            !is_outdated
-        });
-        self.files.retain(|known, _| !known.starts_with(path));
-        self.folders.retain(|known, _| !known.starts_with(path) && !path.starts_with(known));
+    /// For files or folders that were written, made or deleted.
+    pub fn forget(&self, changed: &FxHashSet<PathBuf>) {
+        let real_paths = changed.iter().map(|path| self.real_path(path).to_path_buf());
+        let mut outdated: FxHashSet<_> = real_paths.chain(changed.iter().cloned()).collect();
+        let aliases = self.real_paths.iter().filter(|known| is_within(known.value(), &outdated));
+        outdated.extend(aliases.map(|known| known.key().clone()).collect::<Vec<_>>());
+        let above: FxHashSet<_> = outdated.iter().flat_map(|path| path.ancestors()).collect();
+        self.real_paths.retain(|known, _| !is_within(known, &outdated));
+        self.files.retain(|known, _| !is_within(known, &outdated));
+        self.folders.retain(|known, _| !is_within(known, &outdated) && !above.contains(&**known));
     }
 
     /// Equal for all the paths of one file, whatever links and letter case they have.
@@ -78,6 +77,10 @@ impl Files for Disk {
         };
         self.folders.entry(folder.into()).or_insert_with(list).clone()
     }
+}
+
+pub fn is_within(path: &Path, places: &FxHashSet<PathBuf>) -> bool {
+    path.ancestors().any(|it| places.contains(it))
 }
 
 /// Reads a file afresh.
@@ -130,7 +133,7 @@ mod tests {
         assert!(disk.list(folder.path()).is_empty());
         fs::write(&path, "a").unwrap();
         assert!(disk.read(&path).is_err());
-        disk.forget(&path);
+        disk.forget(&FxHashSet::from_iter([path.clone()]));
         assert!(Arc::ptr_eq(&disk.read(&path).unwrap(), &disk.read(&path).unwrap()));
         assert_eq!(disk.list(folder.path()), ["a.hlsl"]);
     }

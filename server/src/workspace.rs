@@ -77,9 +77,9 @@ impl Workspace {
         self.sources.disk.has_alias(path)
     }
 
-    /// A file or folder was written, made or deleted.
-    pub fn changed_on_disk(&self, path: &Path) {
-        self.sources.changed_on_disk(path);
+    /// Files or folders were written, made or deleted. Each call goes through every known file, so give it all at once.
+    pub fn changed_on_disk(&self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) {
+        self.sources.changed_on_disk(&paths.into_iter().map(Into::into).collect());
     }
 
     /// Whether a change to this file or folder can alter any finding.

@@ -84,8 +84,8 @@ pub fn save(changes: &Changes, workspace: &Workspace, troubles: &mut Vec<anyhow:
             Err(error) => troubles.push(left_alone(path, error)),
         }
         workspace.remove_buffer(path);
-        workspace.changed_on_disk(path);
     }
+    workspace.changed_on_disk(changes.keys());
     if saved > 0 {
         note(&format!("Fixed {}.\n", counted(saved, "file")));
     }

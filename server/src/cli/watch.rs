@@ -53,7 +53,7 @@ pub fn run(checker: &Checker<'_>) -> Result<Status> {
                 || files.contains(path)
                 || (is_below_root || path.extension().is_some()) && workspace.is_relevant(path)
         };
-        wait_for_changes(&events, is_relevant)?.iter().for_each(|path| workspace.changed_on_disk(path));
+        workspace.changed_on_disk(wait_for_changes(&events, is_relevant)?);
     }
 }
 

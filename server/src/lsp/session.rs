@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_platform::Language;
 use stagelight_source::{Document, SourceFile};
 use tokio::runtime::Handle;
@@ -121,7 +121,7 @@ impl Session {
         let path = closed.path();
         self.documents.lock().remove(path);
         self.workspace.remove_buffer(path);
-        self.workspace.changed_on_disk(path);
+        self.workspace.changed_on_disk([path]);
         self.release(closed.if_analyzed().map_or(path, |it| it.unit.root.path()));
         self.queue.push_edited(path);
         self.renew(|other| config::is_config(path) || other.depends_on(path));
@@ -136,14 +136,17 @@ impl Session {
     }
 
     pub fn changed_on_disk(&self, paths: impl IntoIterator<Item = PathBuf>) {
-        let is_read = |path: &Path| self.revisions().iter().any(|it| it.reads(path));
-        let relevant: Vec<_> = paths.into_iter().filter(|it| self.workspace.is_relevant(it) || is_read(it)).collect();
-        for path in &relevant {
-            self.workspace.changed_on_disk(path);
-            if config::is_config(path) {
-                self.queue.push(path);
-            }
+        let revisions = self.revisions();
+        let files: Vec<_> =
+            revisions.iter().filter_map(|it| it.if_analyzed()).flat_map(|it| it.analysis.files()).collect();
+        let read: FxHashSet<_> = files.iter().map(|file| file.path()).collect();
+        let is_relevant = |path: &PathBuf| read.contains(&**path) || self.workspace.is_relevant(path);
+        let relevant: Vec<_> = paths.into_iter().filter(is_relevant).collect();
+        if relevant.is_empty() {
+            return;
         }
+        self.workspace.changed_on_disk(&relevant);
+        relevant.iter().filter(|path| config::is_config(path)).for_each(|path| self.queue.push(path));
         // A file that comes or goes can change what any include resolves to.
         if relevant.iter().any(|path| !self.workspace.has_buffer(path)) {
             self.renew(|_| true);

@@ -12,6 +12,7 @@ use super::links::{self, Link};
 use super::role::Role;
 use super::scan::Schedule;
 use super::sources::Sources;
+use crate::disk::is_within;
 
 /// Bounds the walk of a workspace that is a home folder, or links to one.
 const MOST_ENTRIES: usize = 500_000;
@@ -173,10 +174,6 @@ impl Listing {
             }
         }
     }
-}
-
-fn is_within(path: &Path, places: &FxHashSet<PathBuf>) -> bool {
-    path.ancestors().any(|it| places.contains(it))
 }
 
 fn ends_with(path: &Path, suffix: &Path) -> bool {

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
-use dashmap::DashMap;
+use dashmap::{DashMap, DashSet};
 use parking_lot::RwLock;
+use rustc_hash::FxHashSet;
 use stagelight_platform::Language;
 use stagelight_source::{Files, ReadError, SourceFile};
 
@@ -32,6 +33,8 @@ pub struct Sources {
     roles: DashMap<PathBuf, KnownRole>,
     /// Replaced whole, so that a thread still reading outdated text stores its result where nobody looks.
     configs: RwLock<Arc<Configs>>,
+    /// The other files that any configuration has been read from.
+    config_inputs: DashSet<PathBuf>,
     indexes: DashMap<PathBuf, Arc<Index>>,
 }
 
@@ -71,14 +74,16 @@ impl Sources {
         self.buffers.contains_key(path)
     }
 
-    pub fn changed_on_disk(&self, path: &Path) {
-        self.disk.forget(path);
+    pub fn changed_on_disk(&self, paths: &FxHashSet<PathBuf>) {
+        self.disk.forget(paths);
         // Besides its own text, a configuration holds that the files it names exist, and decides what is indexed.
         *self.configs.write() = Arc::default();
-        if config::is_config(path) {
+        if paths.iter().any(|path| config::is_config(path)) {
             self.indexes.clear();
         }
-        self.indexes_of(path).for_each(|index| index.changed_on_disk(path));
+        for index in self.all_indexes() {
+            paths.iter().filter(|path| path.starts_with(index.root())).for_each(|path| index.changed_on_disk(path));
+        }
     }
 
     /// Reads a file without keeping its text.
@@ -91,16 +96,15 @@ impl Sources {
         if let Some(known) = configs.get(folder).map(|entry| entry.clone()) {
             return known;
         }
-        let found = Config::read(&folder.join(config::FILE_NAME), self).map(Arc::new).or_else(|| self.config(folder));
+        let own = Config::read(&folder.join(config::FILE_NAME), self);
+        own.iter().flat_map(|config| &config.inputs).for_each(|input| _ = self.config_inputs.insert(input.clone()));
+        let found = own.map(Arc::new).or_else(|| self.config(folder));
         configs.insert(folder.into(), found.clone());
         found
     }
 
     pub fn is_config_input(&self, path: &Path) -> bool {
-        self.configs
-            .read()
-            .iter()
-            .any(|entry| entry.iter().any(|config| config.inputs.iter().any(|input| input == path)))
+        self.config_inputs.contains(path)
     }
 
     pub fn language(&self, path: &Path) -> Option<Language> {
@@ -143,12 +147,8 @@ impl Sources {
         self.indexes.iter().map(|index| index.clone()).collect::<Vec<_>>().into_iter()
     }
 
-    fn indexes_of(&self, path: &Path) -> impl Iterator<Item = Arc<Index>> {
-        self.all_indexes().filter(move |index| path.starts_with(index.root()))
-    }
-
     fn edited(&self, path: &Path) {
-        self.indexes_of(path).for_each(|index| index.edited(path));
+        self.all_indexes().filter(|index| path.starts_with(index.root())).for_each(|index| index.edited(path));
         if config::is_config(path) {
             *self.configs.write() = Arc::default();
         }

@@ -28,7 +28,7 @@ impl Project {
     fn write(&self, name: &str, text: &str) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
-        self.workspace.changed_on_disk(&self.path(name));
+        self.workspace.changed_on_disk([self.path(name)]);
     }
 
     fn units(&self, name: &str, overrides: &Overrides) -> Result<Vec<Unit>, Unchecked> {
@@ -91,7 +91,7 @@ fn the_includer_follows_the_disk() {
     project.write("new/sky.frag", SHADER);
     assert_eq!(project.root("inner.glsl"), project.path("new/sky.frag"));
     fs::remove_dir_all(project.path("new")).unwrap();
-    project.workspace.changed_on_disk(&project.path("new"));
+    project.workspace.changed_on_disk([project.path("new")]);
     assert_eq!(project.root("inner.glsl"), project.path("inner.glsl"));
 }
 
