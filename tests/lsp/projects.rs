@@ -121,7 +121,9 @@ fn the_configuration_is_reloaded_and_its_mistakes_are_shown() {
 fn an_open_configuration_counts_as_it_is_typed() {
     let project = Project::new(&[("sky.frag", FAILS_UNLESS_DEFINED), ("stagelight.toml", "define.READY = 1")]);
     let mut client = Client::start(&project);
-    let (uri, config) = (client.open(&project, "sky.frag"), client.open(&project, "stagelight.toml"));
+    let uri = client.open(&project, "sky.frag");
+    client.diagnostics_when(&project.uri("stagelight.toml"), has_error);
+    let config = client.open(&project, "stagelight.toml");
     assert_eq!(error_codes(&client.diagnostics(&config)), ["configuration"]);
     client.replace(&config, "define", "defines");
     assert_eq!(client.diagnostics(&config), []);

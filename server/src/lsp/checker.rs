@@ -86,7 +86,7 @@ impl Checker {
     fn check(&mut self, path: &Path, cause: Cause) {
         self.is_client_behind |= cause == Cause::Dependency;
         if config::is_config(path) {
-            return self.check_config(path);
+            return self.check_config(path, cause);
         }
         match self.session.revision(path) {
             Some(revision) => self.check_document(&revision),
@@ -117,14 +117,14 @@ impl Checker {
         extensions::announce(&session, revision, analyzed);
         let config = session.workspace.config(analyzed.unit.root.path());
         if let Some(config) = &config {
-            self.check_config(&config.path);
+            self.check_config(&config.path, Cause::Dependency);
         }
         let files = analyzed.analysis.files();
         let inputs = config.iter().flat_map(|config| config.inputs.iter().chain([&config.path]));
         session.watcher.watch_folders_of(files.iter().map(|file| file.path()).chain(inputs.map(PathBuf::as_path)));
     }
 
-    fn check_config(&mut self, path: &Path) {
+    fn check_config(&mut self, path: &Path, cause: Cause) {
         let config = self.session.workspace.config(path).filter(|config| config.path == path).unwrap_or_default();
         if let Some(first) = config.mistakes.first().filter(|_| !self.session.workspace.has_buffer(path)) {
             self.session.warn(first.to_string());
@@ -132,13 +132,16 @@ impl Checker {
         let finding =
             |it: &Mistake| Finding::new("configuration", Severity::Error, it.location.clone(), it.message.clone());
         self.record(path, config.mistakes.iter().map(finding).collect());
+        if let Some(revision) = self.session.revision(path) {
+            self.show_document(&revision, cause == Cause::Edit);
+        }
     }
 
+    /// Shows the findings everywhere but in `source` itself, if that is open.
     fn record(&mut self, source: &Path, findings: Vec<Finding>) {
         let others = self.session.findings.replace(source, findings);
         for path in others.iter().map(PathBuf::as_path).chain([source]) {
             match self.session.revision(path) {
-                Some(revision) if config::is_config(path) => self.show_document(&revision, false),
                 Some(_) if path == source => {}
                 // One that is still to be checked is shown then.
                 Some(revision) if revision.is_checked() => {
