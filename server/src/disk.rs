@@ -1,5 +1,6 @@
 //! Shader text on the disk.
 
+mod places;
 mod rewrite;
 
 use std::fs::{self, File};
@@ -8,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 use dashmap::DashMap;
+pub use places::Places;
 pub use rewrite::{encode_like, rewrite};
-use rustc_hash::FxHashSet;
 use stagelight_source::{Files, MAX_FILE_BYTES, ReadError, SourceFile};
 
 /// Gives the same answer for a path until told to forget it. A text is kept only while something else holds it.
@@ -22,15 +23,13 @@ pub struct Disk {
 
 impl Disk {
     /// For files or folders that were written, made or deleted.
-    pub fn forget(&self, changed: &FxHashSet<PathBuf>) {
-        let real_paths = changed.iter().map(|path| self.real_path(path).to_path_buf());
-        let mut outdated: FxHashSet<_> = real_paths.chain(changed.iter().cloned()).collect();
-        let aliases = self.real_paths.iter().filter(|known| is_within(known.value(), &outdated));
-        outdated.extend(aliases.map(|known| known.key().clone()).collect::<Vec<_>>());
-        let above: FxHashSet<_> = outdated.iter().flat_map(|path| path.ancestors()).collect();
-        self.real_paths.retain(|known, _| !is_within(known, &outdated));
-        self.files.retain(|known, _| !is_within(known, &outdated));
-        self.folders.retain(|known, _| !is_within(known, &outdated) && !above.contains(&**known));
+    pub fn forget(&self, changed: &[PathBuf]) {
+        let really_changed: Places = changed.iter().map(|path| self.real_path(path).to_path_buf()).collect();
+        let aliases = self.real_paths.iter().filter(|known| really_changed.hold(known.value()));
+        let outdated: Places = aliases.map(|known| known.key().clone()).chain(changed.iter().cloned()).collect();
+        self.real_paths.retain(|known, _| !outdated.hold(known));
+        self.files.retain(|known, _| !outdated.hold(known));
+        self.folders.retain(|known, _| !outdated.touch(known));
     }
 
     /// Equal for all the paths of one file, whatever links and letter case they have.
@@ -77,10 +76,6 @@ impl Files for Disk {
         };
         self.folders.entry(folder.into()).or_insert_with(list).clone()
     }
-}
-
-pub fn is_within(path: &Path, places: &FxHashSet<PathBuf>) -> bool {
-    path.ancestors().any(|it| places.contains(it))
 }
 
 /// Reads a file afresh.
@@ -133,7 +128,7 @@ mod tests {
         assert!(disk.list(folder.path()).is_empty());
         fs::write(&path, "a").unwrap();
         assert!(disk.read(&path).is_err());
-        disk.forget(&FxHashSet::from_iter([path.clone()]));
+        disk.forget(std::slice::from_ref(&path));
         assert!(Arc::ptr_eq(&disk.read(&path).unwrap(), &disk.read(&path).unwrap()));
         assert_eq!(disk.list(folder.path()), ["a.hlsl"]);
     }

@@ -79,7 +79,7 @@ impl Workspace {
 
     /// Files or folders were written, made or deleted. Each call goes through every known file, so give it all at once.
     pub fn changed_on_disk(&self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) {
-        self.sources.changed_on_disk(&paths.into_iter().map(Into::into).collect());
+        self.sources.changed_on_disk(&paths.into_iter().map(Into::into).collect::<Vec<_>>());
     }
 
     /// Whether a change to this file or folder can alter any finding.

@@ -12,7 +12,7 @@ use super::links::{self, Link};
 use super::role::Role;
 use super::scan::Schedule;
 use super::sources::Sources;
-use crate::disk::is_within;
+use crate::disk::Places;
 
 /// Bounds the walk of a workspace that is a home folder, or links to one.
 const MOST_ENTRIES: usize = 500_000;
@@ -86,17 +86,18 @@ impl Index {
 
     fn graph(&self, sources: &Sources, report: &dyn Fn(usize, usize)) -> MappedMutexGuard<'_, Graph> {
         let (mut graph, changed) = self.graph.open(&self.root);
-        let (mut queue, mut unknown) = (Vec::new(), FxHashSet::default());
+        let (mut queue, mut unknown) = (Vec::new(), Vec::new());
         for path in changed {
             match graph.forget(&path) || sources.has_buffer(&path) {
                 true => queue.push(path.into()),
-                false => drop(unknown.insert(path)),
+                false => unknown.push(path),
             }
         }
         if !unknown.is_empty() {
-            let known: Vec<_> = graph.nodes.keys().filter(|path| is_within(path, &unknown)).cloned().collect();
+            let unknown = Places::from_iter(unknown);
+            let known: Vec<_> = graph.nodes.keys().filter(|path| unknown.hold(path)).cloned().collect();
             known.iter().for_each(|path| _ = graph.forget(path));
-            let listed = self.files(sources).into_iter().filter(|path| is_within(path, &unknown));
+            let listed = self.files(sources).into_iter().filter(|path| unknown.hold(path));
             queue.extend(listed.filter(|path| sources.language(path).is_some() || graph.is_linked(path)));
         }
         // C and C++ headers far outnumber shaders, so one is read only when a link leads to it.
@@ -152,20 +153,18 @@ impl Listing {
         if changed.is_empty() {
             return;
         }
-        self.by_key.values_mut().for_each(|paths| paths.retain(|path| !is_within(path, &changed)));
-        // The walk starts at the root, since a path may lie in a folder that is ignored.
-        let on_the_way: FxHashSet<_> =
-            changed.iter().flat_map(|path| path.ancestors()).map(Path::to_path_buf).collect();
+        let changed = Places::from_iter(changed);
+        self.by_key.values_mut().for_each(|paths| paths.retain(|path| !changed.hold(path)));
         let real_root = sources.disk.real_path(root);
         let is_listed_elsewhere = move |entry: &DirEntry| {
             let leads_within =
                 |real: PathBuf| real.is_dir() && (real.starts_with(&real_root) || real_root.starts_with(real));
             entry.path_is_symlink() && dunce::canonicalize(entry.path()).is_ok_and(leads_within)
         };
+        // The walk starts at the root, since a path may lie in a folder that is ignored.
         let mut walk = WalkBuilder::new(root);
-        walk.require_git(false).max_depth(*depth).follow_links(true).filter_entry(move |it| {
-            (on_the_way.contains(it.path()) || is_within(it.path(), &changed)) && !is_listed_elsewhere(it)
-        });
+        walk.require_git(false).max_depth(*depth).follow_links(true);
+        walk.filter_entry(move |it| changed.touch(it.path()) && !is_listed_elsewhere(it));
         for entry in walk.build().flatten().take(MOST_ENTRIES) {
             let path = entry.path();
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());

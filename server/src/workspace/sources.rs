@@ -5,7 +5,6 @@ use std::sync::{Arc, Weak};
 
 use dashmap::{DashMap, DashSet};
 use parking_lot::RwLock;
-use rustc_hash::FxHashSet;
 use stagelight_platform::Language;
 use stagelight_source::{Files, ReadError, SourceFile};
 
@@ -74,7 +73,7 @@ impl Sources {
         self.buffers.contains_key(path)
     }
 
-    pub fn changed_on_disk(&self, paths: &FxHashSet<PathBuf>) {
+    pub fn changed_on_disk(&self, paths: &[PathBuf]) {
         self.disk.forget(paths);
         // Besides its own text, a configuration holds that the files it names exist, and decides what is indexed.
         *self.configs.write() = Arc::default();
