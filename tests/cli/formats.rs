@@ -19,6 +19,13 @@ fn pretty_shows_the_source_and_the_fix() {
 }
 
 #[test]
+fn pretty_gives_only_the_place_of_a_finding_far_into_a_line() {
+    let minified = NO_EXTENSION.replace("{ ", &format!("{{ {}", ";".repeat(5_000)));
+    let output = run(&Project::new(&[("a.comp", &minified)]), "check").stdout;
+    assert!(output.contains("a.comp:3:5015") && !output.contains(";;"), "{output}");
+}
+
+#[test]
 fn colour_is_for_terminals_unless_the_environment_says_otherwise() {
     let project = Project::new(&[("a.slang", WRONG_STAGE)]);
     let has_colour = |variables: &[&str]| {

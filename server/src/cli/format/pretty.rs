@@ -1,15 +1,15 @@
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Patch, Renderer, Snippet};
 use stagelight_model::Severity;
 use stagelight_platform::prose;
 use stagelight_rules::{Diagnostic, Edit, Fix};
 use stagelight_source::{Encoding, Location};
 
-use super::{counted, printable, shown};
+use super::{Place, counted, printable, shown};
 
-/// In bytes. A line of garbage may be megabytes long.
-const LONGEST_MARK: usize = 1_000;
+/// A finding more bytes than this into its line is shown without it. Minified code is one line of any length.
+const FARTHEST_QUOTED: usize = 1_000;
 
 pub fn render(diagnostics: &[Diagnostic], file_count: usize) -> String {
     let renderer = Renderer::styled();
@@ -36,8 +36,8 @@ fn groups(diagnostic: &Diagnostic) -> Vec<Group<'_>> {
 }
 
 fn help(fix: &Fix, shows_edits: bool) -> Group<'_> {
-    let is_on_one_line = |edit: &Edit| !edit.location.text().contains(['\n', '\r']);
-    let edits = if shows_edits && fix.edits.iter().all(is_on_one_line) { &fix.edits[..] } else { &[] };
+    let is_short = |edit: &Edit| !edit.location.text().contains(['\n', '\r']) && !is_far_along(&edit.location);
+    let edits = if shows_edits && fix.edits.iter().all(is_short) { &fix.edits[..] } else { &[] };
     let line = |edit: &Edit| Location::new(&edit.location.file, edit.location.file.line_span(edit.location.span.start));
     let patches = edits.chunk_by(|a, b| line(a) == line(b)).map(|together| {
         let patch = |edit: &Edit| {
@@ -48,9 +48,17 @@ fn help(fix: &Fix, shows_edits: bool) -> Group<'_> {
     Level::HELP.secondary_title(printable(&fix.title)).elements(patches)
 }
 
-fn marked(location: &Location, kind: AnnotationKind) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+fn marked(location: &Location, kind: AnnotationKind) -> Element<'_> {
+    if is_far_along(location) {
+        let Place { path, line, column, .. } = Place::of(location);
+        return Origin::path(printable(&path)).line(line as usize).char_column(column as usize).into();
+    }
     let (snippet, range) = first_line(location);
-    snippet.annotation(kind.span(range))
+    snippet.annotation(kind.span(range)).into()
+}
+
+fn is_far_along(Location { file, span }: &Location) -> bool {
+    (span.start - file.line_span(span.start).start) as usize > FARTHEST_QUOTED
 }
 
 /// One line keeps a finding short, and its cost apart from the size of the file.
@@ -58,7 +66,7 @@ fn first_line<T: Clone>(Location { file, span }: &Location) -> (Snippet<'_, T>, 
     let line = file.line_span(span.start);
     let number = file.position(line.start, Encoding::Utf8).line as usize + 1;
     let text = &file.text()[line.range()];
-    let text = &text[..text.floor_char_boundary((span.start - line.start) as usize + LONGEST_MARK)];
+    let text = &text[..text.floor_char_boundary(2 * FARTHEST_QUOTED)];
     let within = |offset: u32| text.floor_char_boundary((offset - line.start) as usize);
     let snippet = Snippet::source(text).line_start(number).path(printable(&shown(file.path())));
     (snippet, within(span.start)..within(span.end.max(span.start)))
