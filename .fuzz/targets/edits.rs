@@ -1,6 +1,8 @@
 //! Cutting a piece out of a shader, typing it back, and copying a line each give the findings of a fresh start.
 #![no_main]
 
+mod dialect;
+
 use std::sync::Arc;
 
 use stagelight_model::{Database, Settings};
@@ -11,8 +13,8 @@ use stagelight_source::{Document, Encoding, MemoryFiles, Position};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // The text itself chooses the edit, so that plain shaders serve as seeds.
     let seed = text.bytes().fold(0usize, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
-    let (language, path) =
-        [(Language::Slang, "/a.slang"), (Language::Hlsl, "/a.hlsl"), (Language::Glsl, "/a.frag")][seed % 3];
+    let language = dialect::of(text);
+    let path = if language == Language::Glsl { ["/a.frag", "/a.comp", "/a.rgen"][seed % 3] } else { "/a" };
     let start = text.floor_char_boundary(seed / 3 % (text.len() + 1));
     let end = text.floor_char_boundary(start + seed / 7 % 12);
 

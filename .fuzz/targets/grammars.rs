@@ -1,16 +1,14 @@
-//! Any text parses and lowers in each language, to spans that lie inside their item.
+//! Any text parses and lowers, to spans that lie inside their item.
 #![no_main]
 
-use stagelight_platform::Language;
+mod dialect;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    for language in [Language::Slang, Language::Hlsl, Language::Glsl] {
-        for placed in &stagelight_syntax::parse(language, &text.into(), None).items {
-            let item = &placed.item;
-            let names = item.decls.iter().flat_map(|decl| [decl.span, decl.name.span]);
-            for span in names.chain(item.exprs.iter().map(|it| it.span)).chain(item.errors.iter().map(|it| it.span)) {
-                assert!(item.text.get(span.range()).is_some());
-            }
+    for placed in &stagelight_syntax::parse(dialect::of(text), &text.into(), None).items {
+        let item = &placed.item;
+        let names = item.decls.iter().flat_map(|decl| [decl.span, decl.name.span]);
+        for span in names.chain(item.exprs.iter().map(|it| it.span)).chain(item.errors.iter().map(|it| it.span)) {
+            assert!(item.text.get(span.range()).is_some());
         }
     }
 });

@@ -50,3 +50,8 @@ fn queries_fit_their_grammars() {
         }
     }
 }
+
+#[test]
+fn neovim_can_load_the_grammars() {
+    assert!(grammars().iter().all(|(_, language)| (13..=15).contains(&language.abi_version())));
+}

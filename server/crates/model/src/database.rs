@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -10,12 +10,13 @@ use stagelight_platform::{Language, Stage, Target};
 use stagelight_source::{Environment, Files, Piece, Preprocessed, Preprocessor, SourceFile};
 use stagelight_syntax::Parsed;
 
-use crate::program::Reusable;
+use crate::reuse::{Earlier, Knowledge};
 use crate::unit::files_of;
 use crate::{Program, Settings, Unit};
 
 /// How many differently configured versions of one file stay cached.
 const KEPT_VERSIONS: usize = 4;
+const KEPT_DONORS: usize = 8;
 
 /// A cheap handle, shared by all threads.
 #[derive(Clone)]
@@ -26,7 +27,9 @@ struct Caches {
     preprocessor: Preprocessor,
     trees: DashMap<PathBuf, Trees, FxBuildHasher>,
     /// By the hash of what they were preprocessed for, the newest first.
-    programs: DashMap<PathBuf, Vec<(u64, Reusable)>, FxBuildHasher>,
+    programs: DashMap<PathBuf, Vec<(u64, Knowledge)>, FxBuildHasher>,
+    /// Of the files that were forgotten last, whose headers the next may share.
+    donors: Mutex<Vec<Knowledge>>,
     /// The files that were analysed for the sake of each.
     companions: DashMap<PathBuf, FxHashSet<PathBuf>, FxBuildHasher>,
 }
@@ -65,6 +68,7 @@ impl Database {
             preprocessor: Preprocessor::default(),
             trees: DashMap::default(),
             programs: DashMap::default(),
+            donors: Mutex::default(),
             companions: DashMap::default(),
         }))
     }
@@ -80,12 +84,11 @@ impl Database {
             let (unit, stage) = self.load(file, settings, target);
             let targets = (remaining & unit.same_for) | target;
             remaining -= targets;
-            let key = FxBuildHasher.hash_one((&settings.preprocessor, stage, target));
-            let earlier =
-                self.0.programs.get(file.path()).and_then(|kept| Some(kept.iter().find(|it| it.0 == key)?.1.clone()));
-            let program = Program::new(unit, file, settings, stage, targets, earlier);
-            self.remember(file.path(), key, &program);
-            programs.push(program);
+            let key = FxBuildHasher.hash_one((&settings.preprocessor, settings.targets, stage, target));
+            let earlier = self.earlier(file.path(), key, &unit);
+            let knowledge = Knowledge::new(unit, settings, targets, earlier);
+            self.remember(file.path(), key, knowledge.clone());
+            programs.push(Program::new(knowledge, file, settings, stage, targets));
         }
         Analysis { file: file.clone(), settings: settings.clone(), programs, database: self.clone() }
     }
@@ -100,7 +103,13 @@ impl Database {
     pub fn forget(&self, path: &Path) {
         let companions = self.0.companions.remove(path).unwrap_or_default().1;
         for path in companions.iter().map(PathBuf::as_path).chain([path]) {
-            self.0.programs.remove(path);
+            let forgotten = self.0.programs.remove(path).unwrap_or_default().1.into_iter().map(|(_, it)| it);
+            let mut donors = self.donors();
+            donors.splice(..0, forgotten.filter(|it| it.unit.pieces.len() > 1));
+            // Freeing them takes a while, so it waits until the lock is free.
+            let kept = donors.len().min(KEPT_DONORS);
+            let outdated = donors.split_off(kept);
+            drop((donors, outdated));
             self.0.trees.remove(path);
             self.0.preprocessor.forget(path);
         }
@@ -152,10 +161,23 @@ impl Database {
         parsed
     }
 
-    fn remember(&self, path: &Path, key: u64, program: &Program) {
+    fn earlier(&self, path: &Path, key: u64, unit: &Unit) -> Option<Earlier> {
+        let own = self.0.programs.get(path).and_then(|kept| Some(kept.iter().find(|it| it.0 == key)?.1.clone()));
+        own.map(Earlier::SameFile).or_else(|| {
+            let donors = self.donors();
+            let likest = donors.iter().map(|donor| (donor.unit.shared_start(unit), donor)).max_by_key(|it| it.0);
+            Some(Earlier::OtherFile(likest.filter(|(shared, _)| *shared > 0)?.1.clone()))
+        })
+    }
+
+    fn donors(&self) -> MutexGuard<'_, Vec<Knowledge>> {
+        self.0.donors.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn remember(&self, path: &Path, key: u64, knowledge: Knowledge) {
         let mut kept = self.0.programs.entry(path.to_owned()).or_default();
         kept.retain(|(other, _)| *other != key);
-        kept.insert(0, (key, program.reusable()));
+        kept.insert(0, (key, knowledge));
         kept.truncate(KEPT_VERSIONS);
     }
 }

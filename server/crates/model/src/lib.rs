@@ -23,8 +23,10 @@ mod outline;
 mod overload;
 mod program;
 mod reach;
+mod reuse;
 mod settings;
 mod sieve;
+mod situation;
 #[cfg(test)]
 mod tests;
 mod types;

@@ -171,6 +171,7 @@ impl Program {
     }
 
     fn add_globals(&self, found: &mut Found, from: DeclRef, namespace: &str, name: &str, want: Want) {
+        self.note_question(from, name);
         let first = found.decls.len();
         for (path, decl) in self.outline.globals.get(name).into_iter().flatten() {
             let is_new = || found.decls[..first].iter().all(|it| it.decl != *decl);

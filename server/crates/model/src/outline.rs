@@ -1,6 +1,6 @@
 //! The index of everything declared outside function bodies. It outlives edits inside them.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use dashmap::DashMap;
@@ -10,13 +10,22 @@ use stagelight_platform::{Language, Stage};
 use stagelight_syntax::ast::{AggregateKind, Decl, DeclId, DeclKind, Item};
 
 use crate::builtin_calls::{BuiltinCall, Overload};
-use crate::{Constant, DeclRef, Instance, Type, Unit};
+use crate::{Constant, DeclRef, Instance, Settings, Type, Unit};
 
 pub(crate) type Memo<K, V> = DashMap<K, V, FxBuildHasher>;
 
+/// Equal for two units that differ only inside function bodies.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Fingerprint {
+    /// Of all that inference reads besides the items.
+    pub setting: u64,
+    items: usize,
+    declarations: u64,
+}
+
 #[derive(Default)]
 pub(crate) struct Outline {
-    pub fingerprint: u64,
+    pub fingerprint: Fingerprint,
     /// By name, each with the path of its namespace.
     pub globals: FxHashMap<SmolStr, Vec<(SmolStr, DeclRef)>>,
     pub namespace_paths: FxHashMap<DeclRef, SmolStr>,
@@ -37,17 +46,20 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub fn fingerprint(unit: &Unit, dialect: impl Hash) -> u64 {
-        let mut hasher = FxHasher::default();
-        dialect.hash(&mut hasher);
+    pub fn fingerprint(unit: &Unit, settings: &Settings) -> Fingerprint {
+        let options = &settings.preprocessor;
+        let dialect =
+            (std::ptr::from_ref(unit.catalogue(settings.language)), options.enable_16bit_types, options.hlsl_version);
+        let imports: Vec<_> = unit.modules.iter().map(|module| &module.imported).collect();
+        let mut declarations = FxHasher::default();
         for (item, index) in unit.items.iter().zip(0..) {
-            (unit.placed(index).outline_hash, item.module).hash(&mut hasher);
+            (unit.placed(index).outline_hash, item.module).hash(&mut declarations);
         }
-        unit.modules.iter().for_each(|module| module.imported.hash(&mut hasher));
-        hasher.finish()
+        let setting = FxBuildHasher.hash_one((dialect, imports));
+        Fingerprint { setting, items: unit.items.len(), declarations: declarations.finish() }
     }
 
-    pub fn new(unit: &Unit, language: Language, fingerprint: u64) -> Self {
+    pub fn new(unit: &Unit, language: Language, fingerprint: Fingerprint) -> Self {
         let visible_modules = (0..unit.modules.len() as u32).map(|module| visible_from(unit, module)).collect();
         let mut outline = Self { fingerprint, visible_modules, ..Self::default() };
         for item in 0..unit.items.len() as u32 {

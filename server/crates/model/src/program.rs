@@ -1,15 +1,14 @@
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock, PoisonError};
 
 use enumset::EnumSet;
 use rpds::VectorSync;
-use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
-use stagelight_platform::{Catalogue, Language, LanguageVersion, RowKind, Situation, Stage, Switch, Target};
-use stagelight_source::{ExtensionBehavior, GlslProfile, GlslVersion, Location, Origin, ProblemKind, SourceFile, Span};
+use stagelight_platform::{Catalogue, Language, Stage, Target};
+use stagelight_source::{Location, Origin, ProblemKind, SourceFile, Span};
 use stagelight_syntax::ast::{Decl, DeclId, DeclKind, Item, SyntaxError};
 
 use crate::outline::Outline;
+use crate::reuse::{ItemBodies, Knowledge};
 use crate::{Body, EntryPoint, Instance, Notes, Settings, Unit, Versions, infer};
 
 /// An item keeps no more instances of its generics than this, so that a long editing day does not pile them up.
@@ -56,107 +55,32 @@ pub struct Program {
     pub(crate) outline: Arc<Outline>,
     bodies: VectorSync<ItemBodies>,
     entry_points: OnceLock<Vec<EntryPoint>>,
-    extensions: OnceLock<Option<Vec<&'static str>>>,
-}
-
-#[derive(Default)]
-struct ItemBodies {
-    /// In order of declaration.
-    plain: OnceLock<Vec<Arc<Body>>>,
-    instances: Mutex<FxHashMap<Instance, Arc<Body>>>,
-}
-
-/// What the next analysis of the same file can keep, if no declaration has changed by then.
-#[derive(Clone)]
-pub(crate) struct Reusable {
-    unit: Arc<Unit>,
-    outline: Arc<Outline>,
-    bodies: VectorSync<ItemBodies>,
-    versions: Versions,
-    notes: Arc<Notes>,
-    circumstances: Circumstances,
-}
-
-/// What notes depend on, besides the items.
-#[derive(Clone, PartialEq)]
-struct Circumstances {
-    settings: Arc<Settings>,
-    targets: EnumSet<Target>,
-    is_complete: bool,
-    version: Option<GlslVersion>,
-    extensions: Vec<(SmolStr, ExtensionBehavior)>,
-}
-
-impl Reusable {
-    /// `unit` has the same outline, and so as many items.
-    fn unchanged_in(&self, unit: &Unit) -> (VectorSync<ItemBodies>, Versions) {
-        let has_changed = |&item: &u32| !Arc::ptr_eq(&self.unit.placed(item).item, &unit.placed(item).item);
-        let changed: Vec<_> = (0..unit.items.len() as u32).filter(has_changed).collect();
-        let mut bodies = self.bodies.clone();
-        for &item in &changed {
-            bodies.set_mut(item as usize, ItemBodies::default());
-        }
-        (bodies, self.versions.renewed(&changed))
-    }
-}
-
-impl Circumstances {
-    fn of(unit: &Unit, settings: &Arc<Settings>, targets: EnumSet<Target>) -> Self {
-        Self {
-            settings: settings.clone(),
-            targets,
-            is_complete: unit.is_complete,
-            version: unit.root.version.as_ref().map(|(version, _)| *version),
-            extensions: unit.root.extensions.iter().map(|it| (it.name.clone(), it.behavior)).collect(),
-        }
-    }
+    pub(crate) extensions: OnceLock<Option<Vec<&'static str>>>,
 }
 
 impl Program {
     pub(crate) fn new(
-        unit: Unit,
+        knowledge: Knowledge,
         file: &Arc<SourceFile>,
         settings: &Arc<Settings>,
         stage: Option<Stage>,
         targets: EnumSet<Target>,
-        earlier: Option<Reusable>,
     ) -> Self {
-        let language = settings.language;
-        let speaks_glsl = language == Language::Slang && (unit.imports_glsl() || unit.root.version.is_some());
-        let fingerprint = Outline::fingerprint(&unit, (language, speaks_glsl));
-        let earlier =
-            earlier.filter(|it| it.outline.fingerprint == fingerprint && it.unit.items.len() == unit.items.len());
-        let count = unit.items.len() as u32;
-        let (bodies, versions) = earlier.as_ref().map_or_else(
-            || ((0..count).map(|_| ItemBodies::default()).collect(), Versions::new(count)),
-            |earlier| earlier.unchanged_in(&unit),
-        );
-        let notes = earlier.as_ref().filter(|it| it.circumstances == Circumstances::of(&unit, settings, targets));
+        let Knowledge { unit, outline, bodies, versions, notes, .. } = knowledge;
         Self {
-            language,
+            language: settings.language,
             targets,
             stage,
             file: file.clone(),
             settings: settings.clone(),
-            catalogue: if speaks_glsl { Catalogue::slang_with_glsl() } else { Catalogue::of(language) },
-            bodies,
+            catalogue: unit.catalogue(settings.language),
+            unit,
+            notes,
             versions,
-            notes: notes.map(|it| it.notes.clone()).unwrap_or_default(),
-            outline: earlier.map_or_else(|| Arc::new(Outline::new(&unit, language, fingerprint)), |it| it.outline),
-            unit: Arc::new(unit),
+            outline,
+            bodies,
             entry_points: OnceLock::new(),
             extensions: OnceLock::new(),
-        }
-    }
-
-    pub(crate) fn reusable(&self) -> Reusable {
-        Reusable {
-            unit: self.unit.clone(),
-            outline: self.outline.clone(),
-            bodies: self.bodies.clone(),
-            versions: self.versions.clone(),
-            notes: self.notes.clone(),
-            circumstances: Circumstances::of(&self.unit, &self.settings, self.targets),
         }
     }
 
@@ -225,6 +149,9 @@ impl Program {
     /// The bodies of one item's declarations, with no generic bound.
     pub fn bodies_of(&self, item: u32) -> &[Arc<Body>] {
         self.bodies[item as usize].plain.get_or_init(|| {
+            // A call of a prototype goes to its definition, wherever that is.
+            let is_prototype = |&at: &DeclRef| self.decl(at).as_function().is_some_and(|it| it.body.is_none());
+            self.decls_of(item).filter(is_prototype).for_each(|at| self.note_question(at, self.name(at)));
             let owners = self.decls_of(item).filter(|&it| self.owns_body(it));
             owners.map(|owner| Arc::new(infer::body(self, owner.into()))).collect()
         })
@@ -263,6 +190,11 @@ impl Program {
         Some(instances.entry(instance.clone()).or_insert_with(|| Arc::new(infer::body(self, instance.clone()))).clone())
     }
 
+    /// Records that what `from` means rests on the global declarations of that name.
+    pub(crate) fn note_question(&self, from: DeclRef, name: &str) {
+        self.bodies[from.item as usize].note_question(name);
+    }
+
     fn owns_body(&self, at: DeclRef) -> bool {
         let decl = self.decl(at);
         let is_parameter =
@@ -293,47 +225,5 @@ impl Program {
 
     pub fn entry_points(&self) -> &[EntryPoint] {
         self.entry_points.get_or_init(|| crate::entry::find(self))
-    }
-
-    /// The `#version` in force, where it is known.
-    pub fn glsl_version(&self) -> Option<GlslVersion> {
-        let written = self.unit.root.version.as_ref().map(|(version, _)| *version);
-        written.or(self.settings.preprocessor.default_version).filter(|_| self.language == Language::Glsl)
-    }
-
-    /// The surroundings against which a built-in's requirement is held.
-    pub fn situation(&self, target: Target, stage: Option<Stage>) -> Situation<'_> {
-        let (options, version) = (&self.settings.preprocessor, self.glsl_version());
-        let switches = [
-            (Switch::SixteenBitTypes, options.enable_16bit_types || self.language != Language::Hlsl),
-            (Switch::Hlsl2021, options.hlsl_version.is_none_or(|year| year >= 2021)),
-            (Switch::CompatibilityProfile, version.is_none_or(|it| it.profile == GlslProfile::Compatibility)),
-        ];
-        Situation {
-            target,
-            stage,
-            glsl_version: version.map(|it| LanguageVersion { number: it.number, is_es: it.profile == GlslProfile::Es }),
-            switches: switches.into_iter().filter(|(_, is_on)| *is_on).map(|(switch, _)| switch).collect(),
-            extensions: self.extensions.get_or_init(|| self.enabled_extensions()).as_deref(),
-        }
-    }
-
-    /// Unknown where text is missing, or with no `#version`, where the application writes the file's first lines.
-    fn enabled_extensions(&self) -> Option<Vec<&'static str>> {
-        self.glsl_version().filter(|_| self.unit.is_complete)?;
-        let directives = self.unit.root.extensions.iter().filter(|it| it.behavior != ExtensionBehavior::Disable);
-        if directives.clone().any(|directive| directive.name == "all") {
-            return None;
-        }
-        let row = |name: &str| self.catalogue.find(RowKind::Extension, name);
-        let mut pending: Vec<_> = directives.filter_map(|directive| row(&directive.name)).collect();
-        let mut enabled = Vec::new();
-        while let Some(extension) = pending.pop() {
-            if !enabled.contains(&extension.path) {
-                enabled.push(extension.path);
-                pending.extend(extension.conditions.words("implies").filter_map(row));
-            }
-        }
-        Some(enabled)
     }
 }

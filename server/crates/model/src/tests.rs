@@ -225,6 +225,30 @@ fn an_edit_in_one_body_keeps_the_others() {
     assert!(fixture.analyze().program().bodies_of(1)[0].calls.iter().all(|call| call.kind != CallKind::Direct));
 }
 
+/// Which of the header's three functions keep their bodies when the file changes from `before` to `after`.
+fn kept_of_header(before: &str, after: &str, path: &str) -> Vec<bool> {
+    let header = "float f() { return 1; }\nfloat g() { return later(); }\nfloat h() { return g(); }\n";
+    let fixture = Fixture::new(&format!("//- a.hlsl\n#include \"h.hlsli\"\n{before}\n//- h.hlsli\n{header}"));
+    let first = fixture.analyze();
+    let bodies: Vec<_> = first.program().bodies().collect();
+    let file = fixture.disk.insert(path, format!("#include \"h.hlsli\"\n{after}"));
+    if path != "/a.hlsl" {
+        fixture.database.forget(first.file.path());
+    }
+    let second = fixture.database.analyze(&file, &first.settings);
+    second.program().bodies().zip(bodies).take(3).map(|(new, old)| Arc::ptr_eq(new, old)).collect()
+}
+
+#[test]
+fn a_new_declaration_keeps_the_bodies_that_cannot_mean_it() {
+    for path in ["/a.hlsl", "/other.hlsl"] {
+        assert_eq!(kept_of_header("int a;", "int b; void main() {}", path), [true, true, true]);
+        assert_eq!(kept_of_header("int a;", "int later() { return 1; }", path), [true, false, false]);
+        assert_eq!(kept_of_header("int later() { return 1; }", "", path), [true, false, false]);
+        assert_eq!(kept_of_header("", "namespace n {} using namespace n;", path), [false, false, false]);
+    }
+}
+
 #[test]
 fn diamonds_and_endless_generics_end() {
     let levels: String =

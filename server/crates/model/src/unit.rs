@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use enumset::EnumSet;
-use stagelight_platform::{Language, Target};
+use stagelight_platform::{Catalogue, Language, Target};
 use stagelight_source::{Environment, Piece, Preprocessed, ReadError, Resolved, SourceFile, resolve_path};
 use stagelight_syntax::ast::{Decl, DeclKind, ModuleKind};
 use stagelight_syntax::{Parsed, PlacedItem};
@@ -98,6 +98,23 @@ impl Unit {
     pub(crate) fn placed(&self, item: u32) -> &PlacedItem {
         let UnitItem { piece, index, .. } = self.items[item as usize];
         &self.trees[piece as usize].items[index as usize]
+    }
+
+    /// Whether both have the very same item at that index.
+    pub(crate) fn shares(&self, other: &Self, item: u32) -> bool {
+        Arc::ptr_eq(&self.placed(item).item, &other.placed(item).item)
+            && self.items[item as usize].module == other.items[item as usize].module
+    }
+
+    /// How many items lie in the pieces that both begin with.
+    pub(crate) fn shared_start(&self, other: &Self) -> usize {
+        let shared = self.trees.iter().zip(&other.trees).take_while(|(own, other)| Arc::ptr_eq(own, other));
+        shared.map(|(tree, _)| tree.items.len()).sum()
+    }
+
+    pub(crate) fn catalogue(&self, language: Language) -> &'static Catalogue {
+        let speaks_glsl = language == Language::Slang && (self.imports_glsl() || self.root.version.is_some());
+        if speaks_glsl { Catalogue::slang_with_glsl() } else { Catalogue::of(language) }
     }
 
     pub fn imports_glsl(&self) -> bool {

@@ -2,12 +2,16 @@
 
 use stagelight_model::fixture::Fixture;
 
-/// Each `@` is a place for one statement.
+/// Each `@` is a place for one statement, and each `%` for a declaration.
 const FUNCTIONS: &str = "
+    %
+    void announced();
+    Made made() { Made it; return it; }
     void leaf(bool on) { @ if (on) { @ } }
     void left(bool on) { @ @ }
     void right(bool on) { @ @ }
-    void upper(bool on) { @ left(on); @ }";
+    void upper(bool on) { @ left(on); @ }
+    %";
 
 const CALLS: &[&str] = &[
     "",
@@ -21,20 +25,36 @@ const CALLS: &[&str] = &[
     "int unused = ;",
     "misspelt();",
     "discard;",
+    "if (chosen) leaf(1);",
+    "announced();",
+    "made().glow;",
+];
+
+/// For the places marked `%`, which stand outside functions.
+const DECLARATIONS: &[&str] = &[
+    "",
+    "void misspelt() { discard; }",
+    "void leaf(int on) { discard; }",
+    "const bool chosen = false;",
+    "void announced() { discard; }",
+    "struct Made { float glow; };",
+    "struct Made { float shine; };",
 ];
 
 #[track_caller]
 fn assert_edits_match_fresh_starts(header: &str, template: &str, own_statements: &[&str]) {
     let (statements, mut random) = ([CALLS, own_statements].concat(), fastrand::Rng::with_seed(1));
     let template = template.replace("FUNCTIONS", FUNCTIONS);
-    let mut chosen = vec![""; template.matches('@').count()];
-    let text = |chosen: &[&str]| chosen.iter().fold(template.clone(), |text, it| text.replacen('@', it, 1));
+    let places: Vec<_> = template.matches(['@', '%']).collect();
+    let mut chosen = vec![""; places.len()];
+    let text = |chosen: &[&str]| chosen.iter().fold(template.clone(), |text, it| text.replacen(['@', '%'], it, 1));
     let edited = Fixture::new(&format!("//- {header}\n"));
     let mut codes = std::collections::BTreeSet::new();
     for _ in 0..200 {
         for _ in 0..random.usize(1..3) {
             let place = random.usize(..chosen.len());
-            chosen[place] = if random.bool() { "" } else { statements[random.usize(..statements.len())] };
+            let choices = if places[place] == "%" { DECLARATIONS } else { &statements };
+            chosen[place] = if random.bool() { "" } else { choices[random.usize(..choices.len())] };
         }
         let text = text(&chosen);
         edited.disk.insert(edited.files[0].path(), text.clone());

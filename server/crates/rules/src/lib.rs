@@ -58,7 +58,7 @@ pub fn rule(code: &str) -> Option<&'static Rule> {
 
 /// The findings in a file and in what it includes or imports, in order of place.
 pub fn check(analysis: &Analysis) -> Vec<Diagnostic> {
-    let mut diagnostics = merge::merge(findings(analysis), &analysis.settings);
+    let mut diagnostics = merge::merge(findings(analysis, rules::ALL), &analysis.settings);
     diagnostics.retain_mut(|diagnostic| {
         let configured =
             analysis.settings.severities.get(diagnostic.code).copied().unwrap_or(Some(diagnostic.severity));
@@ -78,11 +78,11 @@ pub fn actions(analysis: &Analysis, at: &Location) -> Vec<Fix> {
     fixes::ACTIONS.iter().flat_map(|offer| offer(analysis.program(), at)).collect()
 }
 
-fn findings(analysis: &Analysis) -> Vec<Finding> {
+fn findings(analysis: &Analysis, rules: &[&Rule]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for program in &analysis.programs {
         let mut context = Context::new(analysis, program);
-        for rule in rules() {
+        for rule in rules {
             let run = || rule.checks.iter().for_each(|check| check(&mut context));
             if let Err(panic) = catch_unwind(AssertUnwindSafe(run)) {
                 rules::internal::report_panic(&mut context, rule, &*panic);

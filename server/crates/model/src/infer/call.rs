@@ -9,6 +9,7 @@ use super::Inference;
 use super::name::Named;
 use crate::conversion::Argument;
 use crate::overload::{Callee, Choice};
+use crate::reuse::IMPLEMENTERS;
 use crate::{Access, CallKind, Found, Instance, ProblemKind, Symbol, Type, Want};
 
 /// Where a call is written, and what it passes.
@@ -165,6 +166,7 @@ impl Inference<'_> {
         let is_interface = |&owner: &_| program.is_interface(&program.type_of(&Instance::from(owner)));
         let Some(interface) = program.parent(requirement.decl).filter(is_interface) else { return };
         let is_existential = named.base.is_some_and(|base| program.is_interface(self.body.type_of(base)));
+        program.note_question(self.scope.decl, IMPLEMENTERS);
         let only_implementer = || <[Type; 1]>::try_from(program.implementers(interface)).ok().map(|[ty]| ty);
         let known = named.base.and_then(|base| self.concrete_type(base));
         let Some(concrete) = known.or_else(|| is_existential.then(only_implementer)?) else { return };

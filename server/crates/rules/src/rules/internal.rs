@@ -24,3 +24,19 @@ pub(crate) fn report_panic(context: &mut Context, failed: &Rule, panic: &(dyn An
         format!("the check for `{}` failed: {}", failed.code, cause.unwrap_or("no reason given")),
     );
 }
+
+#[cfg(test)]
+mod tests {
+    use stagelight_model::fixture::Fixture;
+
+    use crate::Rule;
+    use crate::rules::syntax;
+
+    #[test]
+    fn a_panic_in_one_rule_leaves_the_others_their_findings() {
+        let broken = Rule { code: "broken", checks: &[|_| panic!("on purpose")], ..super::RULE };
+        let found = crate::findings(&Fixture::new("//- a.hlsl\nint a = ;").analyze(), &[&broken, &syntax::RULE]);
+        assert_eq!(found.iter().map(|it| it.diagnostic.code).collect::<Vec<_>>(), ["internal", "syntax"]);
+        assert_eq!(found[0].diagnostic.message, "the check for `broken` failed: on purpose");
+    }
+}

@@ -92,7 +92,10 @@ fn calls<'a>(program: &Program, body: &'a Body) -> impl Iterator<Item = &'a Call
             !body.type_of(argument).is_open() && *body.type_of(argument) == program.type_of(&parameter.into())
         })
     };
-    let direct = body.calls.iter().filter(|call| call.kind == CallKind::Direct);
+    // An attribute may name a function too, such as its derivative.
+    let statements = program.decl(body.owner.decl).as_function().and_then(|function| function.body);
+    let span = statements.map(|it| program.item(body.item())[it].span).unwrap_or_default();
+    let direct = body.calls.iter().filter(move |call| call.kind == CallKind::Direct && span.contains(call.span));
     direct.filter(move |call| is_fixed(body.owner.decl) && is_fixed(call.callee.decl) && fits_exactly(call))
 }
 
@@ -194,6 +197,16 @@ mod tests {
             template <int N> int g() {{ return g<N - 1>(); }}
             template <> int g<0>() {{ return 0; }}
             {MAIN} {{ f(float2(i, i)); g<2>(); }}"
+        ));
+    }
+
+    #[test]
+    fn a_derivative_may_call_its_function() {
+        check(&format!(
+            "//- a.slang
+            [ForwardDerivative(slope)] float f(float x) {{ return x; }}
+            DifferentialPair<float> slope(DifferentialPair<float> x) {{ float y = 1; return diffPair(f(y)); }}
+            {MAIN} {{ f(1); }}"
         ));
     }
 
