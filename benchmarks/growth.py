@@ -25,9 +25,25 @@ float4 main(float2 uv : TEXCOORD0) : SV_Target
     return float4(shade0(uv, float3(0, 1, 0)), 1);
 }
 """
+GLSL_PRELUDE = """\
+#version 450
+struct Light { vec3 direction; vec3 color; };
+layout(binding = 0) buffer Lights { Light lights[]; };
+layout(binding = 1) uniform sampler2D albedo;
+layout(location = 0) in vec2 place;
+layout(location = 0) out vec4 result;
+"""
+GLSL_ENTRY = """\
+void main()
+{
+    result = vec4(shade0(place, vec3(0, 1, 0)), 1);
+}
+"""
+GLSL_SPELLINGS = {"float2": "vec2", "float3": "vec3", "lerp": "mix", "saturate": "abs", "albedo.Sample(wrap,": "texture(albedo,"}
+LANGUAGES = {".slang": "slang", ".hlsl": "hlsl", ".frag": "glsl"}
 
 
-def shader(functions: int, header: str = HEADER) -> str:
+def shader(functions: int, header: str = HEADER, entry: str = ENTRY) -> str:
     """Functions that call each other as a tree, so that the entry point reaches them all."""
     def function(index: int) -> str:
         children = [f"shade{child}(uv * 2, normal)" for child in (2 * index + 1, 2 * index + 2) if child < functions]
@@ -43,7 +59,14 @@ float3 shade{index}(float2 uv, float3 normal)
 }}
 
 """
-    return header + "".join(map(function, reversed(range(functions)))) + ENTRY
+    return header + "".join(map(function, reversed(range(functions)))) + entry
+
+
+def glsl_shader(functions: int) -> str:
+    text = shader(functions, GLSL_PRELUDE, GLSL_ENTRY)
+    for spelling, in_glsl in GLSL_SPELLINGS.items():
+        text = text.replace(spelling, in_glsl)
+    return text
 
 
 class Editor:
@@ -52,6 +75,7 @@ class Editor:
     def __init__(self, program: str, path: pathlib.Path) -> None:
         self.process = subprocess.Popen([program, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.uri, self.text, self.version, self.typed = path.as_uri(), path.read_text(), 1, ""
+        self.language = LANGUAGES[path.suffix]
         self.line = self.text.count("\n", 0, self.text.index("    return", len(self.text) // 2))
         self.send(id=1, method="initialize", params={"processId": None, "rootUri": path.parent.as_uri(), "capabilities": {}})
         self.wait(lambda message: message.get("id") == 1)
@@ -76,18 +100,28 @@ class Editor:
         assert len(published["params"]["diagnostics"]) == count, published
 
     def open(self) -> None:
-        self.send(method="textDocument/didOpen", params={"textDocument": {"uri": self.uri, "languageId": "slang", "version": 1, "text": self.text}})
+        self.send(method="textDocument/didOpen", params={"textDocument": {"uri": self.uri, "languageId": self.language, "version": 1, "text": self.text}})
         self.expect_findings(0)
 
-    def edit(self) -> None:
-        """Types a new statement in the middle of the file; every other one has a syntax error."""
+    def retype(self, text: str, findings: int) -> None:
         self.version += 1
-        is_broken = self.version % 2
-        text = f"int typed{self.version} = {'' if is_broken else self.version};"
         span = {"start": {"line": self.line, "character": 0}, "end": {"line": self.line, "character": len(self.typed)}}
         self.typed = text
         self.send(method="textDocument/didChange", params={"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [{"range": span, "text": text}]})
-        self.expect_findings(is_broken)
+        self.expect_findings(findings)
+
+    def edit(self) -> None:
+        """Types a new statement in the middle of the file; every other one has a syntax error."""
+        is_broken = self.version % 2 == 0
+        self.retype(f"int typed{self.version} = {'' if is_broken else self.version};", int(is_broken))
+
+    def redirect(self) -> None:
+        """Cuts a function's callees off from the entry point, or brings them back."""
+        self.retype("return normal;" if self.version % 2 else "", 0)
+
+    def declare(self) -> None:
+        """Renames a global that follows the functions."""
+        self.retype(f"const int typed{self.version} = 1;", 0)
 
     def megabytes(self) -> float:
         return int(re.findall(r"VmRSS:\s*(\d+)", pathlib.Path(f"/proc/{self.process.pid}/status").read_text())[0]) / 1024
@@ -107,24 +141,30 @@ def report(what: str, unit: str, small: float, large: float) -> None:
     print(f"{what:58} {small:9.2f} -> {large:9.2f} {unit:2}  x{large / small:.2f}", flush=True)
 
 
-def write_shader(folder: pathlib.Path, lines: int) -> pathlib.Path:
-    path = folder / "shader.slang"
-    path.write_text(shader(lines // LINES_PER_FUNCTION))
+def write_shader(folder: pathlib.Path, lines: int, suffix: str = ".slang") -> pathlib.Path:
+    path = (folder / "shader").with_suffix(suffix)
+    path.write_text((glsl_shader if suffix == ".frag" else shader)(lines // LINES_PER_FUNCTION))
     return path
 
 
 def file_size(program: str, folder: pathlib.Path) -> None:
-    def measure(lines: int) -> tuple[float, float]:
-        opens, edits = [], []
-        for _ in range(7):
-            editor = Editor(program, write_shader(folder, lines))
-            opens.append(milliseconds(editor.open))
-            edits += [milliseconds(editor.edit) for _ in range(100)]
-            editor.close()
-        return statistics.median(opens), statistics.median(edits)
+    def measure(lines: int, suffix: str) -> list[float]:
+        editor = Editor(program, write_shader(folder, lines, suffix))
+        times = [milliseconds(editor.open), statistics.median(milliseconds(editor.edit) for _ in range(100))]
+        editor.retype("", 0)
+        editor.line = editor.text.count("\n", 0, editor.text.index("    return", editor.text.index(" shade50(")))
+        times.append(statistics.median(milliseconds(editor.redirect) for _ in range(10)))
+        editor.retype("", 0)
+        editor.line = editor.text.count("\n")
+        times.append(statistics.median(milliseconds(editor.declare) for _ in range(10)))
+        editor.close()
+        return times
 
-    for what, small, large in zip(("open", "edit"), measure(2_000), measure(20_000)):
-        report(f"{what}, 2,000 -> 20,000 lines", "ms", small, large)
+    for suffix, language in LANGUAGES.items():
+        rounds = [[measure(lines, suffix) for lines in (2_000, 20_000)] for _ in range(7)]
+        for index, what in enumerate(("open", "edit in a function", "edit of the call graph", "edit of a global")):
+            small, large = (statistics.median(each[size][index] for each in rounds) for size in (0, 1))
+            report(f"{language}: {what}, 2,000 -> 20,000 lines", "ms", small, large)
 
 
 def write_project(folder: pathlib.Path, files: int) -> None:
