@@ -4,6 +4,7 @@ mod availability;
 mod conformance;
 pub(crate) mod declared;
 mod inference;
+mod members;
 mod pointers;
 mod sets;
 
@@ -58,8 +59,9 @@ fn check_after(context: &mut Context, last: LastCheck) -> LastCheck {
 
 fn check_body<'a>(context: &mut Context, inference: &mut Inference<'a>, body: &'a Body, refused: &[DeclRef]) {
     let owner = body.owner.decl;
+    members::check(context, inference, owner);
     if context.program.decl(owner).as_function().is_none() {
-        return conformance::check_interface(context, inference, owner);
+        return conformance::check_base(context, inference, owner);
     }
     missing_capability::check_function(context, inference, body);
     if !refused.contains(&owner) {

@@ -1,4 +1,4 @@
-//! Callers see only an interface's declaration, so what stands behind it may need no more.
+//! Callers see only the declaration of an interface or base, so what stands behind it may need no more.
 
 use stagelight_model::{DeclRef, Type, Want};
 use stagelight_platform::Capabilities;
@@ -8,15 +8,17 @@ use super::Inference;
 use crate::finding::Context;
 use crate::rules::missing_capability::{self, describe, point_at_attributes};
 
-pub(super) fn check_interface(context: &mut Context, inference: &mut Inference, interface: DeclRef) {
+pub(super) fn check_base(context: &mut Context, inference: &mut Inference, base: DeclRef) {
     let program = inference.program;
-    let aggregate = program.decl(interface).as_aggregate().filter(|it| it.kind == AggregateKind::Interface);
-    let members = aggregate.iter().flat_map(|it| &it.members).map(|&member| interface.beside(member));
+    let aggregate = program.decl(base).as_aggregate();
+    let aggregate = aggregate.filter(|it| matches!(it.kind, AggregateKind::Interface | AggregateKind::Struct));
+    let interface = aggregate.filter(|it| it.kind == AggregateKind::Interface);
+    let members = interface.iter().flat_map(|it| &it.members).map(|&member| base.beside(member));
     let methods = members.filter(|&member| program.decl(member).as_function().is_some());
-    for promise in methods.chain(aggregate.map(|_| interface)) {
+    for promise in methods.chain(aggregate.map(|_| base)) {
         let Some(promised) = inference.declarations.of(promise) else { continue };
-        for ty in program.implementers(interface) {
-            let keeper = if promise == interface { ty.declaration() } else { implementation(inference, &ty, promise) };
+        for ty in program.implementers(base) {
+            let keeper = if promise == base { ty.declaration() } else { implementation(inference, &ty, promise) };
             if let Some(keeper) = keeper {
                 compare(context, inference, keeper, promise, &promised);
             }
@@ -70,6 +72,8 @@ mod tests {
             "//- a.slang
             [require(hlsl_spirv)] interface I {}
             struct Plain : I {}
+            [require(spirv)] struct Base {}
+            [require(spirv, subgroup_vote)] struct Derived : Base {} //~ error[missing-capability] `Base` does not declare
             [require(hlsl)] struct S : I {} //~ error[missing-capability] `I` is declared for `spirv`",
         );
     }

@@ -70,14 +70,6 @@ impl Macro {
         Some(Arc::new(Self { is_predefined: true, ..parsed }))
     }
 
-    /// The names in the body that are not parameters, with their places.
-    pub fn names_in_body(&self) -> impl Iterator<Item = (&str, Location)> {
-        let names = self.tokens.iter().filter(|it| it.token.kind == Kind::Name && it.parameter.is_none());
-        names.map(|BodyToken { token, .. }| {
-            (token.text.as_str(), Location::new(&self.location.file, token.site.shifted(self.location.span.start)))
-        })
-    }
-
     /// The same definition at the same line and column, though perhaps of another version of its file.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         let (here, there) = (&self.location, &other.location);
