@@ -1,5 +1,6 @@
 //! What an entry point's generated code holds: the call graph, less what constants and target switches cut off.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use enumset::EnumSet;
@@ -118,7 +119,8 @@ impl Reach {
     pub fn new(program: &Program, roots: impl IntoIterator<Item = DeclRef>, stage: Option<Stage>) -> Self {
         let bodies = roots.into_iter().filter_map(|root| program.body(root));
         let mut visits: Vec<_> = bodies.map(|body| Visit::root(program, stage, body)).collect();
-        let mut shape = Shape::default();
+        let by_callee = visits.iter().enumerate().map(|(index, root)| (root.callee, vec![index])).collect();
+        let mut shape = Shape { by_callee, ..Shape::default() };
         while let Some(caller) = visits.get(shape.items.len()) {
             let index = shape.items.len();
             shape.items.push(caller.body.item());
@@ -157,14 +159,21 @@ impl Reach {
         Some(Self { visits, stage: self.stage, versions: program.versions.clone(), shape: shape.clone() })
     }
 
-    /// The visits that pass a test, with their indices. The rules of [`Program::items_where`] hold for the test.
-    pub fn visits_where<T: Fn(&Program, Option<Stage>, &Visit) -> bool + 'static>(
+    /// The visits that pass a sieve's test, with their indices. What the test would capture goes in `given`.
+    pub fn visits_where<K: Clone + Eq + Hash + Send + 'static, T: Fn(&Program, &K, &Visit) -> bool + 'static>(
         &self,
         program: &Program,
+        given: K,
         test: T,
-    ) -> impl Iterator<Item = (usize, &Visit)> + use<'_, T> {
-        let passes = |index: u32| test(program, self.stage, &self.visits[index as usize]);
-        let indices = sift::<T>(&self.shape.notes, &self.versions, |items| self.shape.visits_in(&items), passes);
+    ) -> impl Iterator<Item = (usize, &Visit)> + use<'_, K, T> {
+        let passes = |index: u32| test(program, &given, &self.visits[index as usize]);
+        let indices = sift::<T, K>(
+            &self.shape.notes,
+            given.clone(),
+            &self.versions,
+            |items| self.shape.visits_in(&items),
+            passes,
+        );
         indices.into_iter().map(|index| (index as usize, &self.visits[index as usize]))
     }
 
@@ -173,7 +182,7 @@ impl Reach {
         program: &Program,
         test: impl Fn(&Use) -> bool + Copy + 'static,
     ) -> impl Iterator<Item = Reached<'_>> {
-        let visits = self.visits_where(program, move |_, _, visit| visit.body.uses.iter().any(test));
+        let visits = self.visits_where(program, (), move |_, _, visit| visit.body.uses.iter().any(test));
         visits.flat_map(Reached::all_in).filter(move |reached| test(reached.used))
     }
 
@@ -184,8 +193,7 @@ impl Reach {
     }
 
     pub fn visits_of(&self, decl: DeclRef) -> impl Iterator<Item = (usize, &Visit)> {
-        let indices = self.shape.visits_in(&[decl.item]).into_iter().map(|index| index as usize);
-        indices.map(|index| (index, &self.visits[index])).filter(move |(_, visit)| visit.body.owner.decl == decl)
+        self.shape.visits_of(decl).map(|index| (index, &self.visits[index]))
     }
 
     pub fn contains(&self, decl: DeclRef) -> bool {

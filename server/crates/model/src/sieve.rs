@@ -4,34 +4,36 @@
 //! stands outside function bodies, but no other function's body. Its type is the key of its answers, which is why it
 //! can capture nothing.
 
+use std::hash::Hash;
 use std::marker::PhantomData;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::notes::{Notes, Versions};
 use crate::{Body, DeclRef, Program, Use};
 
-/// The indices that passed the test `T`, in ascending order.
-struct Sifted<T> {
+#[derive(Default)]
+struct Sifted {
     versions: Versions,
+    /// In ascending order.
     passing: Vec<u32>,
-    test: PhantomData<fn() -> T>,
 }
 
-impl<T> Default for Sifted<T> {
-    fn default() -> Self {
-        Self { versions: Versions::default(), passing: Vec::new(), test: PhantomData }
-    }
-}
+/// The answers of the test `T`, by what else it was given.
+type Answers<T, K> = FxHashMap<(K, PhantomData<fn() -> T>), Sifted>;
 
 /// `indices_in` gives, in ascending order, the indices that lie in some changed items.
-pub(crate) fn sift<T: 'static>(
+pub(crate) fn sift<T: 'static, K: Eq + Hash + Send + 'static>(
     notes: &Notes,
+    key: K,
     versions: &Versions,
     indices_in: impl FnOnce(Vec<u32>) -> Vec<u32>,
     test: impl Fn(u32) -> bool,
 ) -> Vec<u32> {
     const { assert!(size_of::<T>() == 0, "a sieve's test can capture nothing") };
-    notes.update(|sifted: &mut Sifted<T>| {
+    notes.update(|answers: &mut Answers<T, K>| {
+        let sifted = answers.entry((key, PhantomData)).or_default();
         let changed = indices_in(versions.changed_since(&sifted.versions));
         sifted.passing.retain(|index| changed.binary_search(index).is_err());
         sifted.passing.extend(changed.into_iter().filter(|&index| test(index)));
@@ -43,7 +45,7 @@ pub(crate) fn sift<T: 'static>(
 
 impl Program {
     pub fn items_where<T: Fn(&Self, u32) -> bool + 'static>(&self, test: T) -> Vec<u32> {
-        sift::<T>(&self.notes, &self.versions, |items| items, |item| test(self, item))
+        sift::<T, ()>(&self.notes, (), &self.versions, |items| items, |item| test(self, item))
     }
 
     /// Locals are among them.

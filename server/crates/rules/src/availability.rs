@@ -50,8 +50,9 @@ pub(crate) fn check(context: &mut Context) {
     }
     for entry in program.entry_points() {
         let situation = situation_in(program, Some(entry.stage));
-        let visits =
-            entry.reach(program).visits_where(program, |program, stage, it| may_fail(program, stage, &it.body));
+        let visits = entry
+            .reach(program)
+            .visits_where(program, entry.stage, |program, &stage, it| may_fail(program, Some(stage), &it.body));
         for reached in visits.flat_map(Reached::all_in) {
             let (body, used) = (&*reached.visit.body, reached.used);
             let mut open = reached.targets;

@@ -1,6 +1,7 @@
 //! What is carried from one edit to the next never changes a finding.
 
 use stagelight_model::fixture::Fixture;
+use stagelight_platform::Device;
 
 /// Each `@` is a place for one statement, and each `%` for a declaration.
 const FUNCTIONS: &str = "
@@ -27,6 +28,7 @@ const CALLS: &[&str] = &[
     "discard;",
     "if (chosen) leaf(1);",
     "announced();",
+    "{ double wide = 1; wide *= wide; }",
     "made().glow;",
 ];
 
@@ -48,7 +50,12 @@ fn assert_edits_match_fresh_starts(header: &str, template: &str, own_statements:
     let places: Vec<_> = template.matches(['@', '%']).collect();
     let mut chosen = vec![""; places.len()];
     let text = |chosen: &[&str]| chosen.iter().fold(template.clone(), |text, it| text.replacen(['@', '%'], it, 1));
-    let edited = Fixture::new(&format!("//- {header}\n"));
+    let fixture = |text: &str| {
+        let mut fixture = Fixture::new(&format!("//- {header}\n{text}"));
+        fixture.settings.device = Device::default().lacking("shaderFloat64").unwrap();
+        fixture
+    };
+    let edited = fixture("");
     let mut codes = std::collections::BTreeSet::new();
     for _ in 0..200 {
         for _ in 0..random.usize(1..3) {
@@ -58,11 +65,14 @@ fn assert_edits_match_fresh_starts(header: &str, template: &str, own_statements:
         }
         let text = text(&chosen);
         edited.disk.insert(edited.files[0].path(), text.clone());
-        let fresh = crate::check(&Fixture::new(&format!("//- {header}\n{text}")).analyze());
+        let fresh = crate::check(&fixture(&text).analyze());
         assert_eq!(crate::check(&edited.analyze()), fresh, "in:\n{text}");
         codes.extend(fresh.iter().map(|it| it.code));
     }
-    assert!(codes.contains("unavailable-in-stage") && !codes.contains("internal"), "{codes:?}");
+    assert!(
+        codes.contains("unavailable-in-stage") && codes.contains("device-feature") && !codes.contains("internal"),
+        "{codes:?}"
+    );
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub(crate) fn uses_any(body: &Body, roles: &[&str]) -> bool {
 
 /// `roles` are among [`RAY_CALLS`].
 pub(crate) fn reaches_any(program: &Program, entry: &EntryPoint, roles: &[&str]) -> bool {
-    let mut callers = entry.reach(program).visits_where(program, |_, _, visit| uses_any(&visit.body, RAY_CALLS));
+    let mut callers = entry.reach(program).visits_where(program, (), |_, _, visit| uses_any(&visit.body, RAY_CALLS));
     callers.any(|(_, visit)| uses_any(&visit.body, roles))
 }
 

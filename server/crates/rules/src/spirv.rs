@@ -10,7 +10,7 @@ mod types;
 mod uses;
 
 use rustc_hash::FxHashSet;
-use stagelight_model::{EntryPoint, Program, Site, Type};
+use stagelight_model::{DeclRef, EntryPoint, Program, Site, Type, Visit};
 use stagelight_platform::{Enabler, Language, SpirvCapability, Target};
 
 use code::Code;
@@ -42,21 +42,24 @@ impl Demand {
 
 /// `target` is a version of Vulkan.
 pub(crate) fn demands(program: &Program, entry: &EntryPoint, target: Target) -> Vec<Demand> {
-    let mut module = Module { program, entry, target, demands: Vec::new(), seen_types: FxHashSet::default() };
-    let all_code = Code::of(program, entry, target);
+    let mut module = Module::new(program, entry, target);
+    let asking = entry.reach(program).visits_where(program, (entry.function, target), may_ask);
+    let mut all_code: Vec<_> = asking.map(|visit| Code::reached(program, entry.stage, target, visit)).collect();
+    all_code.extend(Code::unreached(program, entry, target));
     module.add_stage();
-    module.add_varyings(&all_code);
-    for add in [
-        Module::add_uses,
-        Module::add_inline,
-        Module::add_variables,
-        Module::add_indexing,
-        Module::add_values,
-        Module::add_stores,
-    ] {
-        all_code.iter().for_each(|code| add(&mut module, code));
-    }
+    module.add_varyings();
+    module.add_code(&all_code);
     module.demands
+}
+
+/// A body that asks nothing as a module of its own asks nothing in any, and most bodies are such.
+fn may_ask(program: &Program, &(function, target): &(DeclRef, Target), visit: &Visit) -> bool {
+    let entry = program.entry_points().iter().find(|entry| entry.function == function);
+    entry.filter(|_| visit.targets.contains(target)).is_some_and(|entry| {
+        let mut alone = Module::new(program, entry, target);
+        alone.add_code(&[Code::reached(program, entry.stage, target, (0, visit))]);
+        !alone.demands.is_empty()
+    })
 }
 
 struct Module<'a> {
@@ -67,7 +70,24 @@ struct Module<'a> {
     seen_types: FxHashSet<(Type, Storage)>,
 }
 
-impl Module<'_> {
+impl<'a> Module<'a> {
+    fn new(program: &'a Program, entry: &'a EntryPoint, target: Target) -> Self {
+        Self { program, entry, target, demands: Vec::new(), seen_types: FxHashSet::default() }
+    }
+
+    fn add_code(&mut self, all_code: &[Code]) {
+        for add in [
+            Self::add_uses,
+            Self::add_inline,
+            Self::add_variables,
+            Self::add_indexing,
+            Self::add_values,
+            Self::add_stores,
+        ] {
+            all_code.iter().for_each(|code| add(self, code));
+        }
+    }
+
     fn is_glsl(&self) -> bool {
         self.program.language == Language::Glsl
     }

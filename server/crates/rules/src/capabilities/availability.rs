@@ -51,12 +51,10 @@ pub(super) fn check<'a>(context: &mut Context<'a>, inference: &mut Inference<'a>
     search.is_refused
 }
 
-fn may_lack_capabilities(_: &Program, stage: Option<Stage>, visit: &Visit) -> bool {
+fn may_lack_capabilities(_: &Program, &stage: &Stage, visit: &Visit) -> bool {
     let mut needs = visit.body.uses.iter().flat_map(Use::conditions).filter_map(|it| it.capabilities.as_ref());
-    stage.is_some_and(|stage| {
-        let targets = visit.targets & stage.targets(Language::Slang);
-        needs.any(|needs| !needs.targets_in(stage).is_superset(targets))
-    })
+    let targets = visit.targets & stage.targets(Language::Slang);
+    needs.any(|needs| !needs.targets_in(stage).is_superset(targets))
 }
 
 fn sets_up_nvapi(program: &Program) -> bool {
@@ -147,7 +145,9 @@ impl<'a> Search<'a, '_> {
     fn check_generated_code(&mut self, targets: EnumSet<Target>) {
         let (entry, validated) = (self.entry, Api::Vulkan.targets() | Api::Direct3D.targets());
         let reach = entry.reach(self.context.program);
-        for reached in reach.visits_where(self.context.program, may_lack_capabilities).flat_map(Reached::all_in) {
+        for reached in
+            reach.visits_where(self.context.program, entry.stage, may_lack_capabilities).flat_map(Reached::all_in)
+        {
             let Some(needs) = self.inference.sets.of_builtin(reached.used) else { continue };
             let meeting =
                 if needs.can_use_nvapi(entry.stage) { needs.apis_in(entry.stage) } else { self.meeting(&needs) };

@@ -13,7 +13,7 @@ pub(super) fn check(context: &mut Context, entry: &EntryPoint) {
     }
     let reach = entry.reach(program);
     for (index, visit) in
-        reach.visits_where(program, |program, _, it| stored_pointers(program, &it.body).next().is_some())
+        reach.visits_where(program, (), |program, _, it| stored_pointers(program, &it.body).next().is_some())
     {
         for mention in stored_pointers(program, &visit.body) {
             let message =

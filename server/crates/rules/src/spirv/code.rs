@@ -22,24 +22,30 @@ pub(super) struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn of(program: &'a Program, entry: &'a EntryPoint, target: Target) -> Vec<Self> {
-        let visits = entry.reach(program).visits.iter().enumerate().filter(|(_, it)| it.targets.contains(target));
+    pub fn reached(program: &'a Program, stage: Stage, target: Target, (index, visit): (usize, &Visit)) -> Self {
         let is_glsl = program.language == Language::Glsl;
-        let reached = visits.map(|(index, visit)| {
-            let dead = if is_glsl { Vec::new() } else { dead_statements(program, visit, entry.stage, target) };
-            Self::new(program, &visit.body, Some(index), dead)
+        let dead = if is_glsl { Vec::new() } else { dead_statements(program, visit, stage, target) };
+        Self::new(program, &visit.body, Some(index), dead)
+    }
+
+    /// What glslang emits though the entry point does not reach it: globals, and the callees of dead code.
+    pub fn unreached(program: &'a Program, entry: &EntryPoint, target: Target) -> Vec<Self> {
+        if program.language != Language::Glsl {
+            return Vec::new();
+        }
+        let reach = entry.reach(program);
+        let cut_short = reach.visits_where(program, target, |_, &target, visit| {
+            visit.body.calls.iter().any(|call| !visit.targets_under(call.guard).contains(target))
         });
-        let mut all: Vec<_> = reached.collect();
-        if is_glsl {
-            let mut seen: FxHashSet<_> = all.iter().map(|code| code.body.owner.decl).collect();
-            let mut pending: Vec<_> = all.iter().flat_map(Self::callees).collect();
-            pending.extend(program.decls().filter(|&decl| is_always_emitted(program, decl)));
-            pending.reverse();
-            while let Some(decl) = pending.pop() {
-                if let Some(body) = program.body(decl).filter(|body| seen.insert(body.owner.decl)) {
-                    all.push(Self::new(program, body, None, Vec::new()));
-                    pending.extend(all.last().into_iter().flat_map(Self::callees));
-                }
+        let mut pending: Vec<_> = cut_short.flat_map(|(_, visit)| callees(&visit.body)).collect();
+        pending.extend(program.decls_where(is_always_emitted));
+        pending.reverse();
+        let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
+        while let Some(decl) = pending.pop() {
+            let is_new = |body: &&Arc<Body>| !reach.contains(body.owner.decl) && seen.insert(body.owner.decl);
+            if let Some(body) = program.body(decl).filter(is_new) {
+                all.push(Self::new(program, body, None, Vec::new()));
+                pending.extend(callees(body));
             }
         }
         all
@@ -53,10 +59,6 @@ impl<'a> Code<'a> {
         values.sort_by_key(|&id| (item[id].span, id));
         code.values = values;
         code
-    }
-
-    fn callees(&self) -> impl Iterator<Item = DeclRef> {
-        self.body.calls.iter().map(|call| call.callee.decl)
     }
 
     pub fn is_live(&self, span: Span) -> bool {
@@ -83,6 +85,10 @@ impl<'a> Code<'a> {
     pub fn root(&self, expr: ExprId) -> Option<DeclRef> {
         self.body.referent(self.path(expr).last()?)
     }
+}
+
+fn callees(body: &Body) -> impl Iterator<Item = DeclRef> {
+    body.calls.iter().map(|call| call.callee.decl)
 }
 
 fn is_always_emitted(program: &Program, at: DeclRef) -> bool {

@@ -47,12 +47,12 @@ impl Module<'_> {
         }
     }
 
-    pub(super) fn add_varyings(&mut self, all_code: &[Code]) {
+    pub(super) fn add_varyings(&mut self) {
         let (program, stage) = (self.program, self.entry.stage);
         for Element { varying, point, value, .. } in elements(program, self.entry) {
             let is_kept =
                 point.position.is_output() || point == SignaturePoint::new(Stage::Hull, Position::VertexInput);
-            if program.language == Language::Slang && !is_kept && !self.is_read(varying, all_code) {
+            if program.language == Language::Slang && !is_kept && !self.is_read(varying) {
                 continue;
             }
             let site = varying.semantic.as_ref().map_or(program.name_site(varying.leaf()), |semantic| semantic.site);
@@ -76,8 +76,13 @@ impl Module<'_> {
     }
 
     /// Slang drops an input that nothing reads, except from a hull shader's patch.
-    fn is_read(&self, varying: &Varying, all_code: &[Code]) -> bool {
-        all_code.iter().any(|code| {
+    fn is_read(&self, varying: &Varying) -> bool {
+        let mentioning =
+            self.entry.reach(self.program).visits_where(self.program, varying.path.to_vec(), |_, path, visit| {
+                visit.body.exprs.keys().filter_map(|&expr| visit.body.referent(expr)).any(|it| path.contains(&it))
+            });
+        let generated = mentioning.filter(|(_, visit)| visit.targets.contains(self.target));
+        generated.map(|visit| Code::reached(self.program, self.entry.stage, self.target, visit)).any(|code| {
             let bases: FxHashSet<_> = code.values.iter().filter_map(|&value| code.path(value).nth(1)).collect();
             code.values.iter().filter(|value| !bases.contains(value)).any(|&value| {
                 let mut parts = code.path(value).filter_map(|part| code.body.referent(part));
