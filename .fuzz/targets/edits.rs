@@ -6,7 +6,7 @@ mod dialect;
 use std::sync::Arc;
 
 use stagelight_model::{Database, Settings};
-use stagelight_platform::Language;
+use stagelight_platform::{Device, Language};
 use stagelight_rules::check;
 use stagelight_source::{Document, Encoding, MemoryFiles, Position};
 
@@ -18,7 +18,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let start = text.floor_char_boundary(seed / 3 % (text.len() + 1));
     let end = text.floor_char_boundary(start + seed / 7 % 12);
 
-    let settings = Arc::new(Settings::new(language));
+    let device = Device::default().lacking("shaderInt64").and_then(|it| it.lacking("geometryShader")).unwrap();
+    let settings = Arc::new(Settings { device, ..Settings::new(language) });
     let database = || Database::new(Arc::new(MemoryFiles::new()));
     let (kept, mut document) = (database(), Document::new(path, text));
     let original = document.snapshot();
