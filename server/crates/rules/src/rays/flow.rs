@@ -13,7 +13,7 @@ use std::rc::Rc;
 pub(crate) use payload::{PayloadFault, PayloadFaultKind};
 use place::{Place, Slot, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
-use stagelight_model::{Body, Call, CallKind, DeclRef, EntryPoint, Program, Site, Type, Use};
+use stagelight_model::{Body, Call, CallKind, DeclRef, EntryPoint, Program, Site, Type, Use, Visit};
 use stagelight_platform::catalogue::Direction;
 use stagelight_platform::{Language, Row, Stage};
 use stagelight_syntax::ast::{ExprId, Item};
@@ -60,13 +60,26 @@ pub(crate) struct Live {
 
 pub(crate) fn of_entry<'a>(program: &'a Program, entry: &'a EntryPoint) -> Option<Findings<'a>> {
     let mut flow = Flow::new(program, program.body(entry.function)?, Some(entry.stage));
-    let bodies = || entry.reach(program).visits.iter().map(|visit| &*visit.body);
-    bodies().for_each(|body| flow.add_global(body));
-    let inlined = with_callers(bodies(), bodies().filter(|it| flow.matters(it)).map(|it| it.owner.decl).collect());
-    for body in bodies().filter(|body| inlined.contains(&body.owner.decl)) {
-        flow.helpers.entry(body.owner.decl).or_default().push(body);
+    let reach = entry.reach(program);
+    for (_, visit) in reach.visits_where(program, (), |program, _, it| program.is_global_variable(it.body.owner.decl)) {
+        flow.add_global(&visit.body);
+    }
+    let mattering = reach.visits_where(program, flow.is_ray_state_lost(), matters).map(|(_, it)| it.body.owner.decl);
+    let mattering = mattering.chain(flow.globals.keys().copied()).collect();
+    for function in with_callers(reach.visits.iter().map(|visit| &*visit.body), mattering) {
+        flow.helpers.insert(function, reach.visits_of(function).map(|(_, visit)| &*visit.body).collect());
     }
     flow.run()
+}
+
+/// Whether there is more to a body than reading its inputs and writing its outputs.
+fn matters(program: &Program, &is_ray_state_lost: &bool, Visit { body, .. }: &Visit) -> bool {
+    let is_followed = |ty: &Type| is_ray(ty) || is_qualified_payload(program, ty);
+    uses_any(body, RAY_CALLS)
+        || uses_any(body, if is_ray_state_lost { &["ray-state"] } else { &["ends-shader"] })
+        || body.locals.iter().any(|local| is_followed(&local.ty))
+        || is_ray(&program.type_of(&body.owner))
+        || program.parent(body.owner.decl).is_some_and(|it| is_followed(&Type::Declared(it.into())))
 }
 
 /// Of one function alone, whoever calls it.
@@ -225,18 +238,6 @@ impl<'a> Flow<'a> {
             }
             self.globals.insert(at, place);
         }
-    }
-
-    /// Whether there is more to a body than reading its inputs and writing its outputs.
-    fn matters(&self, body: &Body) -> bool {
-        let program = self.program;
-        let is_followed = |ty: &Type| is_ray(ty) || is_qualified_payload(program, ty);
-        self.globals.contains_key(&body.owner.decl)
-            || uses_any(body, RAY_CALLS)
-            || uses_any(body, if self.is_ray_state_lost() { &["ray-state"] } else { &["ends-shader"] })
-            || body.locals.iter().any(|local| is_followed(&local.ty))
-            || is_ray(&program.type_of(&body.owner))
-            || program.parent(body.owner.decl).is_some_and(|it| is_followed(&Type::Declared(it.into())))
     }
 
     fn site(&self, expr: ExprId) -> Site {
