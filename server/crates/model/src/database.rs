@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use dashmap::DashMap;
+use enumset::EnumSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use stagelight_platform::{Language, Stage, Target};
 use stagelight_source::{Environment, Files, Piece, Preprocessed, Preprocessor, SourceFile};
@@ -15,8 +16,8 @@ use crate::unit::files_of;
 use crate::{Program, Settings, Unit};
 
 /// How many differently configured versions of one file stay cached.
-const KEPT_VERSIONS: usize = 4;
-const KEPT_DONORS: usize = 8;
+const KEPT_VERSIONS: usize = 8;
+const KEPT_DONORS: usize = 12;
 
 /// A cheap handle, shared by all threads.
 #[derive(Clone)]
@@ -78,19 +79,36 @@ impl Database {
     }
 
     pub fn analyze(&self, file: &Arc<SourceFile>, settings: &Arc<Settings>) -> Analysis {
-        let mut programs = Vec::new();
+        let program = |(unit, stage, targets): (Unit, Option<Stage>, EnumSet<Target>)| {
+            let key = FxBuildHasher.hash_one((&settings.preprocessor, settings.targets, stage, targets));
+            let earlier = self.earlier(file.path(), key, &unit);
+            let knowledge = Knowledge::new(unit, settings, targets, earlier);
+            self.remember(file.path(), key, knowledge.clone());
+            Program::new(knowledge, file, settings, stage, targets)
+        };
+        let programs = self.load_variants(file, settings).into_iter().map(program).collect();
+        Analysis { file: file.clone(), settings: settings.clone(), programs, database: self.clone() }
+    }
+
+    /// One unit for each group of targets that see the same text.
+    fn load_variants(
+        &self,
+        file: &Arc<SourceFile>,
+        settings: &Settings,
+    ) -> Vec<(Unit, Option<Stage>, EnumSet<Target>)> {
+        let mut variants: Vec<(Unit, _, EnumSet<Target>)> = Vec::new();
         let mut remaining = settings.checked_targets();
         while let Some(target) = preferred(remaining) {
             let (unit, stage) = self.load(file, settings, target);
             let targets = (remaining & unit.same_for) | target;
             remaining -= targets;
-            let key = FxBuildHasher.hash_one((&settings.preprocessor, settings.targets, stage, target));
-            let earlier = self.earlier(file.path(), key, &unit);
-            let knowledge = Knowledge::new(unit, settings, targets, earlier);
-            self.remember(file.path(), key, knowledge.clone());
-            programs.push(Program::new(knowledge, file, settings, stage, targets));
+            // A test such as `__SHADER_TARGET_MINOR >= 6` reads ten values, and has two outcomes.
+            match variants.iter_mut().find(|(other, other_stage, _)| *other_stage == stage && other.reads_like(&unit)) {
+                Some((.., alike)) => *alike |= targets,
+                None => variants.push((unit, stage, targets)),
+            }
         }
-        Analysis { file: file.clone(), settings: settings.clone(), programs, database: self.clone() }
+        variants
     }
 
     /// Analyses another shader of `owner`'s pipeline, which stays cached until `owner` is forgotten.
@@ -183,7 +201,7 @@ impl Database {
 }
 
 /// Direct3D's view of a file where that is among the targets, else Vulkan's; the newest version of either.
-fn preferred(targets: enumset::EnumSet<Target>) -> Option<Target> {
+fn preferred(targets: EnumSet<Target>) -> Option<Target> {
     targets.iter().rfind(|&target| target <= Target::Sm69).or_else(|| targets.iter().next())
 }
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use stagelight_platform::Stage;
+use stagelight_platform::{Stage, Target};
 use stagelight_syntax::ast::StmtKind;
 
 use crate::fixture::Fixture;
@@ -247,6 +247,14 @@ fn a_new_declaration_keeps_the_bodies_that_cannot_mean_it() {
         assert_eq!(kept_of_header("int later() { return 1; }", "", path), [true, false, false]);
         assert_eq!(kept_of_header("", "namespace n {} using namespace n;", path), [false, false, false]);
     }
+}
+
+#[test]
+fn targets_that_see_the_same_text_share_a_program() {
+    let text = "#if __SHADER_TARGET_MINOR >= 6\nint late;\n#endif";
+    let analysis = Fixture::new(&format!("//- a.hlsl target=sm6.0,sm6.5,sm6.6,sm6.8\n{text}")).analyze();
+    let targets: Vec<_> = analysis.programs.iter().map(|program| program.targets).collect();
+    assert_eq!(targets, [Target::Sm66 | Target::Sm68, Target::Sm60 | Target::Sm65]);
 }
 
 #[test]

@@ -106,6 +106,18 @@ impl Unit {
             && self.items[item as usize].module == other.items[item as usize].module
     }
 
+    /// Whether both have the same text from the same lines, with the same directives in force.
+    pub(crate) fn reads_like(&self, other: &Self) -> bool {
+        let is_alike = |(own, other): (&Arc<Piece>, &Arc<Piece>)| {
+            Arc::ptr_eq(own, other)
+                || Arc::ptr_eq(&own.file, &other.file)
+                    && (&own.inactive, &own.problems, &own.text) == (&other.inactive, &other.problems, &other.text)
+        };
+        self.pieces.len() == other.pieces.len()
+            && self.pieces.iter().zip(&other.pieces).all(is_alike)
+            && (&self.root.version, &self.root.extensions) == (&other.root.version, &other.root.extensions)
+    }
+
     /// How many items lie in the pieces that both begin with.
     pub(crate) fn shared_start(&self, other: &Self) -> usize {
         let shared = self.trees.iter().zip(&other.trees).take_while(|(own, other)| Arc::ptr_eq(own, other));
