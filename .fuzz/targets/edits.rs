@@ -30,6 +30,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for (range, typed) in [(from..to, ""), (from..from, &text[start..end]), (line_start..line_start, copied)] {
         document.edit(Some(range), typed, Encoding::Utf16);
         let file = document.snapshot();
-        assert_eq!(check(&kept.analyze(&file, &settings)), check(&database().analyze(&file, &settings)));
+        let [edited, fresh] = [&kept, &database()].map(|database| check(&database.analyze(&file, &settings)));
+        // An edit parses less than a fresh start, so it may stay within a limit on time that the other passes.
+        if edited.iter().chain(&fresh).all(|it| it.code != "limit-exceeded") {
+            assert_eq!(edited, fresh);
+        }
+        assert!(fresh.iter().all(|it| it.code != "internal"));
     }
 });
