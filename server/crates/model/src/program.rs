@@ -5,6 +5,7 @@ use enumset::EnumSet;
 use rpds::VectorSync;
 use stagelight_platform::{Catalogue, Language, Stage, Target};
 use stagelight_source::{Location, Origin, ProblemKind, SourceFile, Span};
+use stagelight_syntax::Cores;
 use stagelight_syntax::ast::{Decl, DeclId, DeclKind, Item, SyntaxError};
 
 use crate::outline::Outline;
@@ -13,6 +14,7 @@ use crate::{Body, EntryPoint, Instance, Notes, Settings, Unit, Versions, infer};
 
 /// An item keeps no more instances of its generics than this, so that a long editing day does not pile them up.
 const MOST_INSTANCES: usize = 512;
+const LEAST_ITEMS_AHEAD: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct DeclRef {
@@ -155,6 +157,15 @@ impl Program {
             let owners = self.decls_of(item).filter(|&it| self.owns_body(it));
             owners.map(|owner| Arc::new(infer::body(self, owner.into()))).collect()
         })
+    }
+
+    /// Infers the items' bodies on several cores, if there are enough to be worth it.
+    pub(crate) fn infer_ahead(&self, items: &[u32]) {
+        let pending: Vec<_> =
+            items.iter().copied().filter(|&it| self.bodies[it as usize].plain.get().is_none()).collect();
+        if let Some(cores) = (pending.len() >= LEAST_ITEMS_AHEAD).then(Cores::idle).flatten() {
+            cores.map(pending, |item| _ = self.bodies_of(item));
+        }
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = &Arc<Body>> {

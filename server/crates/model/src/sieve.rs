@@ -54,11 +54,16 @@ impl Program {
         items.into_iter().flat_map(|item| self.decls_of(item)).filter(move |&decl| test(self, decl))
     }
 
-    pub fn bodies_where(
+    pub fn bodies_where<T: Fn(&Self, &Body) -> bool + Copy + 'static>(
         &self,
-        test: impl Fn(&Self, &Body) -> bool + Copy + 'static,
+        test: T,
     ) -> impl Iterator<Item = &Arc<Body>> {
-        let items = self.items_where(move |program, item| program.bodies_of(item).iter().any(|it| test(program, it)));
+        let inferred = |items: Vec<u32>| {
+            self.infer_ahead(&items);
+            items
+        };
+        let passes = |item| self.bodies_of(item).iter().any(|body| test(self, body));
+        let items = sift::<T, ()>(&self.notes, (), &self.versions, inferred, passes);
         items.into_iter().flat_map(|item| self.bodies_of(item)).filter(move |body| test(self, body))
     }
 

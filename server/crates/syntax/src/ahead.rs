@@ -1,14 +1,12 @@
 //! Parses the items of a new file on several cores, a batch at a time.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use stagelight_platform::Language;
 
 use crate::ast::Item;
+use crate::cores::Cores;
 use crate::item;
-use crate::limits::STACK_SIZE;
 use crate::reader::Reader;
 use crate::split::{self, Extent};
 
@@ -17,18 +15,9 @@ const BATCH: usize = 256;
 /// Less text than this is parsed before another thread has woken.
 const LEAST_BYTES: usize = 2 << 10;
 
-const MOST_THREADS: usize = 4;
-
-static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    let cores = std::thread::available_parallelism().ok()?.get();
-    ThreadPoolBuilder::new().num_threads(cores.min(MOST_THREADS)).stack_size(STACK_SIZE).build().ok()
-});
-
 /// The next items after `from`, each with its tree if it has no error. Repairs share a budget, so they wait their turn.
 pub fn next_items(language: Language, text: &str, from: usize) -> Vec<(Extent, Option<Arc<Item>>)> {
-    // A thread of another pool has its own file among many, and the cores are busy.
-    let is_worthwhile = rayon::current_thread_index().is_none() && text.len() - from >= LEAST_BYTES;
-    let Some(pool) = is_worthwhile.then(|| POOL.as_ref()).flatten() else {
+    let Some(cores) = (text.len() - from >= LEAST_BYTES).then(Cores::idle).flatten() else {
         return split::next_item(text.as_bytes(), from).map(|extent| (extent, None)).into_iter().collect();
     };
     let extents: Vec<_> = split::closed_items(text.as_bytes(), from).take(BATCH).collect();
@@ -36,5 +25,5 @@ pub fn next_items(language: Language, text: &str, from: usize) -> Vec<(Extent, O
         let parsed = item::parse(&mut Reader::without_repairs(language), &text[extent.start..extent.end], None);
         (extent, parsed.ok().map(|(item, _)| item).filter(|item| item.errors.is_empty()).map(Arc::new))
     };
-    pool.install(|| extents.into_par_iter().map(parse).collect())
+    cores.map(extents, parse)
 }

@@ -6,6 +6,7 @@
 mod ahead;
 pub mod ast;
 mod braces;
+mod cores;
 mod difference;
 mod file;
 mod item;
@@ -17,5 +18,6 @@ mod repair;
 mod split;
 mod tokens;
 
+pub use cores::Cores;
 pub use difference::Difference;
 pub use file::{Parsed, PlacedItem, parse};
