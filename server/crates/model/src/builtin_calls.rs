@@ -46,7 +46,12 @@ impl Program {
             }
             overloads.extend(fitted);
         }
-        let overloads: Arc<[Overload]> = overloads.into();
+        // A signature that spells out an argument's shape wins over a bare `T` that fits as well.
+        let shapes = |overload: &Overload| shapes_named(overload.signature, &call.arguments);
+        let is_outdone = |own: &Overload| {
+            own.cost.is_some() && overloads.iter().any(|other| other.cost == own.cost && shapes(other) > shapes(own))
+        };
+        let overloads: Arc<[Overload]> = overloads.iter().filter(|it| !is_outdone(it)).cloned().collect();
         let types = call.arguments.iter().map(|it| &it.ty).chain(&call.generics).chain([&call.receiver]);
         if types.into_iter().all(|ty| ty.is_within(8, &|decl| !self.decl(decl).is_local)) {
             self.outline.builtin_calls.insert(call, overloads.clone());
@@ -110,6 +115,22 @@ impl Program {
             };
             choices.iter().flat_map(|names| steps.iter().map(move |step| (names, step))).map(extend).collect()
         })
+    }
+}
+
+/// How many arguments have the very shape that their parameter names, such as `matrix` or `CoopVec`.
+fn shapes_named(signature: &Signature, arguments: &[Argument]) -> usize {
+    if arguments.iter().any(|argument| argument.ty.is_open()) {
+        return 0;
+    }
+    signature.parameters.iter().zip(arguments).filter(|(it, argument)| names_shape(&it.ty, &argument.ty)).count()
+}
+
+fn names_shape(pattern: &TypePattern, ty: &Type) -> bool {
+    match (pattern, ty) {
+        (TypePattern::Array(pattern, _), Type::Array(element, _)) => names_shape(pattern, element),
+        (TypePattern::Named(name, _), _) => shape_arguments(ty).is_some_and(|(shape, _)| shape == *name),
+        _ => false,
     }
 }
 

@@ -83,6 +83,7 @@ impl Program {
             Type::Vector(..) => "vector",
             Type::Matrix(..) => "matrix",
             Type::Array(..) => "array",
+            Type::String => "String",
             _ => return Vec::new(),
         };
         let named =

@@ -11,7 +11,7 @@ mod sets;
 use std::collections::BTreeSet;
 
 use inference::Known;
-pub(crate) use inference::{Arm, Cause, Demand, Inference};
+pub(crate) use inference::{Arm, Cause, Demand, Inference, is_constructed};
 use stagelight_model::{Body, DeclRef, Versions};
 use stagelight_platform::Language;
 

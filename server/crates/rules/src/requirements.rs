@@ -205,6 +205,25 @@ mod tests {
     }
 
     #[test]
+    fn a_cooperative_type_brings_its_elements_and_the_memory_model() {
+        let entry = of("//- a.comp target=vulkan1.3
+            #version 460
+            #extension GL_KHR_memory_scope_semantics : require
+            #extension GL_NV_cooperative_vector : require
+            #extension GL_EXT_shader_explicit_arithmetic_types : require
+            void main() { coopvecNV<int8_t, 4> weights; weights += weights; memoryBarrier(gl_ScopeDevice, 64, 2); }");
+        let names = names(&entry.spirv_capabilities);
+        assert!(names.contains(&"Int8") && names.contains(&"VulkanMemoryModelDeviceScope"), "{names:?}");
+    }
+
+    #[test]
+    fn normalized_texels_give_an_image_its_format() {
+        let entry = of("//- a.slang target=vulkan1.3
+            RWTexture2D<unorm float2> canvas; [numthreads(1, 1, 1)] void main() { canvas[uint2(0)] = 1; }");
+        assert_eq!(names(&entry.spirv_capabilities), ["Shader", "StorageImageExtendedFormats"]);
+    }
+
+    #[test]
     fn a_raw_load_asks_for_the_type_that_it_names() {
         let entry = of("//- a.slang target=vulkan1.3
             RWByteAddressBuffer raw;

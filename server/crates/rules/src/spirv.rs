@@ -3,6 +3,7 @@
 //! The three compilers differ: glslang emits every global and every branch, while DXC and Slang keep only what is used.
 
 mod code;
+mod cooperative;
 mod descriptors;
 mod resource;
 mod stage;
@@ -49,16 +50,18 @@ pub(crate) fn demands(program: &Program, entry: &EntryPoint, target: Target) -> 
     module.add_stage();
     module.add_varyings();
     module.add_code(&all_code);
+    module.add_device_scope(&all_code);
     module.demands
 }
 
-/// A body that asks nothing as a module of its own asks nothing in any, and most bodies are such.
+/// A body that asks nothing as a module of its own, and has no use of device scope, asks nothing in any. Most are such.
 fn may_ask(program: &Program, &(function, target): &(DeclRef, Target), visit: &Visit) -> bool {
     let entry = program.entry_points().iter().find(|entry| entry.function == function);
     entry.filter(|_| visit.targets.contains(target)).is_some_and(|entry| {
         let mut alone = Module::new(program, entry, target);
-        alone.add_code(&[Code::reached(program, entry.stage, target, (0, visit))]);
-        !alone.demands.is_empty()
+        let code = [Code::reached(program, entry.stage, target, (0, visit))];
+        alone.add_code(&code);
+        !alone.demands.is_empty() || alone.device_scope(&code).is_some()
     })
 }
 

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use stagelight_model::{Body, Call, CallKind, DeclRef, Guard, GuardId, Program, Use};
+use stagelight_model::{Body, Call, CallKind, DeclRef, Guard, GuardId, Local, Program, Type, Use};
 use stagelight_platform::catalogue::Signature;
 use stagelight_platform::{Capabilities, RowKind};
 use stagelight_source::Span;
 use stagelight_syntax::ast::{
-    AggregateKind, CapabilityArm, Decl, DeclKind, Expr, ExprKind, FunctionKind, Item, StmtId, StmtKind,
+    AggregateKind, CapabilityArm, Decl, DeclKind, Expr, ExprId, ExprKind, FunctionKind, Item, StmtId, StmtKind,
 };
 
 use super::declared::{self, Declarations};
@@ -120,7 +120,9 @@ impl<'a> Inference<'a> {
     pub fn demands(&mut self, body: &'a Body, arm: Option<Arm>) -> Vec<Demand<'a>> {
         let mut demands = Vec::new();
         let mut add = |cause, span, needs: Option<_>| demands.extend(needs.map(|needs| Demand { cause, span, needs }));
-        for used in body.uses.iter().filter(|used| arm_around(body, used.guard) == arm && is_seen_by_front_end(used)) {
+        let program = self.program;
+        let is_seen = |used: &&Use| arm_around(body, used.guard) == arm && is_seen_by_front_end(program, body, used);
+        for used in body.uses.iter().filter(is_seen) {
             add(Cause::Builtin(used), used.span, self.sets.of_builtin(used));
         }
         for call in body.calls.iter().filter(|call| arm_around(body, call.guard) == arm) {
@@ -266,9 +268,28 @@ fn unseen_spans(item: &Item) -> Vec<Span> {
     item.exprs.iter().filter(is_unseen).chain(defaults).map(|expr| expr.span).collect()
 }
 
-fn is_seen_by_front_end(used: &Use) -> bool {
-    let is_static_generic = |signature: &Signature| signature.is_static && !signature.generics.is_empty();
-    used.row.kind != RowKind::Method || !used.row.signatures.iter().any(is_static_generic)
+/// slangc passes over a static method that is generic or has a generic owner, and over a generic struct's mere name.
+fn is_seen_by_front_end(program: &Program, body: &Body, used: &Use) -> bool {
+    let has_generic_owner = matches!(&used.receiver, Type::Builtin(owner, _) if !owner.generics.is_empty());
+    let is_unseen = |it: &Signature| it.is_static && (has_generic_owner || !it.generics.is_empty());
+    match used.row.kind {
+        RowKind::Method => used.row.has_role("caps-where-called") || !used.row.signatures.iter().any(is_unseen),
+        RowKind::Type if used.row.has_role("caps-where-constructed") => is_constructed(program, body, used),
+        _ => true,
+    }
+}
+
+/// Whether a type's name is called, or declares a local variable with no initial value.
+pub(crate) fn is_constructed(program: &Program, body: &Body, used: &Use) -> bool {
+    let item = program.item(body.item());
+    let is_it = |ty: ExprId| matches!(item[ty].kind, ExprKind::Generic { base, .. } if Some(base) == used.expr);
+    let is_called = |expr: &Expr| matches!(expr.kind, ExprKind::Call { callee, .. } if is_it(callee));
+    let is_parameter = |local| program.parameters(body.owner.decl).any(|parameter| parameter == local);
+    let is_left_to_default = |local: &Local| {
+        let variable = program.decl(local.decl).as_variable();
+        variable.is_some_and(|it| it.initializer.is_none() && it.ty.is_some_and(is_it)) && !is_parameter(local.decl)
+    };
+    item.exprs.iter().any(is_called) || body.locals.iter().any(is_left_to_default)
 }
 
 fn arm_around(body: &Body, guard: Option<GuardId>) -> Option<Arm> {

@@ -119,6 +119,24 @@ mod tests {
     }
 
     #[test]
+    fn an_overload_for_the_very_shape_asks_for_itself() {
+        let function =
+            |ty| format!("//- a.slang\n[require(spirv, subgroup_shuffle)] void f({ty} x) {{ WaveShuffle(x, 1); }}");
+        check(&function("float3"));
+        check(&format!("{} //~ error[missing-capability] `spirv`", function("float3x3")));
+    }
+
+    #[test]
+    fn a_generic_built_in_type_asks_only_where_it_is_constructed() {
+        check(
+            "//- a.slang
+            [require(spirv)] void passed(CoopVec<float, 3> given) { CoopVec<float, 3>.replicate(1); }
+            [require(spirv)] void declared() { CoopVec<float, 3> made; } //~ error[missing-capability]
+            [require(spirv)] void called() { CoopVec<float, 3>(1.0); } //~ error[missing-capability]",
+        );
+    }
+
+    #[test]
     fn a_declared_stage_must_have_the_built_in() {
         check("//- a.slang\n[require(spirv)] void f() { discard; } //~ error[missing-capability] vertex");
     }

@@ -1,6 +1,7 @@
 //! What image formats and arrays of resources ask.
 
 use stagelight_model::{Access, DeclRef, Length, Scalar, Type, Use};
+use stagelight_platform::catalogue::TypePattern;
 use stagelight_platform::{Catalogue, Language, Row, RowKind};
 use stagelight_source::Span;
 use stagelight_syntax::ast::{ExprId, ExprKind};
@@ -45,7 +46,9 @@ impl Module<'_> {
         };
         let Some((variable, ty)) = image.and_then(|&it| Some((code.root(it)?, code.body.type_of(it)))) else { return };
         let is_storage_image = Resource::of(self.program, ty).is_some_and(Resource::is_storage_image);
-        if !is_storage_image || !self.program.is_global_variable(variable) || self.format_of(variable, ty).is_some() {
+        // DXC inlines a function, and with it the format of the image that is passed. glslang keeps the parameter.
+        let has_own_format = self.is_glsl() || self.program.is_global_variable(variable);
+        if !is_storage_image || !has_own_format || self.format_of(variable, ty).is_some() {
             return;
         }
         for (name, other) in [(READ_WITHOUT_FORMAT, Access::Write), (WRITE_WITHOUT_FORMAT, Access::Read)] {
@@ -69,17 +72,36 @@ impl Module<'_> {
                 .replace("__", "_"));
         }
         let written = decl.layout.iter().find_map(|entry| row(&entry.name.text.to_ascii_lowercase()));
-        let Type::Builtin(_, arguments) = image else { return written };
-        written.or_else(|| row(&self.inferred_format(arguments.first()?)?))
+        written.or_else(|| row(&self.inferred_format(variable, &self.texel_of(image)?)?))
     }
 
-    fn inferred_format(&self, texel: &Type) -> Option<String> {
+    /// The images of Slang's `glsl` module fix their texels, where the others take them as an argument.
+    fn texel_of(&self, image: &Type) -> Option<Type> {
+        let Type::Builtin(row, arguments) = image else { return None };
+        match row.lets.iter().find(|(name, _)| *name == "T") {
+            Some((_, TypePattern::Named(name, _))) if !self.is_glsl() => {
+                Some(self.program.builtin_type(self.program.catalogue.find(RowKind::Type, name)?, &[]))
+            }
+            _ => arguments.first().cloned(),
+        }
+    }
+
+    fn inferred_format(&self, variable: DeclRef, texel: &Type) -> Option<String> {
+        let written =
+            self.program.decl(variable).as_variable()?.ty.filter(|_| self.program.language == Language::Slang);
+        let item = self.program.item(variable.item);
+        let has_word =
+            |word| written.is_some_and(|ty| item.slice(item[ty].span).split(['<', ' ']).any(|it| it == word));
+        let normalized = [("unorm", "8"), ("snorm", "8_snorm")].into_iter().find(|(word, _)| has_word(*word));
         let channels = match texel.components()? {
             1 => "r",
             2 => "rg",
-            4 => "rgba",
-            _ => return None,
+            3 if normalized.is_none() => return None,
+            _ => "rgba",
         };
+        if let Some((_, kind)) = normalized {
+            return Some(format!("{channels}{kind}"));
+        }
         let scalar = texel.scalar().filter(|&it| it != Scalar::F32 || self.program.language == Language::Hlsl)?;
         let kind = if scalar.is_float() {
             "f"
@@ -111,6 +133,17 @@ impl Module<'_> {
             } else if varies && self.is_glsl() && is_indexed_by_extension(resource) {
                 self.declare(&format!("{resource:?}ArrayDynamicIndexing"), cause);
             }
+        }
+    }
+
+    /// Slang's `nonuniform(handle)` marks the index into a heap.
+    pub(super) fn add_non_uniform_handle(&mut self, code: &Code, used: &Use) {
+        if used.row.conditions.words("spirv").any(|it| it == "ShaderNonUniform")
+            && let Some(Type::Builtin(handle, held)) = used.arguments.first().map(|&it| code.body.type_of(it))
+            && handle.path == "DescriptorHandle"
+            && let Some(resource) = held.first().and_then(|held| Resource::of(self.program, held))
+        {
+            self.declare(&format!("{resource:?}ArrayNonUniformIndexing"), code.cause(used.span));
         }
     }
 

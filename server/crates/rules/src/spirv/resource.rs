@@ -46,7 +46,8 @@ impl Resource {
 
     fn named(name: &str) -> Option<Self> {
         let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
-        let is_writable = has(&["image"]) || ["RW", "W", "RasterizerOrdered"].iter().any(|it| name.starts_with(it));
+        let is_writable =
+            has(&["image", "SamplerBuffer"]) || ["RW", "W", "RasterizerOrdered"].iter().any(|it| name.starts_with(it));
         Some(match name {
             _ if name.starts_with("__") || has(&["Footprint", "Pointer", "Physical", "Layout"]) => return None,
             "ConstantBuffer" | "ParameterBlock" => Self::UniformBuffer,

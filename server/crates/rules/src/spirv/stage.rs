@@ -16,7 +16,6 @@ impl Module<'_> {
         let cause = Cause { site: program.name_site(self.entry.function), visit: None };
         let situation = program.situation(self.target, Some(stage));
         let extensions = situation.extensions.unwrap_or_default();
-        let is_in_nvidia_form = |name| extensions.contains(&name) && !extensions.contains(&"GL_EXT_ray_tracing");
         self.declare("Shader", cause);
         match stage {
             Stage::Vertex | Stage::Fragment | Stage::Compute => {}
@@ -34,7 +33,7 @@ impl Module<'_> {
                     cause,
                 );
             }
-            _ if is_in_nvidia_form("GL_NV_ray_tracing") => self.declare("RayTracingNV", cause),
+            _ if extensions.contains(&"GL_NV_ray_tracing") => self.declare("RayTracingNV", cause),
             _ => self.declare("RayTracingKHR", cause),
         }
         if self.is_glsl()

@@ -11,6 +11,7 @@ use super::resource::{Resource, Storage};
 impl Module<'_> {
     pub(super) fn add_uses(&mut self, code: &Code) {
         let situation = self.program.situation(self.target, Some(self.entry.stage));
+        code.uses().filter(|used| is_cooperative_type(used)).for_each(|used| self.add_generic_type(code, used));
         for used in code.uses().filter(|used| self.counts_by_name(used)).collect::<Vec<_>>() {
             let (cause, memory) = (code.cause(used.span), self.atomic_memory(code, used));
             for conditions in used.conditions() {
@@ -23,15 +24,21 @@ impl Module<'_> {
         }
     }
 
-    /// What inline SPIR-V declares: `[[vk::ext_capability(…)]]`, and `OpCapability` in `spirv_asm`.
+    /// What inline SPIR-V declares: `[[vk::ext_capability(…)]]`, GLSL's `capabilities = […]`, and `OpCapability`.
     pub(super) fn add_inline(&mut self, code: &Code) {
         let owner = self.program.decl(code.body.owner.decl);
         let parameters = self.program.parameters(code.body.owner.decl).map(|it| self.program.decl(it));
         let attributes = parameters.chain([owner]).flat_map(|decl| &decl.attributes);
-        for attribute in attributes.filter(|it| it.name.text == "vk::ext_capability") {
-            let id =
-                attribute.arguments.first().and_then(|&it| self.program.evaluate(&code.body, it, &[])?.as_integer());
-            if let Some(capability) = id.and_then(SpirvCapability::numbered) {
+        for attribute in attributes {
+            let ids: Vec<_> = match attribute.name.text.as_str() {
+                "vk::ext_capability" => {
+                    let evaluate = |&id| self.program.evaluate(&code.body, id, &[])?.as_integer();
+                    attribute.arguments.iter().filter_map(evaluate).collect()
+                }
+                name if name.starts_with("spirv_") => listed_capabilities(code.item.slice(attribute.span)).collect(),
+                _ => continue,
+            };
+            for capability in ids.into_iter().filter_map(SpirvCapability::numbered) {
                 self.declare(capability.name, code.cause(attribute.span));
             }
         }
@@ -86,6 +93,7 @@ impl Module<'_> {
             self.declare_for(&name, self.atomic_memory(code, used), cause);
         }
         self.add_image_access(code, used);
+        self.add_non_uniform_handle(code, used);
     }
 
     /// Whether `expr` certainly reads something that is no constant.
@@ -130,6 +138,17 @@ impl Module<'_> {
             self.require(feature, code.cause(code.item[store].span));
         }
     }
+}
+
+/// The numbers in `capabilities = [1, 2]`.
+fn listed_capabilities(qualifier: &str) -> impl Iterator<Item = i64> {
+    let list = qualifier.split_once("capabilities").and_then(|(_, rest)| rest.split(['[', ']']).nth(1));
+    list.into_iter().flat_map(|list| list.split(',')).filter_map(|number| number.trim().parse().ok())
+}
+
+fn is_cooperative_type(used: &Use) -> bool {
+    let is_generic = |name: &str| name.starts_with("Cooperative") || matches!(name, "LongVectorEXT" | "TensorsARM");
+    used.row.kind == RowKind::Type && used.row.conditions.words("spirv").any(is_generic)
 }
 
 fn is_storing_method(used: &Use) -> bool {
