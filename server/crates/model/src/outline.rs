@@ -91,7 +91,7 @@ impl Outline {
             match &decl.kind {
                 DeclKind::Module { .. } | DeclKind::Qualifiers { .. } | DeclKind::Assertion { .. } => continue,
                 // Redeclaring a built-in only adds qualifiers to it.
-                DeclKind::Variable(_) if language == Language::Glsl && decl.name.text.starts_with("gl_") => continue,
+                DeclKind::Variable(_) if language == Language::Glsl && is_redeclared_builtin(decl) => continue,
                 DeclKind::Using { target } => {
                     self.usings.push(written_path(tree.slice(tree[*target].span)));
                     continue;
@@ -154,4 +154,9 @@ fn visible_from(unit: &Unit, module: u32) -> FxHashSet<u32> {
         }
     }
     visible
+}
+
+/// With `spirv_decorate`, a shader defines a `gl_` variable of its own.
+fn is_redeclared_builtin(decl: &Decl) -> bool {
+    decl.name.text.starts_with("gl_") && decl.attribute("spirv_decorate").is_none()
 }

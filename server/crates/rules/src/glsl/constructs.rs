@@ -2,7 +2,7 @@
 
 use stagelight_model::{Body, Length, Program, Scalar, Site, Type};
 use stagelight_platform::{Language, Requirement, RowKind, Situation, Stage, Target};
-use stagelight_syntax::ast::{BinaryOperator, ExprId, ExprKind};
+use stagelight_syntax::ast::{BinaryOperator, Decl, ExprId, ExprKind, Name};
 
 use super::globals;
 use crate::availability::Explanation;
@@ -37,6 +37,11 @@ pub(crate) fn check(context: &mut Context) {
             require_alias(context, program.name_site(global.at), "a readable image with no format", "formatlessImages");
         }
     }
+    for at in program.decls_where(|program, at| inline_spirv(program.decl(at)).is_some()) {
+        if let Some(name) = inline_spirv(program.decl(at)) {
+            require_alias(context, at.site(name.span), &format!("`{}`", name.text), "inlineSpirv");
+        }
+    }
     for body in
         program.bodies_where(|program, body| body.exprs.keys().any(|&it| demand_of(program, body, it).is_some()))
     {
@@ -50,6 +55,11 @@ pub(crate) fn check(context: &mut Context) {
     }
 }
 
+/// A qualifier with arguments, such as `spirv_instruction(…)`.
+fn inline_spirv(decl: &Decl) -> Option<&Name> {
+    decl.attributes.iter().map(|attribute| &attribute.name).find(|name| name.text.starts_with("spirv_"))
+}
+
 /// What an expression is, and the catalogue's name for what it needs.
 fn demand_of(program: &Program, body: &Body, expr: ExprId) -> Option<(&'static str, &'static str)> {
     let item = program.item(body.item());
@@ -58,6 +68,9 @@ fn demand_of(program: &Program, body: &Body, expr: ExprId) -> Option<(&'static s
         block.is_some_and(|it| program.decl(it).layout_entry("buffer_reference").is_some())
     };
     match &item[expr].kind {
+        ExprKind::Opaque(_) if item.slice(item[expr].span).starts_with("spirv_type") => {
+            Some(("`spirv_type`", "inlineSpirv"))
+        }
         ExprKind::Float { suffix, .. } if suffix == "hf" => Some(("a 16-bit literal", "halfArithmetic")),
         ExprKind::Integer { suffix, .. } if suffix.ends_with('s') => Some(("a 16-bit literal", "shortArithmetic")),
         ExprKind::Integer { suffix, .. } if suffix.ends_with('l') => Some(("a 64-bit literal", "longArithmetic")),
@@ -130,6 +143,18 @@ mod tests {
     fn a_stage_needs_its_own_extension() {
         assert!(fixed("//- a.task target=vulkan1.3\n#version 460\nvoid main() {}").contains("GL_EXT_mesh_shader"));
         assert!(fixed("//- a.tesc target=opengl\n#version 330\nvoid main() {}").starts_with("#version 400"));
+    }
+
+    #[test]
+    fn inline_spirv_needs_its_extension_and_may_define_built_ins() {
+        let shader = "spirv_decorate(11, 5014) out int gl_FragStencilRef;";
+        let start = "//- a.frag target=vulkan1.3\n#version 460\n";
+        check(&format!("{start}{shader} //~ error[missing-extension] GL_EXT_spirv_intrinsics"));
+        check(&format!(
+            "{start}#extension GL_EXT_spirv_intrinsics : enable\n{shader}
+            spirv_decorate(11, 4992) in vec2 gl_BaryCoordNoPerspAMD;
+            void main() {{ gl_FragStencilRef = int(gl_BaryCoordNoPerspAMD.x); }}"
+        ));
     }
 
     #[test]
