@@ -1,6 +1,6 @@
 use enumset::EnumSet;
-use stagelight_model::{DeclRef, Length, Program, Scalar, Severity, Type};
-use stagelight_platform::semantics::SystemValue;
+use stagelight_model::{Body, DeclRef, Length, Program, Scalar, Severity, Type};
+use stagelight_platform::semantics::{Position, SystemValue};
 use stagelight_platform::{Api, Language, Stage, Target, prose};
 use stagelight_syntax::ast::AggregateKind;
 
@@ -58,6 +58,10 @@ fn mismatch(program: &Program, element: &Element, value: &SystemValue, owner: De
         if is_struct || !fits(&ty, expected, Sign::Ignored) {
             return mismatch(&ty, expected, EnumSet::all());
         }
+        // slangc wraps a scalar clip distance in the array that SPIR-V wants, but not a cull distance.
+        if value.name == "SV_CullDistance" && matches!(ty, Type::Scalar(_)) && is_emitted_alone(program, element) {
+            return mismatch(&ty, "float[]", Api::Vulkan.targets());
+        }
     }
     let expected = value.dxc_types(element.point)?;
     if let Some(count) = tessellation_factors(program, element, value)
@@ -71,6 +75,16 @@ fn mismatch(program: &Program, element: &Element, value: &SystemValue, owner: De
         () if is_validated && !fits(leaf, expected, Sign::Ignored) => mismatch(leaf, expected, EnumSet::all()),
         () if !fits(leaf, expected, Sign::Matters) => mismatch(leaf, expected, direct3d),
         () => None,
+    }
+}
+
+/// Slang drops an input that nothing reads, and makes an array of what each of several vertices has.
+fn is_emitted_alone(program: &Program, element: &Element) -> bool {
+    let reads = |body: &Body| body.exprs.keys().any(|&expr| body.referent(expr) == Some(element.varying.leaf()));
+    match (element.point.stage, element.point.position) {
+        (Stage::Vertex | Stage::Domain | Stage::Geometry, Position::Output) => true,
+        (Stage::Fragment, Position::Input) => element.entry.reach(program).visits.iter().any(|it| reads(&it.body)),
+        _ => false,
     }
 }
 
@@ -150,6 +164,16 @@ mod tests {
         let shader = "struct Place { float4 xyzw; };\nPlace main() : SV_Position { return (Place)0; }";
         check(&format!("//- a.hlsl stage=vertex\n{shader}"));
         check(&format!("//- a.slang stage=vertex\n{shader} //~ error[semantic-type] not `Place`"));
+    }
+
+    #[test]
+    fn slang_needs_an_array_of_cull_distances_on_vulkan() {
+        let shader = "void main(float cull : SV_CullDistance, out float shade : SV_Target) { shade = 1;";
+        check(&format!("//- a.slang stage=fragment target=vulkan1.3\n{shader} }}"));
+        check(&format!("//- a.slang stage=fragment target=sm6.0\n{shader} shade = cull; }}"));
+        check(&format!(
+            "//- a.slang stage=fragment target=vulkan1.3\n{shader} shade = cull; }} //~ error[semantic-type]"
+        ));
     }
 
     #[test]
