@@ -2,23 +2,20 @@
 
 mod shader;
 
-use std::collections::BTreeSet;
 use std::fs;
 
 use rayon::prelude::*;
 use shader::Probe;
+use stagelight_model::Analysis;
 use stagelight_model::fixture::Fixture;
-use stagelight_model::{Analysis, Severity};
-use stagelight_platform::{Catalogue, Language, Row, SpirvCapability, Target};
+use stagelight_platform::{Catalogue, Language, Target};
 
-use crate::support::compilers::{run, sample};
+use super::ledger::{Disagreement, settle};
+use super::{capability_disagreement, chosen_rows, first_error, predicted_capabilities, print_coverage};
+use crate::support::compilers::{SpirvCapabilities, declared_capabilities, run, validate};
 
 /// glslang spends most of a run on its start, so one run takes this many files.
 const BATCH: usize = 500;
-
-fn rows(count: usize) -> Vec<&'static Row> {
-    sample(Catalogue::of(Language::Glsl).rows().filter(|row| !Probe::where_legal(row).is_empty()).collect(), count)
-}
 
 fn analyze(probe: &Probe, text: &str) -> Analysis {
     Fixture::new(&format!("//- probe.{} target={}\n{text}", probe.extension(), probe.target)).analyze()
@@ -45,7 +42,7 @@ fn complaints(probes: &[(Probe, String)]) -> Vec<Option<String>> {
         };
     }
     let (mut found, mut current) = (vec![None; probes.len()], 0);
-    for line in output.lines().filter(|line| !line.contains("Linking")) {
+    for line in output.lines().filter(|line| !line.contains("Linking") && !line.contains("Cannot mix")) {
         match names.iter().position(|name| name == line) {
             Some(index) => current = index,
             None if line.starts_with("ERROR") => drop(found[current].get_or_insert_with(|| line.to_owned())),
@@ -55,56 +52,52 @@ fn complaints(probes: &[(Probe, String)]) -> Vec<Option<String>> {
     found
 }
 
-fn disagreement(probe: &Probe, text: &str, complaint: Option<String>) -> Option<String> {
-    let findings = stagelight_rules::check(&analyze(probe, text));
-    match (findings.iter().find(|finding| finding.severity == Severity::Error), complaint) {
-        (Some(finding), None) => Some(format!("{probe}: false error: {}", finding.message)),
+fn compare(probe: &Probe, text: &str, complaint: Option<&String>) -> Option<Disagreement> {
+    let problem = match (first_error(&analyze(probe, text)), complaint) {
+        (Some(error), None) => format!("false error: {error}"),
         // OpenGL's drivers accept more than glslang does.
-        (None, Some(complaint)) if probe.target != Target::OpenGl => Some(format!("{probe}: missed: {complaint}")),
-        _ => None,
-    }
+        (None, Some(complaint)) if probe.target != Target::OpenGl => format!("missed: {complaint}"),
+        _ => return None,
+    };
+    Some(Disagreement { subject: probe.to_string(), problem })
 }
 
 #[test]
 #[ignore = "needs glslang"]
 fn glslang_agrees_on_stages_versions_and_extensions() {
-    let rows = rows(40);
+    let rows = chosen_rows(Catalogue::of(Language::Glsl), 40);
     let mut probes: Vec<_> =
         rows.iter().flat_map(|row| Probe::everywhere(row)).filter_map(|it| Some((it, it.text()?))).collect();
     probes.sort_by_key(|(probe, _)| (probe.target, probe.version.number));
-    let batches: Vec<_> =
-        probes.chunk_by(|a, b| a.0.target == b.0.target).flat_map(|alike| alike.chunks(BATCH)).collect();
-    let compare = |batch: &&[(Probe, String)]| -> Vec<_> {
-        let answers = batch.iter().zip(complaints(batch));
-        answers.filter_map(|((probe, text), complaint)| disagreement(probe, text, complaint)).collect()
-    };
-    let disagreements: Vec<_> = batches.iter().flat_map(compare).collect();
-    println!("{} probes of {} rows", probes.len(), rows.len());
-    assert!(disagreements.is_empty(), "{} disagreements:\n{}", disagreements.len(), disagreements.join("\n"));
+    let batches = probes.chunk_by(|a, b| a.0.target == b.0.target).flat_map(|alike| alike.chunks(BATCH));
+    let answers: Vec<_> = probes.iter().zip(batches.flat_map(complaints)).collect();
+    let accepted = answers.iter().filter(|(_, complaint)| complaint.is_none()).map(|((probe, _), _)| probe.row);
+    print_coverage(&format!("GLSL in the front end, {} probes", probes.len()), &rows, accepted);
+    let found = answers.par_iter().filter_map(|((probe, text), complaint)| compare(probe, text, complaint.as_ref()));
+    settle("glsl-front-end", &found.collect::<Vec<_>>());
 }
 
-fn closure<'a>(names: impl Iterator<Item = &'a str>) -> BTreeSet<&'static str> {
-    names.filter_map(SpirvCapability::named).flat_map(SpirvCapability::with_implied).map(|it| it.name).collect()
-}
-
-fn capability_disagreement(probe: &Probe) -> Option<String> {
-    let (folder, name, text) = (tempfile::tempdir().unwrap(), format!("probe.{}", probe.extension()), probe.text()?);
-    fs::write(folder.path().join(&name), &text).unwrap();
-    // What glslang refuses is the other test's matter.
+/// `None` where glslang refuses the probe, which is the other test's matter, or writes an invalid module.
+fn declared(probe: &Probe, text: &str) -> Option<SpirvCapabilities> {
+    let (folder, name) = (tempfile::tempdir().unwrap(), format!("probe.{}", probe.extension()));
+    fs::write(folder.path().join(&name), text).unwrap();
     run(folder.path(), "glslang", ["--target-env", probe.target.name(), "-o", "out.spv", &name]).ok()?;
-    let module = run(folder.path(), "spirv-dis", ["out.spv"]).unwrap();
-    let real = closure(module.lines().filter_map(|line| line.trim().strip_prefix("OpCapability ")));
-    let entries = stagelight_rules::requirements(&analyze(probe, &text));
-    let said = closure(entries.iter().flat_map(|entry| &entry.spirv_capabilities).map(|need| need.name.as_str()));
-    (said != real).then(|| format!("{probe}: missing {:?}, extra {:?}", &real - &said, &said - &real))
+    validate(folder.path(), "out.spv", probe.target).ok()?;
+    Some(declared_capabilities(folder.path(), "out.spv"))
 }
 
 #[test]
-#[ignore = "needs glslang and spirv-dis"]
+#[ignore = "needs glslang, spirv-val and spirv-dis"]
 fn glslang_declares_the_predicted_capabilities() {
-    let probes = rows(25).into_iter().filter_map(|row| Probe::where_legal(row).first().copied());
-    let probes: Vec<_> = probes.filter(|probe| probe.target != Target::OpenGl).collect();
-    let disagreements: Vec<_> = probes.par_iter().filter_map(capability_disagreement).collect();
-    println!("{} rows", probes.len());
-    assert!(disagreements.is_empty(), "{} disagreements:\n{}", disagreements.len(), disagreements.join("\n"));
+    let rows = chosen_rows(Catalogue::of(Language::Glsl), 30);
+    let ask = |row| {
+        let probe = *Probe::where_legal(row).first().filter(|probe| probe.target != Target::OpenGl)?;
+        let text = probe.text()?;
+        let problem =
+            capability_disagreement(&predicted_capabilities(&analyze(&probe, &text)), &declared(&probe, &text)?);
+        Some((row, problem.map(|problem| Disagreement { subject: probe.to_string(), problem })))
+    };
+    let (covered, found): (Vec<_>, Vec<_>) = rows.par_iter().copied().filter_map(ask).unzip();
+    print_coverage("GLSL as SPIR-V", &rows, covered.into_iter());
+    settle("glsl-spirv", &found.into_iter().flatten().collect::<Vec<_>>());
 }

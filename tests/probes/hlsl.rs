@@ -1,11 +1,11 @@
 //! Builds a call of each function and method in HLSL's catalogue from its signatures.
 
 use rayon::prelude::*;
-use stagelight_model::Severity;
 use stagelight_model::fixture::Fixture;
 use stagelight_platform::catalogue::{Bound, Direction, Signature, TypePattern};
 use stagelight_platform::{Catalogue, Language, Row, RowKind, Stage, Target};
 
+use super::first_error;
 use crate::support::Project;
 use crate::support::compilers::{compile, dxc_profile, sample};
 
@@ -123,12 +123,6 @@ fn is_resource(ty: &str) -> bool {
         && !ty.contains("Pointer")
 }
 
-/// Stagelight's first error in a fixture.
-pub fn first_error(fixture: &str) -> Option<String> {
-    let diagnostics = stagelight_rules::check(&Fixture::new(fixture).analyze());
-    diagnostics.into_iter().find(|it| it.severity == Severity::Error).map(|it| format!("{}: {}", it.code, it.message))
-}
-
 pub fn dxc_flags(stage: Stage, target: Target) -> String {
     format!("-T {} -E main", dxc_profile(Some(stage), target))
 }
@@ -160,7 +154,7 @@ fn disagreements(probe: &Probe) -> Option<Vec<String>> {
             let theirs =
                 compile(project.root(), "probe.hlsl", Language::Hlsl, target, &flags.split(' ').collect::<Vec<_>>())
                     .err();
-            let ours = first_error(&format!("//- probe.hlsl 16bit target={target}\n{text}"));
+            let ours = first_error(&Fixture::new(&format!("//- probe.hlsl 16bit target={target}\n{text}")).analyze());
             is_accepted |= theirs.is_none();
             if ours.is_some() != theirs.is_some() {
                 found.push(format!("{:?} in {} on {target}: {ours:?} against {theirs:?}", probe.row, stage.a_shader()));

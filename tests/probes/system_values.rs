@@ -1,12 +1,18 @@
 //! Puts each system value at each signature point, and asks both Stagelight and the real compilers.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use stagelight_platform::semantics::{Position, SignaturePoint, SystemValue};
 use stagelight_platform::{Language, Stage, Target};
 
-use super::hlsl::{dxc_flags, first_error};
+use super::hlsl::dxc_flags;
+use super::ledger::{Disagreement, settle};
+use super::{Verdict, disagreement, slangc};
 use crate::support::Project;
 use crate::support::compilers::{compile, sample};
+
+const PRELUDE: &str = "RWStructuredBuffer<float> sink; struct Task { float size; }; groupshared Task task;";
 
 /// slangc crashes on any system value that a patch constant function takes, so that point is left out.
 fn points() -> Vec<SignaturePoint> {
@@ -24,9 +30,9 @@ fn points() -> Vec<SignaturePoint> {
     positions.into_iter().flat_map(|(stage, all)| all.iter().map(move |&it| SignaturePoint::new(stage, it))).collect()
 }
 
+/// One line, whose own names end in `@`.
 fn shader(value: &SystemValue, ty: &str, point: SignaturePoint) -> String {
-    // slangc writes invalid SPIR-V for a cull distance that is no array.
-    let is_array = ty.ends_with("[]") || value.name == "SV_CullDistance";
+    let is_array = ty.ends_with("[]");
     // Index 1 keeps a misplaced render target clear of the other outputs' locations.
     let index = if value.name == "SV_Target" { "1" } else { "" };
     let probe =
@@ -44,7 +50,7 @@ fn shader(value: &SystemValue, ty: &str, point: SignaturePoint) -> String {
     let main_output = if is_fragment { "float4 place : SV_Target0;" } else { place(Position::Output) };
     let factors = if point.stage == Stage::Domain { Position::Input } else { Position::PatchOutput };
     let start = format!(
-        "Out result = (Out)0; {}",
+        "Out@ result = (Out@)0; {}",
         if main_output.is_empty() { String::new() } else { format!("result.place = {read};") }
     );
     let control_point = if value.name == "SV_OutputControlPointID" && !parameter.is_empty() {
@@ -54,30 +60,29 @@ fn shader(value: &SystemValue, ty: &str, point: SignaturePoint) -> String {
     };
     let only = parameter.trim_start_matches(", ");
     let main = match point.stage {
-        Stage::Vertex | Stage::Fragment => format!("Out main({only}) {{ {start} return result; }}"),
+        Stage::Vertex | Stage::Fragment => format!("Out@ main@({only}) {{ {start} return result; }}"),
         Stage::Hull => format!(
             "[domain(\"tri\")] [partitioning(\"integer\")] [outputtopology(\"triangle_cw\")] [outputcontrolpoints(3)] \
-             [patchconstantfunc(\"factors\")] Out main(InputPatch<In, 3> corners{control_point}{parameter}) {{ {start} return result; }}"
+             [patchconstantfunc(\"factors@\")] Out@ main@(InputPatch<In@, 3> corners{control_point}{parameter}) {{ {start} return result; }}"
         ),
         Stage::Domain => format!(
-            "[domain(\"tri\")] Out main(Patch patch, const OutputPatch<In, 3> corners{parameter}) {{ {start} return result; }}"
+            "[domain(\"tri\")] Out@ main@(Patch@ patch, const OutputPatch<In@, 3> corners{parameter}) {{ {start} return result; }}"
         ),
         Stage::Geometry => format!(
-            "[maxvertexcount(3)] void main(triangle In corners[3], inout TriangleStream<Out> stream{parameter}) {{ {start} stream.Append(result); }}"
+            "[maxvertexcount(3)] void main@(triangle In@ corners[3], inout TriangleStream<Out@> stream{parameter}) {{ {start} stream.Append(result); }}"
         ),
         Stage::Mesh => format!(
-            "[outputtopology(\"triangle\")] [numthreads(1, 1, 1)] void main(out vertices Out corners[3], out indices uint3 triangles[1], \
-             out primitives Face faces[1]{parameter}) {{ SetMeshOutputCounts(3, 1); {start} corners[0] = result; triangles[0] = 0; faces[0] = (Face)0; }}"
+            "[outputtopology(\"triangle\")] [numthreads(1, 1, 1)] void main@(out vertices Out@ corners[3], out indices uint3 triangles[1], \
+             out primitives Face@ faces[1]{parameter}) {{ SetMeshOutputCounts(3, 1); {start} corners[0] = result; triangles[0] = 0; faces[0] = (Face@)0; }}"
         ),
         Stage::Amplification => {
-            format!("[numthreads(1, 1, 1)] void main({only}) {{ task.size = {read}; DispatchMesh(1, 1, 1, task); }}")
+            format!("[numthreads(1, 1, 1)] void main@({only}) {{ task.size = {read}; DispatchMesh(1, 1, 1, task); }}")
         }
-        _ => format!("[numthreads(1, 1, 1)] void main({only}) {{ sink[0] = {read}; }}"),
+        _ => format!("[numthreads(1, 1, 1)] void main@({only}) {{ sink[0] = {read}; }}"),
     };
     format!(
-        "RWStructuredBuffer<float> sink;\nstruct Task {{ float size; }};\ngroupshared Task task;\n\
-         struct In {{ {} {} }};\nstruct Out {{ {main_output} {} }};\nstruct Face {{ float shade : SHADE; {} }};\nstruct Patch {{ {} {} {} }};\n\
-         Patch factors(InputPatch<In, 3> corners) {{ return (Patch)0; }}\n[shader(\"{}\")] {main}\n",
+        "struct In@ {{ {} {} }}; struct Out@ {{ {main_output} {} }}; struct Face@ {{ float shade : SHADE; {} }}; struct Patch@ {{ {} {} {} }}; \
+         Patch@ factors@(InputPatch<In@, 3> corners) {{ return (Patch@)0; }} [shader(\"{}\")] {main}",
         place(Position::VertexInput),
         at(Position::VertexInput),
         at(Position::Output),
@@ -89,37 +94,76 @@ fn shader(value: &SystemValue, ty: &str, point: SignaturePoint) -> String {
     )
 }
 
-fn assert_agreement(language: Language, targets: &[Target]) {
-    let mut probes = Vec::new();
-    for (value, ty) in SystemValue::all(language).filter_map(|value| Some((value, value.usual_type()?))) {
-        for point in points() {
-            let has_stage = targets.iter().filter(|&&target| point.stage.targets(language).contains(target));
-            probes.extend(has_stage.map(|&target| (value, ty, point, target)));
+#[derive(Clone, Copy)]
+struct Probe {
+    value: &'static SystemValue,
+    ty: &'static str,
+    point: SignaturePoint,
+    target: Target,
+}
+
+impl Probe {
+    fn all(language: Language, targets: &[Target], count: usize) -> Vec<Self> {
+        let mut probes = Vec::new();
+        let usual = SystemValue::all(language).filter_map(|value| Some((value, value.usual_type()?)));
+        let arrays =
+            ["SV_ClipDistance", "SV_CullDistance"].map(|name| (SystemValue::find(language, name).unwrap(), "float[]"));
+        for (value, ty) in usual.chain(arrays) {
+            for point in points() {
+                let has_stage = targets.iter().filter(|&&target| point.stage.targets(language).contains(target));
+                probes.extend(has_stage.map(|&target| Self { value, ty, point, target }));
+            }
         }
+        let probes = sample(probes, count);
+        let values: BTreeSet<_> = probes.iter().map(|probe| probe.value.name).collect();
+        let total = SystemValue::all(language).count();
+        println!("{language}'s system values: {} of {total} rows, in {} probes", values.len(), probes.len());
+        probes
     }
-    let (probes, file) = (sample(probes, 60), format!("probe.{}", language.name()));
-    let disagreement = |&(value, ty, point, target): &(&SystemValue, &str, SignaturePoint, Target)| {
-        let text = shader(value, ty, point);
-        let flags = if language == Language::Hlsl { dxc_flags(point.stage, target) } else { "-entry main".to_owned() };
-        let project = Project::new(&[(&file, &text)]);
-        let theirs = compile(project.root(), &file, language, target, &flags.split(' ').collect::<Vec<_>>()).err();
-        let ours = first_error(&format!("//- {file} target={target}\n{text}"));
-        (ours.is_some() != theirs.is_some())
-            .then(|| format!("{} at {point:?} on {target}: {ours:?} against {theirs:?}", value.name))
-    };
-    let disagreements: Vec<_> = probes.par_iter().filter_map(disagreement).collect();
-    println!("{language}'s system values: {} probes", probes.len());
-    assert!(disagreements.is_empty(), "{} disagreements:\n{}", disagreements.len(), disagreements.join("\n"));
+
+    fn line(&self) -> String {
+        shader(self.value, self.ty, self.point)
+    }
+
+    fn text(&self) -> String {
+        format!("{PRELUDE}\n{}\n", self.line().replace('@', ""))
+    }
+
+    fn compare(&self, language: Language, theirs: &Verdict) -> Option<Disagreement> {
+        let Self { value, ty, point, target } = self;
+        let problem =
+            disagreement(&format!("//- probe.{} target={target}\n{}", language.name(), self.text()), theirs, false)?;
+        let subject = format!("{} {ty} {} {:?} {target}", value.name, point.stage.name(), point.position);
+        Some(Disagreement { subject, problem })
+    }
 }
 
 #[test]
-#[ignore = "needs slangc and spirv-val"]
+#[ignore = "needs slangc, spirv-val and spirv-dis"]
 fn slangc_agrees_on_each_system_value() {
-    assert_agreement(Language::Slang, &[Target::Vulkan13, Target::Metal, Target::Wgsl]);
+    let targets = [Target::Vulkan13, Target::Metal, Target::Wgsl];
+    let (probes, mut found) = (Probe::all(Language::Slang, &targets, 60), Vec::new());
+    for target in targets {
+        let probes: Vec<_> = probes.iter().filter(|probe| probe.target == target).collect();
+        let lines: Vec<_> = probes.iter().map(|probe| probe.line()).collect();
+        let verdicts = slangc::compile_each(PRELUDE, &lines, target);
+        found.par_extend(
+            probes.par_iter().zip(&verdicts).filter_map(|(it, theirs)| it.compare(Language::Slang, theirs)),
+        );
+    }
+    settle("slang-system-value", &found);
 }
 
 #[test]
 #[ignore = "needs dxc and spirv-val"]
 fn dxc_agrees_on_each_system_value() {
-    assert_agreement(Language::Hlsl, &[Target::Sm60, Target::Sm68, Target::Vulkan13]);
+    let ask = |probe: &Probe| {
+        let (project, flags) =
+            (Project::new(&[("probe.hlsl", &probe.text())]), dxc_flags(probe.point.stage, probe.target));
+        let flags: Vec<_> = flags.split(' ').collect();
+        let theirs = compile(project.root(), "probe.hlsl", Language::Hlsl, probe.target, &flags);
+        probe.compare(Language::Hlsl, &theirs.map(|()| None))
+    };
+    let probes = Probe::all(Language::Hlsl, &[Target::Sm60, Target::Sm68, Target::Vulkan13], 60);
+    settle("hlsl-system-value", &probes.par_iter().filter_map(ask).collect::<Vec<_>>());
 }

@@ -1,12 +1,16 @@
 //! Builds a shader that uses one built-in, from what its row says.
 
+use std::collections::HashMap;
 use std::fmt::{self, Write};
+use std::sync::LazyLock;
 
 use enumset::EnumSet;
-use stagelight_platform::catalogue::{Conditions, Direction, Signature, TypePattern};
+use stagelight_platform::catalogue::{Direction, Signature, TypePattern};
 use stagelight_platform::{
     Alternative, Catalogue, Language, LanguageVersion, Requirement, Row, RowKind, Stage, Target,
 };
+
+use crate::probes::template::Template;
 
 const EXTENSIONS: [&str; 14] = [
     "vert", "tesc", "tese", "geom", "frag", "comp", "mesh", "task", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall",
@@ -24,20 +28,30 @@ const CONSTANTS: &[(&str, &str)] = &[
     ),
 ];
 
-/// A valid use of these takes more than their rows say: a partner, a qualifier, a topology or a mix of flags.
-const UNPROBED: &[&str] = &[
-    "createTensorLayoutNV",
-    "createTensorViewNV",
-    "endInvocationInterlockARB",
-    "gl_PrimitiveLineIndicesEXT",
-    "gl_PrimitivePointIndicesEXT",
-    "interpolateAtVertexAMD",
-    "memoryBarrier",
-];
+/// A template, and what it needs beyond its row.
+struct Written {
+    code: Template,
+    needs: Requirement,
+}
+
+static WRITTEN: LazyLock<HashMap<&'static Row, Written>> = LazyLock::new(|| {
+    let catalogue = Catalogue::of(Language::Glsl);
+    let read = |row| {
+        let code = Template::all_of(row, include_str!("templates.txt")).into_iter().next()?;
+        let setting = if code.setting.is_empty() { "always" } else { code.setting.clone().leak() };
+        Some((row, Written { needs: catalogue.requirement(setting).unwrap(), code }))
+    };
+    catalogue.rows().filter_map(read).collect()
+});
+
+/// A template with nothing but a setting leaves the use to be built from the row.
+fn written_code(row: &'static Row) -> Option<&'static Template> {
+    WRITTEN.get(row).map(|it| &it.code).filter(|code| !code.globals.is_empty() || !code.statements.is_empty())
+}
 
 #[derive(Clone, Copy)]
 pub struct Probe {
-    row: &'static Row,
+    pub row: &'static Row,
     overload: usize,
     stage: Stage,
     pub target: Target,
@@ -51,39 +65,37 @@ impl Probe {
     /// One probe for each overload whose arguments can be made up.
     pub fn where_legal(row: &'static Row) -> Vec<Self> {
         use RowKind::*;
-        let is_statement = row.kind == Keyword && row.conditions.needs.is_some() && !row.path.starts_with("spirv_");
-        if UNPROBED.contains(&row.path)
-            || !matches!(row.kind, Function | Variable | Constant | Type) && !is_statement
-            || row.kind == Type && row.path.starts_with("gl_")
-        {
+        let written = WRITTEN.get(row);
+        let is_statement = row.kind == Keyword && row.conditions.needs.is_some();
+        let is_buildable = matches!(row.kind, Function | Variable | Constant | Extension)
+            || row.kind == Type && !row.path.starts_with("gl_");
+        if written.is_none() && !is_statement && !is_buildable {
             return Vec::new();
         }
-        let needs = row.conditions.needs.as_ref();
-        let first = needs.and_then(|needs| needs.alternatives().first());
-        let is_for_vulkan = needs.is_none_or(|needs| needs.targets_in(None).contains(Target::Vulkan13));
-        let target = if is_for_vulkan { Target::Vulkan13 } else { Target::OpenGl };
-        let stages = needs.map_or(EnumSet::all(), |needs| needs.stages_on(target.into()));
+        let parts = row.conditions.needs.iter().chain(written.map(|it| &it.needs));
+        let needs = parts.fold(Requirement::always(), |all, part| all.and(part));
+        let target = if needs.targets_in(None).contains(Target::Vulkan13) { Target::Vulkan13 } else { Target::OpenGl };
+        let stages = needs.stages_on(target.into());
         let stage = if stages.contains(Stage::Fragment) { Stage::Fragment } else { stages.iter().next().unwrap() };
-        let is_old = first.is_some_and(|it| !is_for_vulkan && !it.allows_version(Some(NEWEST)));
-        let version = if is_old { LanguageVersion { number: 120, is_es: false } } else { NEWEST };
-        let overloads = 0..if row.kind == Function { row.signatures.len() } else { 1 };
-        let probes = overloads.map(|overload| Self {
-            row,
-            overload,
-            stage,
-            target,
-            version,
-            has_extensions: true,
-            writes: false,
-        });
-        probes.filter(|probe| probe.text().is_some()).collect()
+        let overloads = 0..if row.kind == Function && written_code(row).is_none() { row.signatures.len() } else { 1 };
+        let under = |version: LanguageVersion| -> Vec<_> {
+            let target = if version.number < 310 { Target::OpenGl } else { target };
+            let probe = |overload| Self { row, overload, stage, target, version, has_extensions: true, writes: false };
+            overloads.clone().map(probe).filter(|probe| probe.text().is_some()).collect()
+        };
+        let is_allowed =
+            |version: &LanguageVersion| needs.alternatives().iter().any(|it| it.allows_version(Some(*version)));
+        let is_old = target == Target::OpenGl && !needs.alternatives()[0].allows_version(Some(NEWEST));
+        let versions = [(120, false), (460, false), (320, true), (120, false), (100, true)].into_iter();
+        let versions = versions.skip(usize::from(!is_old)).map(|(number, is_es)| LanguageVersion { number, is_es });
+        versions.filter(is_allowed).map(under).find(|probes| !probes.is_empty()).unwrap_or_default()
     }
 
     /// The legal probes, and the first of them with one thing changed at a time.
     pub fn everywhere(row: &'static Row) -> Vec<Self> {
         let mut probes = Self::where_legal(row);
-        let first = probes[0];
-        let bare = probes.iter().filter(|it| {
+        let Some(&first) = probes.first() else { return probes };
+        let bare = probes.iter().filter(|_| row.kind != RowKind::Extension).filter(|it| {
             it.overload == first.overload || it.signature().is_some_and(|it| it.conditions.needs.is_some())
         });
         probes.extend(bare.map(|&probe| Self { has_extensions: false, ..probe }).collect::<Vec<_>>());
@@ -94,6 +106,10 @@ impl Probe {
             let stages = stages
                 .filter(|&stage| first.target != Target::OpenGl || matches!(stage, Stage::Vertex | Stage::Fragment));
             let telling = |stage: &Stage| {
+                // A template suits only its own stage, so elsewhere it can only confirm a refusal.
+                if WRITTEN.contains_key(row) || row.kind == RowKind::Extension {
+                    return row.conditions.needs.iter().any(|it| !it.stages_on(EnumSet::all()).contains(*stage));
+                }
                 row.kind == RowKind::Variable
                     || row.conditions.needs.as_ref().is_some_and(|it| it.stages_on(EnumSet::all()) != EnumSet::all())
                     || *stage == Stage::Callable && row.kind == RowKind::Function
@@ -131,21 +147,30 @@ impl Probe {
     }
 
     fn signature(&self) -> Option<&'static Signature> {
-        self.row.signatures.get(self.overload).filter(|_| self.row.kind == RowKind::Function)
+        self.row
+            .signatures
+            .get(self.overload)
+            .filter(|_| self.row.kind == RowKind::Function && written_code(self.row).is_none())
     }
 
     pub fn text(&self) -> Option<String> {
         let mut shader = Shader { probe: *self, extensions: Vec::new(), globals: String::new(), body: String::new() };
         shader.add_stage();
         if self.has_extensions {
-            self.signature()
-                .map(|it| &it.conditions)
-                .into_iter()
-                .chain([&self.row.conditions])
-                .for_each(|it| shader.enable(it));
+            let conditions = self.signature().map(|it| &it.conditions).into_iter().chain([&self.row.conditions]);
+            conditions.for_each(|it| shader.enable(it.needs.as_ref()));
         }
+        shader.enable(WRITTEN.get(self.row).map(|it| &it.needs));
         let name = self.row.path;
         let statement = match (self.signature(), self.row.kind) {
+            _ if let Some(code) = written_code(self.row) => {
+                shader.globals += &code.globals;
+                code.statements.clone()
+            }
+            (_, RowKind::Extension) => {
+                shader.extensions.push(name);
+                String::new()
+            }
             (Some(signature), _) => format!("{name}({})", shader.arguments(signature)?.join(", ")),
             (None, RowKind::Type) => shader.value(&TypePattern::Named(name, Vec::new()), "value", Direction::In)?,
             (None, _) => {
@@ -167,12 +192,13 @@ impl Probe {
                 alternatives.peek().is_none() || alternatives.any(|it| !it.versions(self.version.is_es).is_empty());
             has_profile && !extension.has_role("driver-only")
         };
-        let directives: String = extensions.iter().map(|name| format!("#extension {name} : enable\n")).collect();
+        let behaviour = if self.row.kind == RowKind::Extension { "require" } else { "enable" };
+        let directives: String = extensions.iter().map(|name| format!("#extension {name} : {behaviour}\n")).collect();
         let LanguageVersion { number, is_es } = self.version;
         let profile = if is_es && number > 100 { " es" } else { "" };
         let precision = if is_es { "precision highp float;\n" } else { "" };
         let text = format!(
-            "#version {number}{profile}\n{directives}{precision}{globals}void main() {{\n{body}{statement};\n}}\n"
+            "#version {number}{profile}\n{directives}{precision}{globals}\nvoid main() {{\n{body}{statement};\n}}\n"
         );
         extensions.iter().all(is_known).then_some(text)
     }
@@ -181,9 +207,9 @@ impl Probe {
 impl fmt::Display for Probe {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { row, overload, target, version, .. } = self;
-        let notes = [(!self.has_extensions, ", no extensions"), (self.writes, ", written")];
+        let notes = [(!self.has_extensions, " bare"), (self.writes, " written")];
         let notes: String = notes.iter().filter(|it| it.0).map(|it| it.1).collect();
-        write!(formatter, "{row:?}#{overload} ({} {target} {}{notes})", self.extension(), version.number)
+        write!(formatter, "{row:?} #{overload} {} {target} {}{notes}", self.extension(), version.number)
     }
 }
 
@@ -202,9 +228,10 @@ impl Shader {
     fn add_stage(&mut self) {
         let Probe { row, stage, .. } = self.probe;
         let mentions = |name| {
-            row.conditions.needs.iter().flat_map(|it| it.alternatives().first()).any(|it| it.extensions.contains(&name))
+            let needs = row.conditions.needs.iter().chain(WRITTEN.get(row).map(|it| &it.needs));
+            row.path == name || needs.flat_map(|it| it.alternatives().first()).any(|it| it.extensions.contains(&name))
         };
-        self.globals += match stage {
+        let layouts = match stage {
             Stage::Hull => "layout(vertices = 3) out;\n",
             Stage::Domain => "layout(triangles) in;\n",
             Stage::Geometry => "layout(points) in;\nlayout(points, max_vertices = 3) out;\n",
@@ -214,6 +241,10 @@ impl Shader {
             }
             _ => "",
         };
+        // A template may bring its own layout of the inputs or outputs.
+        let own = WRITTEN.get(row).map_or("", |it| &it.code.globals);
+        let is_replaced = |line: &&str| line.rfind(')').is_some_and(|end| own.contains(line[end..].trim_end()));
+        self.globals.extend(layouts.split_inclusive('\n').filter(|line| !is_replaced(line)));
         if matches!(stage, Stage::Mesh | Stage::Amplification) {
             self.extensions.push(if mentions("GL_NV_mesh_shader") {
                 "GL_NV_mesh_shader"
@@ -229,14 +260,17 @@ impl Shader {
     }
 
     /// Enables the extensions of the first alternative that fits best.
-    fn enable(&mut self, conditions: &Conditions) {
+    fn enable(&mut self, needs: Option<&Requirement>) {
         let Probe { stage, version, target, .. } = self.probe;
         let misfits = |it: &&Alternative| {
             (!it.allows_stage(Some(stage)), !it.targets.contains(target), !it.allows_version(Some(version)))
         };
-        let best = conditions.needs.iter().flat_map(|needs| needs.alternatives()).min_by_key(misfits);
+        let best = needs.into_iter().flat_map(Requirement::alternatives).min_by_key(misfits);
         for &name in best.iter().flat_map(|it| &it.extensions) {
-            if name == "GL_KHR_compute_shader_derivatives" && Stage::GROUPED.contains(stage) {
+            if name == "GL_KHR_compute_shader_derivatives"
+                && Stage::GROUPED.contains(stage)
+                && written_code(self.probe.row).is_none()
+            {
                 self.globals += "layout(derivative_group_linearKHR) in;\n";
             }
             self.extensions.push(name);
@@ -262,7 +296,7 @@ impl Shader {
         let ty = row(RowKind::Type, member.unwrap_or(written))
             .filter(|it| !it.path.contains("coop") && !it.path.starts_with("tensor") && it.path != "vector")?;
         if self.probe.has_extensions || ty != self.probe.row {
-            self.enable(&ty.conditions);
+            self.enable(ty.conditions.needs.as_ref());
         }
         let (ty, variable, binding) = (ty.path, format!("the_{name}"), self.globals.lines().count());
         let is_opaque =
