@@ -149,9 +149,12 @@ fn choose(reader: &mut Reader, text: &[u8], failure: &Failure, base: &Reading) -
     }
     // Distances from the end are the same before and after a patch.
     let goal = failure.horizon().map(|horizon| text.len() - horizon);
-    let left_when_mended = text.len() - failure.mended_at();
+    // Spaces do not count, so that line ends and indentation decide nothing.
+    let left_after =
+        |text: &[u8], at: usize| text[at.min(text.len())..].iter().filter(|it| !it.is_ascii_whitespace()).count();
+    let left_when_mended = left_after(text, failure.mended_at());
     let mut best = failure.last_resort();
-    let mut least_left = text.len() - failure.position();
+    let mut least_left = left_after(text, failure.position());
     for candidate in failure.candidates() {
         // Deleting more could only hide a second mistake, on a later line.
         if least_left <= left_when_mended && !candidate.patch.blanked.is_empty() {
@@ -160,8 +163,9 @@ fn choose(reader: &mut Reader, text: &[u8], failure: &Failure, base: &Reading) -
         let patched = candidate.patch.applied_to(text);
         let horizon = goal.map_or(usize::MAX, |goal| patched.len().saturating_sub(goal));
         let Some(reached) = reader.first_failure(&patched, Some(base), horizon)? else { return Ok(candidate) };
-        if patched.len() - reached < least_left {
-            (best, least_left) = (candidate, patched.len() - reached);
+        let left = left_after(&patched, reached);
+        if left < least_left {
+            (best, least_left) = (candidate, left);
         }
     }
     Ok(best)

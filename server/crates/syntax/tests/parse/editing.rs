@@ -68,6 +68,10 @@ fn edit_at_random(text: &mut String, random: &mut fastrand::Rng) {
     text.replace_range(start..text.floor_char_boundary(start + removed), inserted);
 }
 
+fn messages(parsed: &Parsed) -> Vec<&str> {
+    parsed.items.iter().flat_map(|placed| &placed.item.errors).map(|error| &*error.message).collect()
+}
+
 fn assert_spans_lie_in_text(parsed: &Parsed, text: &str) {
     for placed in &parsed.items {
         let item = &placed.item;
@@ -98,6 +102,8 @@ fn any_run_of_edits_gives_what_a_fresh_parse_gives() {
             assert_eq!(errors(&text, &parsed), errors(&text, &fresh), "seed {seed}: {text}");
             assert!(format!("{:?}", parsed.items) == format!("{:?}", fresh.items), "seed {seed}: {text}");
             assert_spans_lie_in_text(&parsed, &text);
+            let with_crlf = parse(language, &text.replace('\n', "\r\n"));
+            assert_eq!(messages(&with_crlf), messages(&fresh), "seed {seed}: {text}");
         }
     }
 }

@@ -205,3 +205,14 @@ fn separate_mistakes_get_an_error_each() {
         assert_eq!(errors(text, &parse(language, text)), expected, "{language}");
     }
 }
+
+#[test]
+fn line_ends_do_not_change_the_errors() {
+    let text = "cbuffer UBO : register(b0)\n{\n\tfloat4x4 view;\n};\n";
+    let messages = |text: &str| {
+        let parsed = parse(Glsl, text);
+        parsed.items.iter().flat_map(|it| &it.item.errors).map(|it| it.message.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(messages(text).len(), 1);
+    assert_eq!(messages(&text.replace('\n', "\r\n")), messages(text));
+}
