@@ -168,6 +168,7 @@ def file_size(program: str, folder: pathlib.Path) -> None:
 
 
 def write_project(folder: pathlib.Path, files: int) -> None:
+    folder.mkdir()
     (folder / "common.slangh").write_text(HEADER)
     for index in range(files):
         (folder / f"group{index // 100}").mkdir(exist_ok=True)
@@ -175,17 +176,22 @@ def write_project(folder: pathlib.Path, files: int) -> None:
 
 
 def project_size(program: str, folder: pathlib.Path) -> None:
-    def measure(files: int) -> tuple[float, float]:
-        write_project(folder, files)
+    def measure(project: pathlib.Path) -> tuple[float, float]:
         start = time.perf_counter()
-        _, status, usage = os.wait4(subprocess.Popen([program, "check", "--format", "json"], cwd=folder, stdout=subprocess.DEVNULL).pid, 0)
+        _, status, usage = os.wait4(subprocess.Popen([program, "check", "--format", "json"], cwd=project, stdout=subprocess.DEVNULL).pid, 0)
         assert status == 0
         return time.perf_counter() - start, usage.ru_maxrss / 1024
 
-    for what, unit, small, large in zip(("time", "peak memory"), ("s", "MB"), measure(1_000), measure(10_000)):
+    small_project, large_project = folder / "small", folder / "large"
+    write_project(small_project, 1_000)
+    write_project(large_project, 10_000)
+    # Both sizes run for as long, in turns, so that a machine whose speed drifts favours neither.
+    rounds = [([measure(small_project) for _ in range(10)], [measure(large_project)]) for _ in range(2)]
+    for index, (what, unit) in enumerate((("time", "s"), ("peak memory", "MB"))):
+        small, large = (statistics.mean(run[index] for each in rounds for run in each[size]) for size in (0, 1))
         report(f"check {what}, 1,000 -> 10,000 files", unit, small, large)
 
-    editor = Editor(program, write_shader(folder, 2_000))
+    editor = Editor(program, write_shader(large_project, 2_000))
     editor.open()
     indexing = statistics.median(milliseconds(editor.edit) for _ in range(40))
     time.sleep(10)
