@@ -12,6 +12,8 @@ import time
 from typing import Any, Callable
 
 LINES_PER_FUNCTION = 10
+# It has callers and callees at every size.
+EDITED = "shade20"
 HEADER = """\
 struct Light { float3 direction; float3 color; };
 StructuredBuffer<Light> lights;
@@ -23,6 +25,16 @@ ENTRY = """\
 float4 main(float2 uv : TEXCOORD0) : SV_Target
 {
     return float4(shade0(uv, float3(0, 1, 0)), 1);
+}
+"""
+RAY_ENTRY = """\
+RaytracingAccelerationStructure scene;
+struct Payload { float3 color; };
+[shader("closesthit")]
+void main(inout Payload payload, BuiltInTriangleIntersectionAttributes hit)
+{
+    RayDesc ray = { WorldRayOrigin(), 0.01, shade0(hit.barycentrics, WorldRayDirection()), 100 };
+    TraceRay(scene, RAY_FLAG_NONE, 0xff, 0, 0, 0, ray, payload);
 }
 """
 GLSL_PRELUDE = """\
@@ -69,6 +81,13 @@ def glsl_shader(functions: int) -> str:
     return text
 
 
+def ray_shader(functions: int) -> str:
+    return shader(functions, entry=RAY_ENTRY).replace("Sample(wrap, uv)", "SampleLevel(wrap, uv, 0)")
+
+
+SHADERS = {"shader.slang": shader, "shader.hlsl": shader, "shader.frag": glsl_shader, "rays.slang": ray_shader}
+
+
 class Editor:
     """One open shader, in a server of its own."""
 
@@ -76,7 +95,7 @@ class Editor:
         self.process = subprocess.Popen([program, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.uri, self.text, self.version, self.typed = path.as_uri(), path.read_text(), 1, ""
         self.language = LANGUAGES[path.suffix]
-        self.line = self.text.count("\n", 0, self.text.index("    return", len(self.text) // 2))
+        self.line = self.text.count("\n", 0, self.text.index("    return", self.text.index(f" {EDITED}(")))
         self.send(id=1, method="initialize", params={"processId": None, "rootUri": path.parent.as_uri(), "capabilities": {}})
         self.wait(lambda message: message.get("id") == 1)
         self.send(method="initialized", params={})
@@ -111,13 +130,22 @@ class Editor:
         self.expect_findings(findings)
 
     def edit(self) -> None:
-        """Types a new statement in the middle of the file; every other one has a syntax error."""
+        """Types a new statement; every other one has a syntax error."""
         is_broken = self.version % 2 == 0
         self.retype(f"int typed{self.version} = {'' if is_broken else self.version};", int(is_broken))
 
     def redirect(self) -> None:
         """Cuts a function's callees off from the entry point, or brings them back."""
         self.retype("return normal;" if self.version % 2 else "", 0)
+
+    def call(self) -> None:
+        """Calls another function each time, one that nothing in this one called before."""
+        self.retype(f"shade{101 + self.version % 99}(uv, normal);", 0)
+
+    def demand(self) -> None:
+        """Adds or removes a built-in that asks more of the device, and so of each caller."""
+        builtin = "packDouble2x32(uvec2(uv));" if self.language == "glsl" else "WaveActiveSum(facing);"
+        self.retype(builtin if self.version % 2 else "", 0)
 
     def declare(self) -> None:
         """Renames a global that follows the functions."""
@@ -141,30 +169,28 @@ def report(what: str, unit: str, small: float, large: float) -> None:
     print(f"{what:58} {small:9.2f} -> {large:9.2f} {unit:2}  x{large / small:.2f}", flush=True)
 
 
-def write_shader(folder: pathlib.Path, lines: int, suffix: str = ".slang") -> pathlib.Path:
-    path = (folder / "shader").with_suffix(suffix)
-    path.write_text((glsl_shader if suffix == ".frag" else shader)(lines // LINES_PER_FUNCTION))
-    return path
+def write_shader(folder: pathlib.Path, lines: int, name: str = "shader.slang") -> pathlib.Path:
+    (folder / name).write_text(SHADERS[name](lines // LINES_PER_FUNCTION))
+    return folder / name
 
 
 def file_size(program: str, folder: pathlib.Path) -> None:
-    def measure(lines: int, suffix: str) -> list[float]:
-        editor = Editor(program, write_shader(folder, lines, suffix))
-        times = [milliseconds(editor.open), statistics.median(milliseconds(editor.edit) for _ in range(100))]
-        editor.retype("", 0)
-        editor.line = editor.text.count("\n", 0, editor.text.index("    return", editor.text.index(" shade50(")))
-        times.append(statistics.median(milliseconds(editor.redirect) for _ in range(10)))
+    def measure(lines: int, name: str) -> dict[str, float]:
+        editor = Editor(program, write_shader(folder, lines, name))
+        times = {"open": milliseconds(editor.open)}
+        for edit in (editor.edit, editor.call, editor.redirect, editor.demand):
+            times[edit.__name__] = statistics.median(milliseconds(edit) for _ in range(50))
         editor.retype("", 0)
         editor.line = editor.text.count("\n")
-        times.append(statistics.median(milliseconds(editor.declare) for _ in range(10)))
+        times["declare"] = statistics.median(milliseconds(editor.declare) for _ in range(10))
         editor.close()
         return times
 
-    for suffix, language in LANGUAGES.items():
-        rounds = [[measure(lines, suffix) for lines in (2_000, 20_000)] for _ in range(7)]
-        for index, what in enumerate(("open", "edit in a function", "edit of the call graph", "edit of a global")):
-            small, large = (statistics.median(each[size][index] for each in rounds) for size in (0, 1))
-            report(f"{language}: {what}, 2,000 -> 20,000 lines", "ms", small, large)
+    for name in SHADERS:
+        rounds = [[measure(lines, name) for lines in (2_000, 20_000)] for _ in range(7)]
+        for what in rounds[0][0]:
+            small, large = (statistics.median(each[size][what] for each in rounds) for size in (0, 1))
+            report(f"{name}: {what}, 2,000 -> 20,000 lines", "ms", small, large)
 
 
 def write_project(folder: pathlib.Path, files: int) -> None:

@@ -63,6 +63,10 @@ impl Body {
         if let Symbol::Declared(instance) = self.symbol(expr)? { Some(instance.decl) } else { None }
     }
 
+    pub fn refers_to(&self, decl: DeclRef) -> bool {
+        self.exprs.keys().any(|&expr| self.referent(expr) == Some(decl))
+    }
+
     pub fn local(&self, decl: DeclRef) -> Option<&Local> {
         self.locals.iter().rev().find(|local| local.decl == decl)
     }

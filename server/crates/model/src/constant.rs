@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 
 use enumset::EnumSet;
 use stagelight_platform::{Api, Stage, Target};
@@ -13,7 +15,8 @@ use crate::{Body, Guard, GuardId, Instance, Program, Scalar, Symbol, Type};
 /// Locals that each double the one before would take for ever.
 const MOST_STEPS: u32 = 2_000;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Equal by bits, so that a NaN equals itself.
+#[derive(Clone, Copy, Debug)]
 pub enum Constant {
     Bool(bool),
     Integer(i64),
@@ -38,6 +41,10 @@ impl Constant {
             Self::Integer(value) => value as f64,
             Self::Float(value) => value,
         }
+    }
+
+    fn bits(self) -> u64 {
+        self.as_integer().map_or_else(|| self.as_float().to_bits(), i64::cast_unsigned)
     }
 
     pub fn is_true(self) -> bool {
@@ -66,6 +73,20 @@ impl Constant {
             _ if scalar.is_unsigned() => Self::Integer(((integer as u64) << unused >> unused) as i64),
             _ => Self::Integer(integer << unused >> unused),
         })
+    }
+}
+
+impl PartialEq for Constant {
+    fn eq(&self, other: &Self) -> bool {
+        discriminant(self) == discriminant(other) && self.bits() == other.bits()
+    }
+}
+
+impl Eq for Constant {}
+
+impl Hash for Constant {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bits().hash(state);
     }
 }
 

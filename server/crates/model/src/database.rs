@@ -82,8 +82,9 @@ impl Database {
         let program = |(unit, stage, targets): (Unit, Option<Stage>, EnumSet<Target>)| {
             let key = FxBuildHasher.hash_one((&settings.preprocessor, settings.targets, stage, targets));
             let earlier = self.earlier(file.path(), key, &unit);
-            let knowledge = Knowledge::new(unit, settings, targets, earlier);
-            self.remember(file.path(), key, knowledge.clone());
+            let knowledge = Knowledge::new(unit, settings, earlier);
+            let mut kept = self.0.programs.entry(file.path().to_owned()).or_default();
+            keep_newest(&mut kept, (key, knowledge.clone()), |(other, _)| *other != key);
             Program::new(knowledge, file, settings, stage, targets)
         };
         let programs = self.load_variants(file, settings).into_iter().map(program).collect();
@@ -173,8 +174,7 @@ impl Database {
             return parsed.clone();
         }
         let parsed = Arc::new(stagelight_syntax::parse(language, &piece.text, all.first().map(Arc::as_ref)));
-        all.truncate(if is_same_version { KEPT_VERSIONS - 1 } else { 0 });
-        all.insert(0, parsed.clone());
+        keep_newest(&mut all, parsed.clone(), |_| is_same_version);
         self.0.trees.insert(piece.file.path().to_owned(), Trees { file: piece.file.clone(), parsed: all });
         parsed
     }
@@ -191,13 +191,12 @@ impl Database {
     fn donors(&self) -> MutexGuard<'_, Vec<Knowledge>> {
         self.0.donors.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
 
-    fn remember(&self, path: &Path, key: u64, knowledge: Knowledge) {
-        let mut kept = self.0.programs.entry(path.to_owned()).or_default();
-        kept.retain(|(other, _)| *other != key);
-        kept.insert(0, (key, knowledge));
-        kept.truncate(KEPT_VERSIONS);
-    }
+fn keep_newest<T>(kept: &mut Vec<T>, newest: T, still_holds: impl Fn(&T) -> bool) {
+    kept.retain(still_holds);
+    kept.insert(0, newest);
+    kept.truncate(KEPT_VERSIONS);
 }
 
 /// Direct3D's view of a file where that is among the targets, else Vulkan's; the newest version of either.

@@ -1,8 +1,7 @@
 //! Finds the entry points and their stages.
 
-use rustc_hash::FxHashMap;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 use stagelight_platform::catalogue::Direction;
@@ -18,7 +17,7 @@ pub struct EntryPoint {
     /// Nothing names the stage, so findings that depend on it are warnings at most.
     pub is_guessed: bool,
     pub patch_constant_function: Option<DeclRef>,
-    reach: OnceLock<Arc<Reach>>,
+    reach: OnceLock<Reach>,
     interface: OnceLock<Vec<Varying>>,
 }
 
@@ -47,14 +46,7 @@ impl EntryPoint {
     }
 
     pub fn reach(&self, program: &Program) -> &Reach {
-        let renew = |reaches: &mut FxHashMap<(DeclRef, Stage), Arc<Reach>>| {
-            let key = (self.function, self.stage);
-            let carried = reaches.get(&key).and_then(|earlier| earlier.carried_into(program));
-            let reach = Arc::new(carried.unwrap_or_else(|| Reach::new(program, self.functions(), Some(self.stage))));
-            reaches.insert(key, reach.clone());
-            reach
-        };
-        self.reach.get_or_init(|| program.notes.update(renew))
+        self.reach.get_or_init(|| Reach::new(program, self.functions(), Some(self.stage)))
     }
 
     /// The parameters and results of both functions, flattened to their leaves. GLSL's are globals, and not here.

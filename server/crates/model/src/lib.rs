@@ -31,6 +31,7 @@ mod situation;
 mod tests;
 mod types;
 mod unit;
+mod users;
 
 pub use body::{
     Access, Body, Call, CallKind, ExprInfo, Guard, GuardId, Local, Problem, ProblemKind, Symbol, Use, Write,

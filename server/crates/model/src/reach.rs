@@ -1,45 +1,45 @@
 //! What an entry point's generated code holds: the call graph, less what constants and target switches cut off.
 
+mod graph;
+
 use std::hash::Hash;
 use std::sync::Arc;
 
 use enumset::EnumSet;
-use rpds::VectorSync;
+use graph::{Edge, Graph};
 use rustc_hash::FxHashMap;
 use stagelight_platform::{Stage, Target};
 
-use crate::notes::{Notes, Versions};
-use crate::sieve::sift;
-use crate::{Body, Call, CallKind, Constant, DeclRef, GuardId, Instance, Program, Site, Type, Use};
-
-/// A function called with more sets of constants or generics than this is followed for the first of them only.
-const MOST_VISITS_OF_ONE: usize = 16;
+use crate::notes::Notes;
+use crate::sieve::with_answers;
+use crate::{Body, Call, Constant, DeclRef, GuardId, Program, Site, Use};
 
 /// Visits are in breadth-first order, so each has the shortest chain from the entry point.
 pub struct Reach {
-    pub visits: VectorSync<Visit>,
-    stage: Option<Stage>,
-    versions: Versions,
-    shape: Arc<Shape>,
+    steps: Vec<Step>,
+    /// The graph's number for each declaration that it has met.
+    callees: Arc<FxHashMap<DeclRef, u32>>,
+    /// By a callee's number.
+    first_steps: Vec<Option<u32>>,
+    /// What the sieves have said of the graph's nodes.
+    answers: Arc<Notes>,
 }
 
-/// Which visits there are. Most edits leave that as it was.
-#[derive(Default)]
-struct Shape {
-    /// By visit.
-    items: Vec<u32>,
-    /// By visit, and one more: where the visits begin that it is the first to lead to.
-    first_callees: Vec<usize>,
-    by_callee: FxHashMap<DeclRef, Vec<usize>>,
-    notes: Notes,
+/// A visit's place in one reach.
+struct Step {
+    visit: Arc<Visit>,
+    node: u32,
+    callee: u32,
+    /// Of the body's item.
+    version: u64,
+    /// The index of the calling step, and of the call in its body.
+    caller: Option<(u32, u32)>,
+    next_of_callee: Option<u32>,
 }
 
-/// One body, as one chain of calls reaches it.
+/// One body, as some chain of calls reaches it.
 pub struct Visit {
     pub body: Arc<Body>,
-    callee: DeclRef,
-    /// The index of the calling visit, and of the call in its body.
-    pub caller: Option<(usize, usize)>,
     /// The constant arguments, for [`Program::evaluate`].
     pub arguments: Vec<Option<Constant>>,
     /// The chain passes from an interface to an implementation.
@@ -47,44 +47,10 @@ pub struct Visit {
     pub targets: EnumSet<Target>,
     /// By [`GuardId`].
     live: Vec<EnumSet<Target>>,
-}
-
-impl Shape {
-    fn visits_of(&self, callee: DeclRef) -> impl Iterator<Item = usize> {
-        self.by_callee.get(&callee).into_iter().flatten().copied()
-    }
-
-    /// `items` is in ascending order.
-    fn visits_in(&self, items: &[u32]) -> Vec<u32> {
-        (0..).zip(&self.items).filter(|(_, item)| items.binary_search(item).is_ok()).map(|(index, _)| index).collect()
-    }
+    edges: Vec<Edge>,
 }
 
 impl Visit {
-    fn root(program: &Program, stage: Option<Stage>, body: &Arc<Body>) -> Self {
-        Self {
-            body: body.clone(),
-            callee: body.owner.decl,
-            caller: None,
-            arguments: Vec::new(),
-            is_through_interface: false,
-            targets: program.targets,
-            live: program.live_targets(body, &[], stage),
-        }
-    }
-
-    /// The same chain of calls, to the body as it is in `program`.
-    fn renewed(&self, program: &Program, stage: Option<Stage>) -> Option<Self> {
-        let body = program.instantiate(&self.body.owner)?;
-        let (live, arguments) = (program.live_targets(&body, &self.arguments, stage), self.arguments.clone());
-        Some(Self { body, arguments, live, ..*self })
-    }
-
-    fn is_like(&self, other: &Self) -> bool {
-        let key = |it: &Self| (it.callee, it.targets, it.is_through_interface);
-        key(self) == key(other) && self.body.owner == other.body.owner && self.arguments == other.arguments
-    }
-
     /// The targets for which code under `guard` is generated.
     pub fn targets_under(&self, guard: Option<GuardId>) -> EnumSet<Target> {
         guard.map_or(self.targets, |GuardId(index)| self.targets & self.live[index as usize])
@@ -117,46 +83,14 @@ impl<'a> Reached<'a> {
 
 impl Reach {
     pub fn new(program: &Program, roots: impl IntoIterator<Item = DeclRef>, stage: Option<Stage>) -> Self {
-        let bodies = roots.into_iter().filter_map(|root| program.body(root));
-        let mut visits: Vec<_> = bodies.map(|body| Visit::root(program, stage, body)).collect();
-        let by_callee = visits.iter().enumerate().map(|(index, root)| (root.callee, vec![index])).collect();
-        let mut shape = Shape { by_callee, ..Shape::default() };
-        while let Some(caller) = visits.get(shape.items.len()) {
-            let index = shape.items.len();
-            shape.items.push(caller.body.item());
-            shape.first_callees.push(visits.len());
-            let earlier = |callee| shape.visits_of(callee).map(|other| &visits[other]);
-            for visit in new_visits(program, stage, (index, caller), earlier) {
-                shape.by_callee.entry(visit.callee).or_default().push(visits.len());
-                visits.push(visit);
-            }
-        }
-        shape.first_callees.push(visits.len());
-        Self { visits: visits.into_iter().collect(), stage, versions: program.versions.clone(), shape: Arc::new(shape) }
+        let roots: Vec<_> = roots.into_iter().collect();
+        program.notes.update(|graphs: &mut FxHashMap<(Vec<DeclRef>, Option<Stage>), Graph>| {
+            graphs.entry((roots.clone(), stage)).or_default().walk(program, &roots, stage)
+        })
     }
 
-    /// The same reach in a later program, unless an edit has changed which visits there are.
-    pub(crate) fn carried_into(&self, program: &Program) -> Option<Self> {
-        let (mut visits, shape) = (self.visits.clone(), &self.shape);
-        for index in shape.visits_in(&program.versions.changed_since(&self.versions)) {
-            let index = index as usize;
-            let caller = visits[index].renewed(program, self.stage)?;
-            let callees = shape.first_callees[index]..shape.first_callees[index + 1];
-            let earlier = |callee| {
-                let before = shape.visits_of(callee).filter(|&other| other < callees.start);
-                before.map(|other| &visits[other])
-            };
-            let found = new_visits(program, self.stage, (index, &caller), earlier);
-            if found.len() != callees.len()
-                || !found.iter().zip(callees.clone()).all(|(new, old)| new.is_like(&visits[old]))
-            {
-                return None;
-            }
-            for (index, visit) in callees.zip(found).chain([(index, caller)]) {
-                visits.set_mut(index, visit);
-            }
-        }
-        Some(Self { visits, stage: self.stage, versions: program.versions.clone(), shape: shape.clone() })
+    pub fn visits(&self) -> impl Iterator<Item = &Visit> {
+        self.steps.iter().map(|step| &*step.visit)
     }
 
     /// The visits that pass a sieve's test, with their indices. What the test would capture goes in `given`.
@@ -166,15 +100,19 @@ impl Reach {
         given: K,
         test: T,
     ) -> impl Iterator<Item = (usize, &Visit)> + use<'_, K, T> {
-        let passes = |index: u32| test(program, &given, &self.visits[index as usize]);
-        let indices = sift::<T, K>(
-            &self.shape.notes,
-            given.clone(),
-            &self.versions,
-            |items| self.shape.visits_in(&items),
-            passes,
-        );
-        indices.into_iter().map(|index| (index as usize, &self.visits[index as usize]))
+        let passing = with_answers::<T, _, _, _>(&self.answers, given.clone(), |by_node: &mut Vec<_>| {
+            let mut passing = Vec::new();
+            for (index, step) in self.steps.iter().enumerate() {
+                by_node.resize(by_node.len().max(step.node as usize + 1), None);
+                let known = &mut by_node[step.node as usize];
+                known.take_if(|(version, _)| *version != step.version);
+                if known.get_or_insert_with(|| (step.version, test(program, &given, &step.visit))).1 {
+                    passing.push((index, &*step.visit));
+                }
+            }
+            passing
+        });
+        passing.into_iter()
     }
 
     pub fn uses_where(
@@ -188,65 +126,48 @@ impl Reach {
 
     /// The calls that lead to a visit, innermost first, each with the body that makes it.
     pub fn chain(&self, visit: usize) -> impl Iterator<Item = (&Body, &Call)> {
-        let callers = std::iter::successors(self.visits[visit].caller, |&(caller, _)| self.visits[caller].caller);
-        callers.map(|(caller, call)| (&*self.visits[caller].body, &self.visits[caller].body.calls[call]))
+        let step = |index: u32| &self.steps[index as usize];
+        let callers = std::iter::successors(self.steps[visit].caller, move |&(caller, _)| step(caller).caller);
+        callers.map(move |(caller, call)| (&*step(caller).visit.body, &step(caller).visit.body.calls[call as usize]))
     }
 
     pub fn visits_of(&self, decl: DeclRef) -> impl Iterator<Item = (usize, &Visit)> {
-        self.shape.visits_of(decl).map(|index| (index, &self.visits[index]))
+        let steps = self.callees.get(&decl).into_iter().flat_map(|&callee| self.steps_of(callee));
+        steps.map(|index| (index, &*self.steps[index].visit))
     }
 
     pub fn contains(&self, decl: DeclRef) -> bool {
         self.visits_of(decl).next().is_some()
     }
-}
 
-/// The visits that one makes, less those for which an earlier one stands.
-fn new_visits<'a, Earlier: Iterator<Item = &'a Visit>>(
-    program: &Program,
-    stage: Option<Stage>,
-    (caller_index, caller): (usize, &Visit),
-    earlier: impl Fn(DeclRef) -> Earlier,
-) -> Vec<Visit> {
-    let mut found: Vec<Visit> = Vec::new();
-    let mut by_callee: FxHashMap<DeclRef, Vec<usize>> = FxHashMap::default();
-    for (index, call) in caller.body.calls.iter().enumerate() {
-        let (callee, targets) = (call.callee.decl, caller.targets_under(call.guard));
-        let own = || by_callee.get(&callee).into_iter().flatten().map(|&other| &found[other]);
-        if targets.is_empty() || earlier(callee).count() + own().count() >= MOST_VISITS_OF_ONE {
-            continue;
+    /// The visits of `decls`, and of each declaration that leads to one of them.
+    pub fn leading_to(&self, decls: impl IntoIterator<Item = DeclRef>) -> impl Iterator<Item = &Visit> {
+        let mut calls: Vec<_> =
+            self.steps.iter().flat_map(|step| step.visit.edges.iter().map(|edge| (edge.callee, step.callee))).collect();
+        calls.sort_unstable();
+        let mut pending: Vec<_> = decls.into_iter().filter_map(|decl| self.callees.get(&decl).copied()).collect();
+        let mut is_found = vec![false; self.callees.len()];
+        while let Some(callee) = pending.pop() {
+            if !std::mem::replace(&mut is_found[callee as usize], true) {
+                let from_first = &calls[calls.partition_point(|call| call.0 < callee)..];
+                pending.extend(from_first.iter().take_while(|call| call.0 == callee).map(|call| call.1));
+            }
         }
-        let is_through_interface = caller.is_through_interface || call.kind == CallKind::Witness;
-        let arguments = constant_arguments(program, caller, call);
-        let covers = |other: &Visit| {
-            other.targets.is_superset(targets)
-                && other.arguments == arguments
-                && other.is_through_interface <= is_through_interface
-                && (other.body.owner == call.callee || !program.is_lasting(&call.callee))
-        };
-        if !earlier(callee).any(covers)
-            && !own().any(covers)
-            && let Some(body) = program.instantiate(&call.callee)
-        {
-            let (live, caller) = (program.live_targets(&body, &arguments, stage), Some((caller_index, index)));
-            by_callee.entry(callee).or_default().push(found.len());
-            found.push(Visit { body, callee, caller, arguments, is_through_interface, targets, live });
-        }
+        self.steps.iter().filter(move |step| is_found[step.callee as usize]).map(|step| &*step.visit)
     }
-    found
-}
 
-fn constant_arguments(program: &Program, caller: &Visit, call: &Call) -> Vec<Option<Constant>> {
-    let value = |(index, parameter): (usize, DeclRef)| match call.arguments.get(index) {
-        Some(&argument) if !matches!(caller.body.type_of(argument), Type::Vector(..) | Type::Matrix(..)) => {
-            program.evaluate(&caller.body, argument, &caller.arguments)
+    fn steps_of(&self, callee: u32) -> impl Iterator<Item = usize> {
+        let first = self.first_steps.get(callee as usize).copied().flatten();
+        std::iter::successors(first, |&index| self.steps[index as usize].next_of_callee).map(|index| index as usize)
+    }
+
+    fn push(&mut self, step: Step) {
+        let (index, callee) = (Some(self.steps.len() as u32), step.callee as usize);
+        self.first_steps.resize(self.first_steps.len().max(callee + 1), None);
+        match self.steps_of(step.callee).last() {
+            Some(last) => self.steps[last].next_of_callee = index,
+            None => self.first_steps[callee] = index,
         }
-        Some(_) => None,
-        None => default_value(program, &call.callee, parameter),
-    };
-    program.parameters(call.callee.decl).enumerate().map(value).collect()
-}
-
-fn default_value(program: &Program, callee: &Instance, parameter: DeclRef) -> Option<Constant> {
-    program.evaluate(program.body(callee.decl)?, program.decl(parameter).as_variable()?.initializer?, &[])
+        self.steps.push(step);
+    }
 }

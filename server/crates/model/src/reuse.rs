@@ -3,11 +3,9 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use enumset::EnumSet;
 use rpds::VectorSync;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-use stagelight_platform::Target;
 use stagelight_source::{ExtensionBehavior, GlslVersion};
 use stagelight_syntax::ast::{AggregateKind, Decl, DeclKind, Item};
 
@@ -47,11 +45,10 @@ pub(crate) struct Knowledge {
     circumstances: Circumstances,
 }
 
-/// What notes depend on, besides the items.
+/// What notes depend on, besides the items and the key under which the database keeps them.
 #[derive(Clone, PartialEq)]
 struct Circumstances {
     settings: Arc<Settings>,
-    targets: EnumSet<Target>,
     is_complete: bool,
     version: Option<GlslVersion>,
     extensions: Vec<(SmolStr, ExtensionBehavior)>,
@@ -63,10 +60,9 @@ pub(crate) enum Earlier {
 }
 
 impl Knowledge {
-    pub fn new(unit: Unit, settings: &Arc<Settings>, targets: EnumSet<Target>, earlier: Option<Earlier>) -> Self {
+    pub fn new(unit: Unit, settings: &Arc<Settings>, earlier: Option<Earlier>) -> Self {
         let circumstances = Circumstances {
             settings: settings.clone(),
-            targets,
             is_complete: unit.is_complete,
             version: unit.root.version.as_ref().map(|(version, _)| *version),
             extensions: unit.root.extensions.iter().map(|it| (it.name.clone(), it.behavior)).collect(),

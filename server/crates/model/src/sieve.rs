@@ -20,32 +20,34 @@ struct Sifted {
     passing: Vec<u32>,
 }
 
-/// The answers of the test `T`, by what else it was given.
-type Answers<T, K> = FxHashMap<(K, PhantomData<fn() -> T>), Sifted>;
+type Test<T> = PhantomData<fn() -> T>;
 
-/// `indices_in` gives, in ascending order, the indices that lie in some changed items.
-pub(crate) fn sift<T: 'static, K: Eq + Hash + Send + 'static>(
+/// Hands `work` what is kept of the answers of the test `T`, when it is given `key`.
+pub(crate) fn with_answers<T: 'static, K: Eq + Hash + Send + 'static, A: Default + Send + 'static, R>(
     notes: &Notes,
     key: K,
-    versions: &Versions,
-    indices_in: impl FnOnce(Vec<u32>) -> Vec<u32>,
-    test: impl Fn(u32) -> bool,
-) -> Vec<u32> {
+    work: impl FnOnce(&mut A) -> R,
+) -> R {
     const { assert!(size_of::<T>() == 0, "a sieve's test can capture nothing") };
-    notes.update(|answers: &mut Answers<T, K>| {
-        let sifted = answers.entry((key, PhantomData)).or_default();
-        let changed = indices_in(versions.changed_since(&sifted.versions));
-        sifted.passing.retain(|index| changed.binary_search(index).is_err());
-        sifted.passing.extend(changed.into_iter().filter(|&index| test(index)));
-        sifted.passing.sort();
-        sifted.versions = versions.clone();
-        sifted.passing.clone()
-    })
+    notes.update(|all: &mut FxHashMap<(K, Test<T>), A>| work(all.entry((key, PhantomData)).or_default()))
 }
 
 impl Program {
+    /// `prepare` is told the items that `test` is about to be asked of.
+    fn sift<T: 'static>(&self, prepare: impl FnOnce(&[u32]), test: impl Fn(u32) -> bool) -> Vec<u32> {
+        with_answers::<T, _, _, _>(&self.notes, (), |sifted: &mut Sifted| {
+            let changed = self.versions.changed_since(&sifted.versions);
+            prepare(&changed);
+            sifted.passing.retain(|item| changed.binary_search(item).is_err());
+            sifted.passing.extend(changed.into_iter().filter(|&item| test(item)));
+            sifted.passing.sort();
+            sifted.versions = self.versions.clone();
+            sifted.passing.clone()
+        })
+    }
+
     pub fn items_where<T: Fn(&Self, u32) -> bool + 'static>(&self, test: T) -> Vec<u32> {
-        sift::<T, ()>(&self.notes, (), &self.versions, |items| items, |item| test(self, item))
+        self.sift::<T>(|_| (), |item| test(self, item))
     }
 
     /// Locals are among them.
@@ -58,12 +60,8 @@ impl Program {
         &self,
         test: T,
     ) -> impl Iterator<Item = &Arc<Body>> {
-        let inferred = |items: Vec<u32>| {
-            self.infer_ahead(&items);
-            items
-        };
         let passes = |item| self.bodies_of(item).iter().any(|body| test(self, body));
-        let items = sift::<T, ()>(&self.notes, (), &self.versions, inferred, passes);
+        let items = self.sift::<T>(|items| self.infer_ahead(items), passes);
         items.into_iter().flat_map(|item| self.bodies_of(item)).filter(move |body| test(self, body))
     }
 

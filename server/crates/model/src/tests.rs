@@ -35,8 +35,8 @@ fn values(fixture: &str) -> Vec<String> {
 fn reached(fixture: &str) -> Vec<String> {
     let analysis = Fixture::new(fixture).analyze();
     let program = analysis.program();
-    let visits = &program.entry_points()[0].reach(program).visits;
-    let names = visits.iter().map(|visit| program.name(visit.body.owner.decl).to_owned());
+    let visits = program.entry_points()[0].reach(program).visits();
+    let names = visits.map(|visit| program.name(visit.body.owner.decl).to_owned());
     let mut names: Vec<_> = names.filter(|name| name.starts_with("hit") || name.starts_with("miss")).collect();
     names.sort();
     names.dedup();

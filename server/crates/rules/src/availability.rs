@@ -1,7 +1,7 @@
 //! Holds each use of a built-in against its row's requirement, and names the reason where it fails.
 
 use enumset::EnumSet;
-use stagelight_model::{Access, Body, EntryPoint, Guard, Program, Reached, Use};
+use stagelight_model::{Access, Body, EntryPoint, Guard, Program, Reached, Use, Visit};
 use stagelight_platform::{Alternative, Api, Language, Requirement, Row, RowKind, Situation, Stage, Target, prose};
 
 use crate::Rule;
@@ -30,58 +30,60 @@ pub(crate) struct Explanation {
 
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;
-    let in_any_function = situation_in(program, None);
-    for body in program.bodies_where(|program, body| may_fail(program, None, body)) {
-        let is_for_all_targets =
-            |used: &&Use| !body.guards_of(used.guard).any(|guard| matches!(guard, Guard::Arm { .. }));
-        for used in &body.uses {
-            for (requirement, verb) in compile_time_requirements(used) {
-                let failing = program.targets - requirement.targets_meeting(&in_any_function);
-                if !failing.is_empty() && is_for_all_targets(&used) {
-                    report(
-                        context,
-                        &Unmet { body, used, requirement, verb, situation: in_any_function },
-                        failing,
-                        None,
-                    );
-                }
-            }
-        }
+    for body in program.bodies_where(|program, body| unmet_in_any_function(program, body).next().is_some()) {
+        unmet_in_any_function(program, body).for_each(|(unmet, failing)| report(context, &unmet, failing, None));
     }
     for entry in program.entry_points() {
-        let situation = situation_in(program, Some(entry.stage));
-        let visits = entry
-            .reach(program)
-            .visits_where(program, entry.stage, |program, &stage, it| may_fail(program, Some(stage), &it.body));
-        for reached in visits.flat_map(Reached::all_in) {
-            let (body, used) = (&*reached.visit.body, reached.used);
-            let mut open = reached.targets;
-
-            for (requirement, verb) in compile_time_requirements(used) {
-                // What fails in any function has been reported already.
-                open &= requirement.targets_meeting(&in_any_function);
-                let failing = open - requirement.targets_meeting(&situation);
-                report(context, &Unmet { body, used, requirement, verb, situation }, failing, Some((entry, reached)));
-            }
-            for (requirement, verb) in run_time_requirements(used) {
-                let failing = open - requirement.targets_meeting(&situation);
-                report(context, &Unmet { body, used, requirement, verb, situation }, failing, Some((entry, reached)));
+        let is_at_fault = |program: &Program, &stage: &Stage, visit: &Visit| {
+            Reached::all_in((0, visit)).any(|reached| unmet_in_stage(program, stage, reached).next().is_some())
+        };
+        for reached in entry.reach(program).visits_where(program, entry.stage, is_at_fault).flat_map(Reached::all_in) {
+            for (unmet, failing) in unmet_in_stage(program, entry.stage, reached) {
+                report(context, &unmet, failing, Some((entry, reached)));
             }
         }
     }
 }
 
-/// With no stage, that of any function. The target stands for all: requirements are asked for the targets that meet them.
+/// What the front end refuses whether or not an entry point reaches it, each with the targets on which it does.
+fn unmet_in_any_function<'a>(
+    program: &'a Program,
+    body: &'a Body,
+) -> impl Iterator<Item = (Unmet<'a>, EnumSet<Target>)> {
+    let situation = situation_in(program, None);
+    let is_for_all_targets = |used: &&Use| !body.guards_of(used.guard).any(|guard| matches!(guard, Guard::Arm { .. }));
+    body.uses.iter().filter(is_for_all_targets).flat_map(move |used| {
+        compile_time_requirements(used).filter_map(move |(requirement, verb)| {
+            Unmet { body, used, requirement, verb, situation }.among(program.targets)
+        })
+    })
+}
+
+/// What else fails, once the stage is known.
+fn unmet_in_stage<'a>(
+    program: &'a Program,
+    stage: Stage,
+    Reached { visit: Visit { body, .. }, used, targets, .. }: Reached<'a>,
+) -> impl Iterator<Item = (Unmet<'a>, EnumSet<Target>)> {
+    let in_any_function =
+        |(requirement, _): (&Requirement, _)| requirement.targets_meeting(&situation_in(program, None));
+    let open = compile_time_requirements(used).map(in_any_function).fold(targets, |open, meeting| open & meeting);
+    compile_time_requirements(used).chain(run_time_requirements(used)).filter_map(move |(requirement, verb)| {
+        Unmet { body, used, requirement, verb, situation: situation_in(program, Some(stage)) }.among(open)
+    })
+}
+
+impl Unmet<'_> {
+    fn among(self, targets: EnumSet<Target>) -> Option<(Self, EnumSet<Target>)> {
+        let failing = targets - self.requirement.targets_meeting(&self.situation);
+        (!failing.is_empty()).then_some((self, failing))
+    }
+}
+
+/// With no stage, that of any function. Its target stands for all, since a requirement names those that meet it.
 fn situation_in(program: &Program, stage: Option<Stage>) -> Situation<'_> {
     let of_file = program.stage.filter(|_| program.language == Language::Glsl);
     program.situation(program.targets.iter().next().unwrap_or(Target::Vulkan14), stage.or(of_file))
-}
-
-fn may_fail(program: &Program, stage: Option<Stage>, body: &Body) -> bool {
-    let situation = situation_in(program, stage);
-    let at_run_time = body.uses.iter().flat_map(run_time_requirements).filter(|_| stage.is_some());
-    let mut requirements = body.uses.iter().flat_map(compile_time_requirements).chain(at_run_time);
-    requirements.any(|(requirement, _)| !requirement.targets_meeting(&situation).is_superset(program.targets))
 }
 
 fn run_time_requirements(used: &Use) -> impl Iterator<Item = (&'static Requirement, &'static str)> {
@@ -98,9 +100,6 @@ fn compile_time_requirements(used: &Use) -> impl Iterator<Item = (&'static Requi
 }
 
 fn report(context: &mut Context, unmet: &Unmet, failing: EnumSet<Target>, reached: Option<(&EntryPoint, Reached)>) {
-    if failing.is_empty() {
-        return;
-    }
     let program = context.program;
     let reached = reached.or_else(|| {
         let entry = program.entry_points().first().filter(|_| program.language == Language::Glsl)?;

@@ -36,8 +36,8 @@ pub(crate) fn check(context: &mut Context) {
 fn check_after(context: &mut Context, last: LastCheck) -> LastCheck {
     let program = context.program;
     let changed = program.versions.changed_since(&last.versions);
-    let (mut inference, items): (_, BTreeSet<_>) = match Inference::resume(program, last.known, &changed) {
-        Some(inference) => (inference, last.unsettled.into_iter().chain(changed).collect()),
+    let (mut inference, items) = match Inference::resume(program, last.known, changed) {
+        Some((inference, affected)) => (inference, &affected | &last.unsettled),
         None => (Inference::new(program), (0..program.unit.items.len() as u32).collect()),
     };
     let mut refused = Vec::new();
@@ -51,8 +51,9 @@ fn check_after(context: &mut Context, last: LastCheck) -> LastCheck {
     let items = &items | &unsettled;
     for body in items.into_iter().flat_map(|item| program.bodies_of(item)) {
         let before = context.findings.len();
+        let has_keepers = conformance::check_base(context, &mut inference, body.owner.decl);
         check_body(context, &mut inference, body, &refused);
-        unsettled.extend((context.findings.len() > before).then_some(body.item()));
+        unsettled.extend((has_keepers || context.findings.len() > before).then_some(body.item()));
     }
     LastCheck { versions: program.versions.clone(), known: inference.into_known(), unsettled }
 }
@@ -61,7 +62,7 @@ fn check_body<'a>(context: &mut Context, inference: &mut Inference<'a>, body: &'
     let owner = body.owner.decl;
     members::check(context, inference, owner);
     if context.program.decl(owner).as_function().is_none() {
-        return conformance::check_base(context, inference, owner);
+        return;
     }
     missing_capability::check_function(context, inference, body);
     if !refused.contains(&owner) {

@@ -19,6 +19,7 @@ const CALLS: &[&str] = &[
     "",
     "leaf(true);",
     "leaf(false);",
+    "return;",
     "left(false);",
     "right(true);",
     "if (false) right(false);",

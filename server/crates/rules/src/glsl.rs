@@ -17,18 +17,21 @@ pub(crate) struct Global<'a> {
 }
 
 pub(crate) fn globals(program: &Program) -> impl Iterator<Item = Global<'_>> {
-    let roots = program.decls_where(|program, at| {
-        let decl = program.decl(at);
-        program.language == Language::Glsl
-            && (decl.as_variable().is_some() || is_block(decl))
-            && program.item(at.item).roots.contains(&at.decl)
-    });
-    roots.filter_map(|at| {
+    let roots = (program.language == Language::Glsl).then(|| variables_and_blocks(program));
+    roots.into_iter().flatten().filter_map(|at| {
         let decl = program.decl(at);
         let ty = (!decl.name.text.starts_with("gl_")).then(|| program.type_of(&at.into()))?;
         let is_instance =
             ty.innermost().declaration().is_some_and(|it| it != at && it.item == at.item && is_block(program.decl(it)));
         (!is_instance).then_some(Global { at, decl, ty })
+    })
+}
+
+/// Those at the top level.
+pub(crate) fn variables_and_blocks(program: &Program) -> impl Iterator<Item = DeclRef> {
+    program.decls_where(|program, at| {
+        let decl = program.decl(at);
+        decl.parent.is_none() && !decl.is_local && (decl.as_variable().is_some() || is_block(decl))
     })
 }
 

@@ -7,8 +7,7 @@ pub(crate) mod layout;
 pub(crate) mod qualifiers;
 pub(crate) mod storage;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use stagelight_model::{Body, DeclRef, EntryPoint, Program, Site, Use};
+use stagelight_model::{Body, EntryPoint, Program, Site, Use};
 use stagelight_platform::Row;
 use stagelight_syntax::ast::ExprId;
 
@@ -33,24 +32,6 @@ pub(crate) fn reaches_any(program: &Program, entry: &EntryPoint, roles: &[&str])
 
 pub(crate) fn ray_calls(program: &Program) -> impl Iterator<Item = (&Body, &Use)> {
     program.uses_where(|used| has_any_role(used.row, RAY_CALLS))
-}
-
-/// `found`, and the owners of the bodies that lead to one of them.
-pub(crate) fn with_callers<'a>(
-    bodies: impl Iterator<Item = &'a Body>,
-    mut found: FxHashSet<DeclRef>,
-) -> FxHashSet<DeclRef> {
-    let mut callers: FxHashMap<DeclRef, Vec<DeclRef>> = FxHashMap::default();
-    for body in bodies {
-        for call in &body.calls {
-            callers.entry(call.callee.decl).or_default().push(body.owner.decl);
-        }
-    }
-    let mut pending: Vec<_> = found.iter().copied().collect();
-    while let Some(callee) = pending.pop() {
-        pending.extend(callers.remove(&callee).into_iter().flatten().filter(|&caller| found.insert(caller)));
-    }
-    found
 }
 
 pub(crate) fn site_of(program: &Program, body: &Body, expr: ExprId) -> Site {

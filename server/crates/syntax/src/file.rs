@@ -131,7 +131,8 @@ impl Builder<'_> {
         let edited = self.previous.as_ref().and_then(|previous| previous.parsed.edited.as_ref());
         let base = edited.filter(|(edited_offset, _)| *edited_offset == offset).map(|(_, sound)| &**sound);
         let (item, sound) = item::parse(&mut self.reader, text, base)?;
-        if self.previous.is_some() && self.parsed.edited.is_none() {
+        // In a file that was just opened, a mistake is where the first edit will most likely be.
+        if (self.previous.is_some() || !item.errors.is_empty()) && self.parsed.edited.is_none() {
             self.parsed.edited = sound.map(|sound| (offset, Arc::new(sound)));
         }
         Ok(Arc::new(item))

@@ -8,8 +8,9 @@ use super::Inference;
 use crate::finding::Context;
 use crate::rules::missing_capability::{self, describe, point_at_attributes};
 
-pub(super) fn check_base(context: &mut Context, inference: &mut Inference, base: DeclRef) {
-    let program = inference.program;
+/// Returns whether anything keeps a promise of `base`, so that an edit elsewhere may break it.
+pub(super) fn check_base(context: &mut Context, inference: &mut Inference, base: DeclRef) -> bool {
+    let (program, mut has_keepers) = (inference.program, false);
     let aggregate = program.decl(base).as_aggregate();
     let aggregate = aggregate.filter(|it| matches!(it.kind, AggregateKind::Interface | AggregateKind::Struct));
     let interface = aggregate.filter(|it| it.kind == AggregateKind::Interface);
@@ -20,10 +21,12 @@ pub(super) fn check_base(context: &mut Context, inference: &mut Inference, base:
         for ty in program.implementers(base) {
             let keeper = if promise == base { ty.declaration() } else { implementation(inference, &ty, promise) };
             if let Some(keeper) = keeper {
+                has_keepers = true;
                 compare(context, inference, keeper, promise, &promised);
             }
         }
     }
+    has_keepers
 }
 
 /// slangc does not compare the methods of a legacy module.

@@ -2,6 +2,7 @@
 //! generic bound and no dead code removed.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -96,19 +97,32 @@ impl<'a> Inference<'a> {
         Self { program, declarations, sets, mentions, height, depth, is_partial, switches, unseen }
     }
 
-    /// Fails if what a changed item asks of its users is no longer the same.
-    pub(super) fn resume(program: &'a Program, known: Known, changed: &[u32]) -> Option<Self> {
+    /// Also gives the items whose needs may have changed. Fails where only a fresh start gives the right answers.
+    pub(super) fn resume(program: &'a Program, known: Known, changed: Vec<u32>) -> Option<(Self, BTreeSet<u32>)> {
         let mut inference = Self { sets: known.sets, mentions: known.mentions?, ..Self::new(program) };
-        let decls = changed.iter().flat_map(|&item| program.decls_of(item)).filter(|&it| !program.decl(it).is_local);
-        let outdated: Vec<_> = decls.filter_map(|decl| Some((decl, inference.mentions.remove(&decl)??))).collect();
         let is_as_before = |(&module, &was_legacy)| inference.declarations.is_legacy_module(module) == was_legacy;
         known.legacy_modules.iter().all(is_as_before).then_some(())?;
-        for (decl, before) in outdated {
+        let mut affected = BTreeSet::from_iter(changed);
+        let outdated = inference.forget(&affected);
+        let holds = |(decl, before): &(DeclRef, Mention)| {
             // One that has grown higher may now mention its own users, whose needs hold what it needed before.
-            let now = inference.mention(decl);
-            (now.needs == before.needs && now.height <= before.height).then_some(())?;
+            let now = inference.mention(*decl);
+            now.needs == before.needs && now.height <= before.height
+        };
+        if !outdated.iter().all(holds) {
+            affected = program.items_leading_to(affected);
+            inference.forget(&affected);
+            // A new recursion has to show before anything is reported.
+            outdated.iter().for_each(|(decl, _)| _ = inference.mention(*decl));
         }
-        Some(inference).filter(|inference| !inference.is_partial)
+        (!inference.is_partial).then_some((inference, affected))
+    }
+
+    fn forget(&mut self, items: &BTreeSet<u32>) -> Vec<(DeclRef, Mention)> {
+        let program = self.program;
+        self.switches.clear();
+        let decls = items.iter().flat_map(|&item| program.decls_of(item)).filter(|&it| !program.decl(it).is_local);
+        decls.filter_map(|decl| Some((decl, self.mentions.remove(&decl)??))).collect()
     }
 
     pub(super) fn into_known(self) -> Known {

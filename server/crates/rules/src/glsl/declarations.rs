@@ -73,8 +73,7 @@ fn check_flat(context: &mut Context, global: &Global, stage: Stage) {
         return;
     }
     // glslang lets a block's member through, and SPIR-V's validator objects only if it is used.
-    let is_used =
-        |&member: &DeclRef| program.bodies().any(|body| body.exprs.keys().any(|&it| body.referent(it) == Some(member)));
+    let is_used = |&member: &DeclRef| program.possible_users(member).any(|body| body.refers_to(member));
     let variables = global.members(program).chain((!global.is_block()).then_some(global.at));
     for at in variables.filter(|&at| !is_marked(at) && holds_integer(program, &program.type_of(&at.into()), 0)) {
         if global.is_block() && !is_used(&at) {

@@ -1,6 +1,6 @@
 //! What a stage may write, and where it may synchronise.
 
-use stagelight_model::{Body, DeclRef, Program, Use};
+use stagelight_model::{Body, DeclRef, Program, Use, Write};
 use stagelight_platform::{Language, Stage};
 use stagelight_syntax::ast::StmtKind;
 
@@ -10,29 +10,33 @@ use crate::rules::unavailable_in_stage::RULE;
 
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;
-    for body in program.bodies_where(may_be_at_fault) {
-        for write in &body.writes {
-            if let Some(reason) = why_read_only(program, write.variable) {
-                let message = format!("`{}` cannot be written; {reason}", program.name(write.variable));
-                let site = body.site(program.item(body.item())[write.expr].span);
-                context.report(&RULE, site, message).related(program.name_site(write.variable), "declared here");
-            }
+    if program.language != Language::Glsl {
+        return;
+    }
+    for body in program.bodies_where(|program, body| forbidden_writes(program, body).next().is_some()) {
+        for (write, reason) in forbidden_writes(program, body) {
+            let message = format!("`{}` cannot be written; {reason}", program.name(write.variable));
+            let site = body.site(program.item(body.item())[write.expr].span);
+            context.report(&RULE, site, message).related(program.name_site(write.variable), "declared here");
         }
-        for used in body.uses.iter().filter(|used| is_placed_strictly(used, program.stage)) {
-            if let Some(fault) = misplacement(program, body, used) {
-                let stage = program.stage.map(|stage| format!(" of {}", stage.a_shader())).unwrap_or_default();
-                let message =
-                    format!("`{}` cannot be called {fault}; it must stand directly in `main`{stage}", used.row.path);
-                context.report(&RULE, body.site(used.span), message);
-            }
+    }
+    for body in program.bodies_where(|program, body| misplaced_calls(program, body).next().is_some()) {
+        for (used, fault) in misplaced_calls(program, body) {
+            let stage = program.stage.map(|stage| format!(" of {}", stage.a_shader())).unwrap_or_default();
+            let message =
+                format!("`{}` cannot be called {fault}; it must stand directly in `main`{stage}", used.row.path);
+            context.report(&RULE, body.site(used.span), message);
         }
     }
 }
 
-fn may_be_at_fault(program: &Program, body: &Body) -> bool {
-    program.language == Language::Glsl
-        && (body.writes.iter().any(|write| why_read_only(program, write.variable).is_some())
-            || body.uses.iter().any(|used| is_placed_strictly(used, program.stage)))
+fn forbidden_writes<'a>(program: &Program, body: &'a Body) -> impl Iterator<Item = (&'a Write, &'static str)> {
+    body.writes.iter().filter_map(|write| Some((write, why_read_only(program, write.variable)?)))
+}
+
+fn misplaced_calls<'a>(program: &Program, body: &'a Body) -> impl Iterator<Item = (&'a Use, &'static str)> {
+    let strict = body.uses.iter().filter(|used| is_placed_strictly(used, program.stage));
+    strict.filter_map(move |used| Some((used, misplacement(program, body, used)?)))
 }
 
 fn why_read_only(program: &Program, variable: DeclRef) -> Option<&'static str> {

@@ -1,7 +1,7 @@
 //! The data that ray tracing and mesh shaders hand to each other whole.
 
 use enumset::EnumSet;
-use stagelight_model::{CallKind, DeclRef, Position, Reached, Site, Type, Use};
+use stagelight_model::{DeclRef, Position, Reached, Site, Type, Use};
 use stagelight_platform::Stage;
 use stagelight_platform::catalogue::Direction;
 use stagelight_source::Location;
@@ -140,7 +140,7 @@ impl<'a> Shader<'a> {
         };
         let parameter = program.parameters(self.entry.function).find(carries)?;
         let body = program.body(parameter)?;
-        let is_used = body.exprs.keys().any(|&expr| body.referent(expr) == Some(parameter));
+        let is_used = body.refers_to(parameter);
         let types = [storage::type_of(program, parameter)];
         Some(Transfer { is_used, ..self.transfer(channel, program.name_site(parameter), &types) })
     }
@@ -148,10 +148,9 @@ impl<'a> Shader<'a> {
     fn through_globals(self, channel: Channel, call: Option<Site>) -> Option<Transfer<'a>> {
         let program = self.program;
         let globals: Vec<_> = storage::stored_as(program, channel.storage()).collect();
-        let mut calls = self.entry.reach(program).visits.iter().flat_map(|visit| &visit.body.calls);
-        let is_mentioned = |variable| globals.iter().any(|&global| storage::is_part_of(program, variable, global));
         let site = call.unwrap_or(program.name_site(*globals.first()?));
-        let is_used = calls.any(|it| it.kind == CallKind::Reference && is_mentioned(it.callee.decl));
+        let is_used =
+            globals.iter().any(|&global| storage::visits_mentioning(program, self.entry, global).next().is_some());
         let types: Vec<_> = globals.iter().map(|&global| storage::type_of(program, global)).collect();
         Some(Transfer { is_used, declaration: Some(globals[0]), ..self.transfer(channel, site, &types) })
     }

@@ -206,7 +206,7 @@ fn add_global_ports(
 }
 
 fn is_touched(program: &Program, variable: DeclRef, direction: Direction) -> bool {
-    program.bodies().any(|body| match direction {
+    program.possible_users(variable).any(|body| match direction {
         Direction::In => body.calls.iter().any(|it| it.kind == CallKind::Reference && it.callee.decl == variable),
         _ => body.changed.contains(&variable),
     })

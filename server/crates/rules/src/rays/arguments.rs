@@ -4,7 +4,7 @@ use stagelight_model::{Constant, Program, Site};
 use stagelight_syntax::ast::ExprId;
 
 use super::flow::{self, RayCall, Value};
-use super::{RAY_CALLS, reaches_any, site_of, uses_any};
+use super::{RAY_CALLS, ray_calls, reaches_any, site_of};
 use crate::Rule;
 use crate::finding::{Context, Details};
 use crate::rules::{conflicting_ray_flags, invalid_ray_extents, truncated_ray_argument};
@@ -21,7 +21,8 @@ pub(crate) struct Known {
 /// Each helper is looked at alone, which serves libraries, and then with the values that entry points pass to it.
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;
-    let callers: Vec<_> = program.bodies_where(|_, body| uses_any(body, RAY_CALLS)).collect();
+    let mut callers: Vec<_> = ray_calls(program).map(|(body, _)| body).collect();
+    callers.dedup_by_key(|body| body.owner.decl);
     if callers.is_empty() {
         return;
     }

@@ -24,7 +24,7 @@ use statement::Jump;
 use super::layout::is_ray;
 use super::qualifiers::is_qualified_payload;
 use super::storage::{self, Storage};
-use super::{RAY_CALLS, site_of, uses_any, with_callers};
+use super::{RAY_CALLS, site_of, uses_any};
 
 /// Nested loops and diamonds of helpers multiply the work. Past this, nothing is said of the shader.
 const MOST_STEPS: usize = 100_000;
@@ -65,9 +65,9 @@ pub(crate) fn of_entry<'a>(program: &'a Program, entry: &'a EntryPoint) -> Optio
         flow.add_global(&visit.body);
     }
     let mattering = reach.visits_where(program, flow.is_ray_state_lost(), matters).map(|(_, it)| it.body.owner.decl);
-    let mattering = mattering.chain(flow.globals.keys().copied()).collect();
-    for function in with_callers(reach.visits.iter().map(|visit| &*visit.body), mattering) {
-        flow.helpers.insert(function, reach.visits_of(function).map(|(_, visit)| &*visit.body).collect());
+    let globals: Vec<_> = flow.globals.keys().copied().collect();
+    for Visit { body, .. } in reach.leading_to(mattering.chain(globals)) {
+        flow.helpers.entry(body.owner.decl).or_default().push(body);
     }
     flow.run()
 }

@@ -1,7 +1,9 @@
 //! The globals through which GLSL's shaders pass data to each other.
 
-use stagelight_model::{Body, DeclRef, Program, Type, Use};
-use stagelight_syntax::ast::{Attribute, ExprId, Name};
+use stagelight_model::{Body, Call, CallKind, DeclRef, EntryPoint, Program, Type, Use, Visit};
+use stagelight_syntax::ast::{Aggregate, AggregateKind, Attribute, ExprId, Name};
+
+use crate::glsl::variables_and_blocks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Storage {
@@ -41,12 +43,8 @@ impl Storage {
 
 /// The variables at the top level, and the blocks that have no instance.
 pub(crate) fn globals(program: &Program) -> impl Iterator<Item = DeclRef> {
-    use stagelight_syntax::ast::AggregateKind::Block;
-    program.decls_where(|program, at| {
-        let decl = program.decl(at);
-        let is_block = decl.as_aggregate().is_some_and(|it| it.kind == Block { instance: None });
-        (decl.as_variable().is_some() || is_block) && program.item(at.item).roots.contains(&at.decl)
-    })
+    let has_instance = |it: &Aggregate| it.kind != AggregateKind::Block { instance: None };
+    variables_and_blocks(program).filter(move |&at| !program.decl(at).as_aggregate().is_some_and(has_instance))
 }
 
 pub(crate) fn stored_as<'a>(program: &'a Program, wanted: &'a [Storage]) -> impl Iterator<Item = DeclRef> {
@@ -56,6 +54,21 @@ pub(crate) fn stored_as<'a>(program: &'a Program, wanted: &'a [Storage]) -> impl
 /// Whether `variable` is the global `global`, or a member of that block.
 pub(crate) fn is_part_of(program: &Program, variable: DeclRef, global: DeclRef) -> bool {
     variable == global || program.parent(variable) == Some(global)
+}
+
+/// Of `global`, or of the members of that block.
+pub(crate) fn mentions<'a>(program: &Program, body: &'a Body, global: DeclRef) -> impl Iterator<Item = &'a Call> {
+    body.calls.iter().filter(move |it| it.kind == CallKind::Reference && is_part_of(program, it.callee.decl, global))
+}
+
+pub(crate) fn visits_mentioning<'a>(
+    program: &Program,
+    entry: &'a EntryPoint,
+    global: DeclRef,
+) -> impl Iterator<Item = &'a Visit> + use<'a> {
+    let mentions_it =
+        |program: &Program, &global: &DeclRef, visit: &Visit| mentions(program, &visit.body, global).next().is_some();
+    entry.reach(program).visits_where(program, global, mentions_it).map(|(_, visit)| visit)
 }
 
 pub(crate) fn type_of(program: &Program, variable: DeclRef) -> Type {

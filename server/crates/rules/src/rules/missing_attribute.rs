@@ -83,11 +83,10 @@ fn check(context: &mut Context) {
 
 fn has_attribute(program: &Program, entry: &EntryPoint, name: &str) -> bool {
     let prototypes = program.globals_named(&entry.name);
-    let has_local_size = || {
-        program.decls().any(|decl| program.decl(decl).layout.iter().any(|it| it.name.text.starts_with("local_size_")))
-    };
+    let sets_size =
+        |program: &Program, at| program.decl(at).layout.iter().any(|it| it.name.text.starts_with("local_size_"));
     prototypes.chain([entry.function]).any(|function| program.decl(function).attribute(name).is_some())
-        || (name == "numthreads" && has_local_size())
+        || (name == "numthreads" && program.decls_where(sets_size).next().is_some())
 }
 
 fn insert(program: &Program, entry: &EntryPoint, name: &str, arguments: &str) -> Option<Fix> {

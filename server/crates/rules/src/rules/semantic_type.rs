@@ -1,5 +1,5 @@
 use enumset::EnumSet;
-use stagelight_model::{Body, DeclRef, Length, Program, Scalar, Severity, Type};
+use stagelight_model::{DeclRef, Length, Program, Scalar, Severity, Type, Visit};
 use stagelight_platform::semantics::{Position, SystemValue};
 use stagelight_platform::{Api, Language, Stage, Target, prose};
 use stagelight_syntax::ast::AggregateKind;
@@ -80,10 +80,12 @@ fn mismatch(program: &Program, element: &Element, value: &SystemValue, owner: De
 
 /// Slang drops an input that nothing reads, and makes an array of what each of several vertices has.
 fn is_emitted_alone(program: &Program, element: &Element) -> bool {
-    let reads = |body: &Body| body.exprs.keys().any(|&expr| body.referent(expr) == Some(element.varying.leaf()));
+    let reads = |_: &Program, &leaf: &DeclRef, Visit { body, .. }: &Visit| body.refers_to(leaf);
     match (element.point.stage, element.point.position) {
         (Stage::Vertex | Stage::Domain | Stage::Geometry, Position::Output) => true,
-        (Stage::Fragment, Position::Input) => element.entry.reach(program).visits.iter().any(|it| reads(&it.body)),
+        (Stage::Fragment, Position::Input) => {
+            element.entry.reach(program).visits_where(program, element.varying.leaf(), reads).next().is_some()
+        }
         _ => false,
     }
 }

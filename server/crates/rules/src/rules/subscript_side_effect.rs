@@ -49,8 +49,8 @@ fn side_effect(program: &Program, body: &Body, span: Span) -> Option<Span> {
     let item = program.item(body.item());
     let writes = body.writes.iter().map(|write| item[write.expr].span).filter(|&write| span.contains(write));
     let writes_global = |function| {
-        let visits = Reach::new(program, [function], None).visits;
-        visits.iter().flat_map(|visit| &visit.body.writes).any(|write| program.is_global_variable(write.variable))
+        let reach = Reach::new(program, [function], None);
+        reach.visits().flat_map(|visit| &visit.body.writes).any(|write| program.is_global_variable(write.variable))
     };
     let calls = body.calls.iter().filter(|call| call.kind == CallKind::Direct && span.contains(call.span));
     writes.chain(calls.filter(|call| writes_global(call.callee.decl)).map(|call| call.span)).min()

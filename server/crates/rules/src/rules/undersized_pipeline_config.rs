@@ -34,7 +34,8 @@ fn check(context: &mut Context) {
         return;
     }
     // With access qualifiers, drivers ignore the payload's bound.
-    let is_qualified = program.decls().any(|it| program.decl(it).attribute("raypayload").is_some());
+    let is_qualified =
+        program.decls_where(|program, at| program.decl(at).attribute("raypayload").is_some()).next().is_some();
     for pipeline in summary::of_program(context.analysis, program) {
         let bounds = [
             (sizes.filter(|_| !is_qualified), 0, pipeline.payload_bytes, "payload size"),

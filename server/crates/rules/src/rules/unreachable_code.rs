@@ -1,5 +1,7 @@
+use std::collections::BTreeSet;
+
 use enumset::{EnumSet, EnumSetType};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use stagelight_model::{Body, CallKind, DeclRef, Program, Severity, Site};
 use stagelight_platform::catalogue::Direction;
 use stagelight_source::Span;
@@ -8,7 +10,6 @@ use stagelight_syntax::ast::{ExprKind, StmtId, StmtKind};
 use crate::Rule;
 use crate::finding::Context;
 use crate::rays::storage::Storage;
-use crate::rays::with_callers;
 
 pub(crate) static RULE: Rule = Rule {
     code: "unreachable-code",
@@ -31,13 +32,9 @@ const DEEPEST_HELPER: usize = 64;
 fn check(context: &mut Context) {
     let program = context.program;
     let endings = program.uses_where(|used| used.row.has_role("ends-shader"));
-    let direct: FxHashSet<_> = endings.map(|(body, _)| body.owner.decl).collect();
-    if direct.is_empty() {
-        return;
-    }
-    let candidates = with_callers(program.bodies().map(|body| &**body), direct);
+    let candidates = program.items_leading_to(endings.map(|(body, _)| body.item()));
     let mut walk = Walk { program, candidates: &candidates, endings: FxHashMap::default(), depth: 0, dead: Vec::new() };
-    candidates.iter().for_each(|&function| _ = walk.ending_of(function));
+    candidates.iter().flat_map(|&item| program.bodies_of(item)).for_each(|body| _ = walk.ending_of(body.owner.decl));
     for Dead { body, span, ending } in walk.dead {
         let name = ending.name;
         let message = match writes_payload(program, body, span) {
@@ -94,7 +91,8 @@ struct Dead<'a> {
 
 struct Walk<'a> {
     program: &'a Program,
-    candidates: &'a FxHashSet<DeclRef>,
+    /// The items that lead to a call that ends the shader.
+    candidates: &'a BTreeSet<u32>,
     endings: FxHashMap<DeclRef, Option<Ending>>,
     depth: usize,
     dead: Vec<Dead<'a>>,
@@ -103,7 +101,10 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     /// Where a function ends the shader, if it does on every path.
     fn ending_of(&mut self, function: DeclRef) -> Option<Ending> {
-        if self.endings.contains_key(&function) || !self.candidates.contains(&function) || self.depth > DEEPEST_HELPER {
+        if self.endings.contains_key(&function)
+            || !self.candidates.contains(&function.item)
+            || self.depth > DEEPEST_HELPER
+        {
             return *self.endings.get(&function)?;
         }
         self.endings.insert(function, None);

@@ -1,4 +1,4 @@
-use stagelight_model::{Access, CallKind, DeclRef, EntryPoint, Program, Severity, Site};
+use stagelight_model::{Access, DeclRef, EntryPoint, Program, Severity, Site};
 use stagelight_platform::{Language, Stage};
 use stagelight_syntax::ast::Name;
 
@@ -61,17 +61,16 @@ fn check(context: &mut Context) {
 }
 
 fn first_write(program: &Program, entry: &EntryPoint, global: DeclRef) -> Option<Site> {
-    entry.reach(program).visits.iter().find_map(|visit| {
+    storage::visits_mentioning(program, entry, global).find_map(|visit| {
         let write = visit.body.writes.iter().find(|write| storage::is_part_of(program, write.variable, global))?;
         Some(site_of(program, &visit.body, write.expr))
     })
 }
 
 fn is_read(program: &Program, entry: &EntryPoint, global: DeclRef) -> bool {
-    entry.reach(program).visits.iter().any(|visit| {
+    storage::visits_mentioning(program, entry, global).any(|visit| {
         let is_overwritten = |expr| visit.body.writes.iter().any(|it| it.expr == expr && it.access == Access::Write);
-        let mut mentions = visit.body.calls.iter().filter(|call| call.kind == CallKind::Reference);
-        mentions.any(|it| storage::is_part_of(program, it.callee.decl, global) && !is_overwritten(it.expr))
+        storage::mentions(program, &visit.body, global).any(|it| !is_overwritten(it.expr))
     })
 }
 

@@ -1,7 +1,6 @@
 //! What cooperative matrices and vectors ask, with the memory model that they bring.
 
 use stagelight_model::{Type, Use};
-use stagelight_platform::{Language, RowKind};
 use stagelight_syntax::ast::{Expr, ExprId, ExprKind};
 
 use super::code::Code;
@@ -46,17 +45,11 @@ impl Module<'_> {
         }
     }
 
-    /// The first use that has the device's scope, as all Slang's atomics do.
+    /// The first use that has the device's scope.
     pub(super) fn device_scope(&self, all_code: &[Code]) -> Option<Cause> {
-        let is_slang_atomic = |used: &Use| {
-            let is_call = matches!(used.row.kind, RowKind::Function | RowKind::Method);
-            is_call && ["Atomic", "atomic", "Interlocked", "Counter"].iter().any(|part| used.row.path.contains(part))
-        };
-        let is_slang = self.program.language == Language::Slang;
         let has_scope = |code: &Code, used: &Use| {
             let scope = used.argument("memoryScope").map(|it| code.item.slice(code.item[it].span));
             used.row.has_role("device-scope") && scope.is_none_or(|it| it.ends_with("Device"))
-                || is_slang && is_slang_atomic(used)
         };
         all_code
             .iter()
