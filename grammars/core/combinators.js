@@ -16,6 +16,12 @@ const withTrailingComma = (rule) => optional(seq(separated(rule), optional(','))
 const words = (list) => token(choice(...list.trim().split(/\s+/)));
 
 /**
+ * A `<`, with or without a space before it.
+ * @type {($: GrammarSymbols<string>) => Rule}
+ */
+const leftAngle = ($) => choice('<', alias($._touching_angle, '<'));
+
+/**
  * Extends a grammar, keeping `identifier` its last rule: of two tokens that match the same text, the earlier wins.
  * @type {typeof grammar}
  */
@@ -25,4 +31,4 @@ const dialect = (base, options) => {
   return { grammar: { ...extended.grammar, rules: { ...others, identifier } } };
 };
 
-module.exports = { separated, anySeparated, withTrailingComma, words, dialect };
+module.exports = { separated, anySeparated, withTrailingComma, words, leftAngle, dialect };

@@ -1,6 +1,6 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { anySeparated, withTrailingComma } = require('./combinators');
+const { anySeparated, withTrailingComma, leftAngle } = require('./combinators');
 const { LIKELIHOOD, PRECEDENCE } = require('./precedence');
 
 /** @type {[number, string[]][]} */
@@ -9,7 +9,7 @@ const LOGICAL_OPERATORS = [
   [5, ['^^']],
   [6, ['&&']],
   [10, ['==', '!=']],
-  [PRECEDENCE.relational, ['<=']],
+  [PRECEDENCE.relational, ['<', '<=']],
 ];
 
 /** @type {[number, string[]][]} */
@@ -25,7 +25,7 @@ const ARITHMETIC_OPERATORS = [
 /** @type {(options: RuleOrLiteral[]) => RuleOrLiteral} */
 const anyOf = (options) => (options.length > 1 ? choice(...options) : options[0]);
 
-/** @type {(levels: [number, string[]][], operand: Rule) => RuleOrLiteral} */
+/** @type {(levels: [number, RuleOrLiteral[]][], operand: Rule) => RuleOrLiteral} */
 const binary = (levels, operand) =>
   anyOf(
     levels.map(([level, operators]) =>
@@ -68,7 +68,7 @@ const rules = {
 
   _indexed_path: ($) => seq(field('base', $._path), $._indices),
 
-  generic_arguments: ($) => seq('<', anySeparated($._generic_argument), alias($._closing_angle, '>')),
+  generic_arguments: ($) => seq(leftAngle($), anySeparated($._generic_argument), alias($._closing_angle, '>')),
 
   _generic_argument: ($) => $._constant,
 
@@ -155,7 +155,8 @@ const rules = {
 
   binary_expression: ($) =>
     choice(
-      binary([...LOGICAL_OPERATORS, ...ARITHMETIC_OPERATORS, [PRECEDENCE.relational, ['<', '>', '>=']]], $._expression),
+      binary([...LOGICAL_OPERATORS, ...ARITHMETIC_OPERATORS], $._expression),
+      binary([[PRECEDENCE.relational, [leftAngle($), '>', '>=']]], $._expression),
       prec.dynamic(LIKELIHOOD.shiftRight, binary([[PRECEDENCE.shift, ['>>']]], $._expression)),
     ),
 

@@ -18,6 +18,7 @@ module.exports = grammar({
   conflicts: ($) => [
     [$._expression, $.generic_name],
     [$._cast_operand, $.generic_name],
+    [$._constant, $.generic_name],
     [$._path, $._modifier],
     [$.modifiers],
     [$.parenthesized_expression, $.cast_expression],

@@ -1,6 +1,6 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { separated, withTrailingComma, words } = require('./combinators');
+const { separated, withTrailingComma, words, leftAngle } = require('./combinators');
 const { LIKELIHOOD, PRECEDENCE } = require('./precedence');
 
 // What HLSL and Slang share beyond the core.
@@ -29,7 +29,8 @@ module.exports = grammar(require('./grammar'), {
           seq('(', ')'),
           seq('[', ']'),
           $.compound_assignment,
-          ...'+ - * / % ! ~ = < > <= >= == != << >> & | ^ && || ++ -- , ?: ->'.split(' '),
+          leftAngle($),
+          ...'+ - * / % ! ~ = > <= >= == != << >> & | ^ && || ++ -- , ?: ->'.split(' '),
         ),
       ),
 
@@ -166,7 +167,7 @@ module.exports = grammar(require('./grammar'), {
 
     _technique_keyword: () => words('technique technique10 technique11 Technique fxgroup'),
 
-    effect_annotations: ($) => seq('<', repeat($.effect_annotation), alias($._closing_angle, '>')),
+    effect_annotations: ($) => seq(leftAngle($), repeat($.effect_annotation), alias($._closing_angle, '>')),
 
     effect_annotation: ($) =>
       seq($._path, $.identifier, repeat($.dimension), '=', choice($._constant, $.initializer_list), ';'),

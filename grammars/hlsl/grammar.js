@@ -1,6 +1,6 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { separated, anySeparated, words, dialect } = require('../core/combinators');
+const { separated, anySeparated, words, leftAngle, dialect } = require('../core/combinators');
 const { LIKELIHOOD } = require('../core/precedence');
 
 module.exports = dialect(require('../core/hlsl-family'), {
@@ -9,6 +9,7 @@ module.exports = dialect(require('../core/hlsl-family'), {
   conflicts: ($, inherited) => [
     ...inherited,
     [$._path, $.alias_declaration],
+    [$._bare_size_operand, $.generic_name],
     [$._declared_name, $._generic_qualifier],
     [$._path, $.generic_parameter],
     [$.generic_arguments, $.effect_annotations],
@@ -34,6 +35,20 @@ module.exports = dialect(require('../core/hlsl-family'), {
     attributed_type: ($) => seq($._path, '[', '[', $._attribute_list, ']', ']'),
 
     decltype: ($) => seq(choice('decltype', '__decltype'), '(', $._expressions, ')'),
+
+    _expression: ($, inherited) => choice(inherited, alias($._bare_size_query, $.call_expression)),
+
+    // `sizeof x` reads as a call, as `sizeof(x)` does.
+    _bare_size_query: ($) =>
+      seq(
+        field('base', alias($._size_keyword, $.identifier)),
+        field('arguments', alias($._bare_size_operand, $.arguments)),
+      ),
+
+    _bare_size_operand: ($) => choice($._path, $.number, alias($._member_of_path, $.member_expression)),
+
+    _member_of_path: ($) =>
+      seq(field('base', choice($._path, alias($._member_of_path, $.member_expression))), '.', $._member_name),
 
     _evident_type: ($, inherited) => choice(inherited, alias($._struct_reference, $.struct_specifier)),
 
@@ -61,7 +76,8 @@ module.exports = dialect(require('../core/hlsl-family'), {
 
     _modifier: ($, inherited) => choice(inherited, alias($._template_header, $.generic_parameters), 'template'),
 
-    _template_header: ($) => seq('template', '<', anySeparated($.generic_parameter), alias($._closing_angle, '>')),
+    _template_header: ($) =>
+      seq('template', leftAngle($), anySeparated($.generic_parameter), alias($._closing_angle, '>')),
 
     generic_parameter: ($) =>
       seq(

@@ -1,6 +1,6 @@
 /// <reference types="tree-sitter-cli/dsl" />
 
-const { separated, anySeparated, withTrailingComma, words } = require('../core/combinators');
+const { separated, anySeparated, withTrailingComma, words, leftAngle } = require('../core/combinators');
 
 /** @type {RuleBuilders<string, string>} */
 module.exports = {
@@ -162,7 +162,7 @@ module.exports = {
 
   throws_clause: ($) => seq('throws', $._type_operand),
 
-  generic_parameters: ($) => seq('<', anySeparated($.generic_parameter), alias($._closing_angle, '>')),
+  generic_parameters: ($) => seq(leftAngle($), anySeparated($.generic_parameter), alias($._closing_angle, '>')),
 
   generic_parameter: ($) =>
     seq(

@@ -58,14 +58,15 @@ module.exports = {
     choice(
       inherited,
       $.spirv_asm_expression,
-      alias(choice($._reserved_modifier, $._type_operator, 'var', 'let', 'func', 'layout'), $.identifier),
+      alias(choice($._reserved_modifier, $._type_operator, 'var', 'let', 'func', 'layout', 'using'), $.identifier),
     ),
 
   parenthesized_expression: ($, inherited) => choice(inherited, seq('(', ')')),
 
   string_literal: ($) => repeat1(choice($.string, alias($._raw_string, $.string))),
 
-  _raw_string: () => token(choice(/R"\(([^)]|\)+[^")])*\)+"/, /R"\w+\(([^)]|\)+\w*[^"\w)]|\)+")*\)\w+"/)),
+  _raw_string: () =>
+    token(choice(/R"\(([^)]|\)+[^")])*\)+"/, /R"\w+\(([^)]|(\)\w*)+[^"\w)]|(\)\w*)*\)")*(\)\w*)*\)\w+"/)),
 
   _expression: ($, inherited) => choice(inherited, $.lambda_expression),
 

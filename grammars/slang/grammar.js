@@ -13,6 +13,7 @@ module.exports = dialect(require('../core/hlsl-family'), {
     [$._block_rest],
     [$._constant, $.pointer_type],
     [$.layout, $._computed],
+    [$.using_declaration, $._computed],
     [$.function_declaration, $._computed],
     [$._modifier, $._computed],
     [$._modifier, $.unary_expression],

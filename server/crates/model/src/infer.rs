@@ -34,6 +34,8 @@ struct Inference<'a> {
     guard: Option<GuardId>,
     /// Inside an attribute or the like, whose words need not be names of the program.
     is_quiet: bool,
+    /// Among the arguments being walked, two comparisons have been parsed as one generic call.
+    has_hidden_arguments: bool,
 }
 
 pub(crate) fn body(program: &Program, owner: Instance) -> Body {
@@ -117,6 +119,7 @@ impl<'a> Inference<'a> {
             narrowed: FxHashMap::default(),
             guard: None,
             is_quiet: false,
+            has_hidden_arguments: false,
         }
     }
 

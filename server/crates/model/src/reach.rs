@@ -100,11 +100,10 @@ impl Reach {
         given: K,
         test: T,
     ) -> impl Iterator<Item = (usize, &Visit)> + use<'_, K, T> {
-        let passing = with_answers::<T, _, _, _>(&self.answers, given.clone(), |by_node: &mut Vec<_>| {
+        let passing = with_answers::<T, _, _, _>(&self.answers, given.clone(), |by_node| {
             let mut passing = Vec::new();
             for (index, step) in self.steps.iter().enumerate() {
-                by_node.resize(by_node.len().max(step.node as usize + 1), None);
-                let known = &mut by_node[step.node as usize];
+                let known = slot(by_node, step.node);
                 known.take_if(|(version, _)| *version != step.version);
                 if known.get_or_insert_with(|| (step.version, test(program, &given, &step.visit))).1 {
                     passing.push((index, &*step.visit));
@@ -142,16 +141,19 @@ impl Reach {
 
     /// The visits of `decls`, and of each declaration that leads to one of them.
     pub fn leading_to(&self, decls: impl IntoIterator<Item = DeclRef>) -> impl Iterator<Item = &Visit> {
-        let mut calls: Vec<_> =
-            self.steps.iter().flat_map(|step| step.visit.edges.iter().map(|edge| (edge.callee, step.callee))).collect();
-        calls.sort_unstable();
+        // Each callee's callers are a linked list, which is far quicker to build than a vector for each.
+        let (mut last_calls, mut calls) = (vec![None; self.callees.len()], Vec::new());
+        for step in &self.steps {
+            for edge in &step.visit.edges {
+                calls.push((step.callee, last_calls[edge.callee as usize].replace(calls.len() as u32)));
+            }
+        }
         let mut pending: Vec<_> = decls.into_iter().filter_map(|decl| self.callees.get(&decl).copied()).collect();
         let mut is_found = vec![false; self.callees.len()];
         while let Some(callee) = pending.pop() {
-            if !std::mem::replace(&mut is_found[callee as usize], true) {
-                let from_first = &calls[calls.partition_point(|call| call.0 < callee)..];
-                pending.extend(from_first.iter().take_while(|call| call.0 == callee).map(|call| call.1));
-            }
+            is_found[callee as usize] = true;
+            let own = std::iter::successors(last_calls[callee as usize].take(), |&call| calls[call as usize].1);
+            pending.extend(own.map(|call| calls[call as usize].0));
         }
         self.steps.iter().filter(move |step| is_found[step.callee as usize]).map(|step| &*step.visit)
     }
@@ -162,12 +164,19 @@ impl Reach {
     }
 
     fn push(&mut self, step: Step) {
-        let (index, callee) = (Some(self.steps.len() as u32), step.callee as usize);
-        self.first_steps.resize(self.first_steps.len().max(callee + 1), None);
+        let index = Some(self.steps.len() as u32);
         match self.steps_of(step.callee).last() {
             Some(last) => self.steps[last].next_of_callee = index,
-            None => self.first_steps[callee] = index,
+            None => *slot(&mut self.first_steps, step.callee) = index,
         }
         self.steps.push(step);
     }
+}
+
+/// Grows `all` as far as `index`.
+fn slot<T: Clone>(all: &mut Vec<Option<T>>, index: u32) -> &mut Option<T> {
+    if all.len() <= index as usize {
+        all.resize(index as usize + 1, None);
+    }
+    &mut all[index as usize]
 }

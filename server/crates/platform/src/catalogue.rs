@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 pub use row::{Conditions, Fact, Row, RowKind};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use signature::{Bound, Direction, GenericParameter, Parameter, Signature, TypePattern};
 
 use crate::{Language, Requirement};
@@ -19,6 +20,8 @@ pub struct Catalogue {
     text: &'static str,
     /// The start and end of a name and the start of its row, sorted by name.
     index: &'static [[u32; 3]],
+    /// Where each name is in the index. Inference asks about nearly every name in a shader.
+    by_name: OnceLock<FxHashMap<&'static str, Range<usize>>>,
     decoded: OnceLock<Box<[Decoded]>>,
     /// Searched after this one.
     parent: Option<&'static Catalogue>,
@@ -29,6 +32,7 @@ macro_rules! catalogue {
         Catalogue {
             text: include_str!(concat!(env!("OUT_DIR"), "/", $name, ".rows")),
             index: &include!(concat!(env!("OUT_DIR"), "/", $name, ".index")),
+            by_name: OnceLock::new(),
             decoded: OnceLock::new(),
             parent: $parent,
         }
@@ -56,7 +60,7 @@ impl Catalogue {
 
     /// Every row with this path, of any kind.
     pub fn named(&'static self, path: &str) -> impl Iterator<Item = &'static Row> {
-        self.layers().flat_map(move |layer| layer.rows_where(path, move |name| name == path))
+        self.layers().flat_map(move |layer| layer.rows_at(layer.positions_of(path)))
     }
 
     pub fn find(&'static self, kind: RowKind, path: &str) -> Option<&'static Row> {
@@ -65,7 +69,7 @@ impl Catalogue {
 
     /// The rows whose path starts with `prefix`, such as `Texture2D.` or `vk::`.
     pub fn starting_with(&'static self, prefix: &str) -> impl Iterator<Item = &'static Row> {
-        self.layers().flat_map(move |layer| layer.rows_where(prefix, move |name| name.starts_with(prefix)))
+        self.layers().flat_map(move |layer| layer.rows_at(layer.positions_starting_with(prefix)))
     }
 
     pub fn rows(&'static self) -> impl Iterator<Item = &'static Row> {
@@ -100,8 +104,7 @@ impl Catalogue {
     /// Skips rows of other kinds undecoded: one of them may be the row that is being decoded.
     fn find_alias(&'static self, name: &str) -> Option<&'static Row> {
         self.layers().find_map(|layer| {
-            let mut positions = layer.positions(name, |other| other == name);
-            layer.decode(positions.find(|&at| layer.row_text(at).starts_with("alias "))?).ok()
+            layer.decode(layer.positions_of(name).find(|&at| layer.row_text(at).starts_with("alias "))?).ok()
         })
     }
 
@@ -117,13 +120,24 @@ impl Catalogue {
         &self.text[self.index[position][2] as usize..]
     }
 
-    fn positions(&self, first: &str, matches: impl Fn(&str) -> bool) -> Range<usize> {
-        let start = self.index.partition_point(|entry| self.name_of(entry) < first);
-        start..start + self.index[start..].iter().take_while(|entry| matches(self.name_of(entry))).count()
+    fn positions_of(&self, name: &str) -> Range<usize> {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = FxHashMap::with_capacity_and_hasher(self.index.len(), FxBuildHasher);
+            for (position, entry) in self.index.iter().enumerate() {
+                by_name.entry(self.name_of(entry)).or_insert(position..position).end += 1;
+            }
+            by_name
+        });
+        by_name.get(name).cloned().unwrap_or_default()
     }
 
-    fn rows_where(&'static self, first: &str, matches: impl Fn(&str) -> bool) -> impl Iterator<Item = &'static Row> {
-        self.positions(first, matches).filter_map(|position| self.decode(position).ok())
+    fn positions_starting_with(&self, prefix: &str) -> Range<usize> {
+        let start = self.index.partition_point(|entry| self.name_of(entry) < prefix);
+        start..start + self.index[start..].iter().take_while(|entry| self.name_of(entry).starts_with(prefix)).count()
+    }
+
+    fn rows_at(&'static self, positions: Range<usize>) -> impl Iterator<Item = &'static Row> {
+        positions.filter_map(|position| self.decode(position).ok())
     }
 
     fn decode(&'static self, position: usize) -> Result<&'static Row, &'static String> {

@@ -53,17 +53,6 @@ impl SystemValue {
         TABLE.iter().find(|value| value.name.eq_ignore_ascii_case(name)).filter(|value| value.exists_in(language))
     }
 
-    /// The system values that are legal at a point on some of `targets`.
-    pub fn legal_at(
-        language: Language,
-        point: SignaturePoint,
-        targets: EnumSet<Target>,
-    ) -> impl Iterator<Item = &'static Self> {
-        Self::all(language).filter(move |value| {
-            value.points(language).contains(&point) && !value.targets_at(language, point).is_disjoint(targets)
-        })
-    }
-
     pub fn doc(&self) -> &'static str {
         self.first("doc").unwrap_or_default()
     }

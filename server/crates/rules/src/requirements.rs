@@ -217,6 +217,36 @@ mod tests {
     }
 
     #[test]
+    fn an_interlock_is_by_pixel_unless_a_layout_says_otherwise() {
+        let shader = |layout| {
+            format!(
+                "//- a.frag target=vulkan1.3
+                #version 450
+                #extension GL_ARB_fragment_shader_interlock : require
+                {layout}
+                void main() {{ beginInvocationInterlockARB(); endInvocationInterlockARB(); }}"
+            )
+        };
+        assert_eq!(names(&of(&shader("")).spirv_capabilities), ["Shader", "FragmentShaderPixelInterlockEXT"]);
+        let by_sample = of(&shader("layout(sample_interlock_ordered) in;"));
+        assert_eq!(names(&by_sample.spirv_capabilities), ["Shader", "FragmentShaderSampleInterlockEXT"]);
+    }
+
+    #[test]
+    fn only_a_second_stream_asks_for_streams() {
+        for stream in [0, 1] {
+            let entry = of(&format!(
+                "//- a.geom target=vulkan1.3
+                #version 450
+                layout(points) in; layout(points, max_vertices = 1) out;
+                layout(location = 0, stream = {stream}) out float height;
+                void main() {{}}"
+            ));
+            assert_eq!(names(&entry.spirv_capabilities).contains(&"GeometryStreams"), stream == 1);
+        }
+    }
+
+    #[test]
     fn normalized_texels_give_an_image_its_format() {
         let entry = of("//- a.slang target=vulkan1.3
             RWTexture2D<unorm float2> canvas; [numthreads(1, 1, 1)] void main() { canvas[uint2(0)] = 1; }");

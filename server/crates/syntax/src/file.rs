@@ -21,6 +21,8 @@ pub struct Parsed {
     text: Arc<str>,
     /// For each item, [`Extent::seen`]. Empty where a limit cut the parse short, and nothing can be kept.
     seen: Vec<usize>,
+    /// How many `;` and `}` the text has, and so how many items at most.
+    ends: usize,
     /// The tree of the item that was edited last, and that item's offset.
     edited: Option<(u32, Arc<Sound>)>,
 }
@@ -49,10 +51,12 @@ impl PlacedItem {
 /// Parses preprocessed text. The result is the same with or without `previous`, whose unchanged items it shares.
 pub fn parse(language: Language, text: &Arc<str>, previous: Option<&Parsed>) -> Parsed {
     let previous = previous.filter(|previous| previous.language == language && !previous.seen.is_empty());
+    let previous = previous.map(|parsed| Previous::new(parsed, text));
+    let ends = previous.as_ref().map_or_else(|| count_ends(text.as_bytes()), |previous| previous.ends_in(text));
     let mut builder = Builder {
-        parsed: Parsed { items: Vec::new(), language, text: Arc::clone(text), seen: Vec::new(), edited: None },
+        parsed: Parsed { items: Vec::new(), language, text: Arc::clone(text), seen: Vec::new(), ends, edited: None },
         reader: Reader::new(language),
-        previous: previous.map(|parsed| Previous::new(parsed, text)),
+        previous,
         errors: 0,
     };
     if let Err(limit) = builder.build() {
@@ -71,7 +75,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn build(&mut self) -> Result<(), Limit> {
         let text = Arc::clone(&self.parsed.text);
-        check_size(text.as_bytes())?;
+        check_size(text.as_bytes(), self.parsed.ends)?;
         if self.previous.is_none() {
             return self.build_afresh(&text);
         }
@@ -171,15 +175,18 @@ impl Parsed {
 }
 
 /// Counting is far quicker than parsing, so a file that is too large is refused at once.
-fn check_size(text: &[u8]) -> Result<(), Limit> {
+fn check_size(text: &[u8], ends: usize) -> Result<(), Limit> {
     if text.len() > MAX_TOKENS && Tokens::new(text).nth(MAX_TOKENS).is_some() {
         return Err(Limit::Tokens);
     }
-    let ends = || [b';', b'}'].map(|end| memchr::memchr_iter(end, text).count()).iter().sum::<usize>();
-    if text.len() > 2 * MAX_ITEMS && ends() > MAX_ITEMS && split::closed_items(text, 0).nth(MAX_ITEMS).is_some() {
+    if ends > MAX_ITEMS && split::closed_items(text, 0).nth(MAX_ITEMS).is_some() {
         return Err(Limit::Items);
     }
     Ok(())
+}
+
+fn count_ends(text: &[u8]) -> usize {
+    [b';', b'}'].into_iter().map(|end| memchr::memchr_iter(end, text).count()).sum()
 }
 
 pub(crate) fn first_token(text: &str) -> Span {
@@ -197,6 +204,12 @@ impl<'a> Previous<'a> {
     fn new(parsed: &'a Parsed, text: &str) -> Self {
         let change = Difference::between(parsed.text.as_bytes(), text.as_bytes());
         Self { parsed, change, next: parsed.seen.iter().take_while(|&&seen| seen <= change.start).count() }
+    }
+
+    fn ends_in(&self, text: &str) -> usize {
+        let Difference { start, old_end, new_end } = self.change;
+        self.parsed.ends - count_ends(&self.parsed.text.as_bytes()[start..old_end])
+            + count_ends(&text.as_bytes()[start..new_end])
     }
 
     /// An old item with this text: one of the next few, or the one as far from the end. An edited macro changes

@@ -27,11 +27,18 @@ impl Inference<'_> {
         if named.found.rows.iter().any(|row| row.kind == RowKind::Function) {
             named.found.rows.retain(|row| row.kind == RowKind::Function);
         }
+        let outer = std::mem::take(&mut self.has_hidden_arguments);
         // The compiler's own forms may take capability names.
         if named.found.is_empty() && named.name.text.starts_with("__") || named.name.text == "__requireCapability" {
             self.quietly(arguments);
         } else {
             self.exprs(arguments);
+        }
+        let compares = self.is_left_of_comparison(&named);
+        if std::mem::replace(&mut self.has_hidden_arguments, outer || compares) || compares {
+            arguments.iter().for_each(|&argument| self.mark_possibly_written(argument));
+            self.settle(named);
+            return Type::Unknown;
         }
         let written = Written { expr: id, span: named.name.span, arguments };
         let is_function = match (named.found.decls.first(), named.found.rows.first()) {
@@ -53,6 +60,24 @@ impl Inference<'_> {
             arguments.iter().for_each(|&argument| self.mark_possibly_written(argument));
         }
         result.unwrap_or(if is_size { Type::UINT } else { Type::Unknown })
+    }
+
+    /// `a < b, c > (d)` parses as a generic call. Only what `a` means shows that it is two comparisons.
+    fn is_left_of_comparison(&self, callee: &Named) -> bool {
+        let is_value = |found: &Found| match (found.decls.first(), found.rows.first()) {
+            (Some(first), _) => {
+                let decl = self.program.decl(first.decl);
+                !Want::Callable.accepts(decl) || matches!(decl.kind, DeclKind::Generic { value_type: Some(_), .. })
+            }
+            (None, row) => {
+                row.is_some_and(|it| matches!(it.kind, RowKind::Variable | RowKind::Constant | RowKind::Field))
+            }
+        };
+        callee.whole != callee.expr
+            && match callee.base {
+                Some(_) => callee.special.is_some() || is_value(&callee.found),
+                None => callee.name.text.is_empty() || is_value(&self.find(&callee.name.text, Want::Anything)),
+            }
     }
 
     fn call_function(&mut self, named: &Named, written: Written) -> Type {

@@ -56,10 +56,12 @@ impl Inference<'_> {
                 let is_value =
                     || matches!(&self.item[*base].kind, ExprKind::Name(it) if self.find(it, Want::Type).is_empty());
                 let ty = self.wanted(*base, if is_static && !is_value() { Want::Type } else { Want::Anything });
-                let swizzled =
-                    swizzle(self.program.language, &ty, &name.text).filter(|_| !is_static && want == Want::Anything);
-                let found =
-                    if swizzled.is_some() { Found::default() } else { self.find_member(*base, &ty, &name.text, want) };
+                let swizzled = swizzle(self.program.language, &ty, &name.text).filter(|_| !is_static);
+                let found = if swizzled.is_some() && want == Want::Anything {
+                    Found::default()
+                } else {
+                    self.find_member(*base, &ty, &name.text, want)
+                };
                 let swizzled =
                     swizzled.or_else(|| swizzle(self.program.language, &self.program.dereferenced(&ty)?, &name.text));
                 let special = swizzled.filter(|_| found.is_empty()).map(|ty| (ty, false));
@@ -72,7 +74,7 @@ impl Inference<'_> {
         }
     }
 
-    fn find(&self, name: &SmolStr, want: Want) -> Found {
+    pub(super) fn find(&self, name: &SmolStr, want: Want) -> Found {
         let open = self.names.get(name).into_iter().flatten().rev().map(|&index| self.body.locals[index].decl);
         if let Some(local) = open.into_iter().find(|&local| want.accepts(self.program.decl(local))) {
             return Found { decls: vec![self.scope.beside(local)], ..Found::default() };

@@ -23,6 +23,7 @@ pub(super) struct Graph {
     numbers: FxHashMap<Arc<Arrival>, u32>,
     callees: Arc<FxHashMap<DeclRef, u32>>,
     answers: Arc<Notes>,
+    walks: u64,
     /// The most nodes that one walk has met.
     most_met: usize,
 }
@@ -39,6 +40,7 @@ struct Arrival {
 struct Node {
     arrival: Arc<Arrival>,
     item: u32,
+    last_walk: u64,
     /// With the version of the item that it was made from.
     visit: Option<(u64, Arc<Visit>)>,
 }
@@ -57,9 +59,10 @@ impl Graph {
         if self.nodes.len() > 2 * self.most_met + SPARE_NODES {
             *self = Self::default();
         }
+        self.walks += 1;
         let (steps, first_steps) = (Vec::with_capacity(self.most_met), vec![None; self.callees.len()]);
         let reach = Reach { steps, first_steps, callees: Arc::default(), answers: self.answers.clone() };
-        let mut walk = Walk { is_met: vec![false; self.nodes.len()], graph: self, program, stage, reach };
+        let mut walk = Walk { graph: self, program, stage, reach, met: 0 };
         for body in roots.iter().filter_map(|&root| program.body(root)) {
             let (callee, targets) = (body.owner.clone(), program.targets);
             let root = Arrival { callee, arguments: Vec::new(), is_through_interface: false, targets };
@@ -67,14 +70,12 @@ impl Graph {
             walk.follow(None, edge);
         }
         let mut caller = 0;
-        while let Some(step) = walk.reach.steps.get(caller) {
-            for index in 0..step.visit.edges.len() {
-                walk.follow(Some(caller as u32), walk.reach.steps[caller].visit.edges[index]);
-            }
+        while let Some(visit) = walk.reach.steps.get(caller as usize).map(|step| step.visit.clone()) {
+            visit.edges.iter().for_each(|&edge| walk.follow(Some(caller), edge));
             caller += 1;
         }
-        let Walk { is_met, reach, .. } = walk;
-        self.most_met = self.most_met.max(is_met.into_iter().filter(|&is_met| is_met).count());
+        let Walk { met, reach, .. } = walk;
+        self.most_met = self.most_met.max(met);
         Reach { callees: self.callees.clone(), ..reach }
     }
 
@@ -83,7 +84,7 @@ impl Graph {
         let known = self.callees.get(&decl).copied();
         let callee = known.unwrap_or_else(|| *Arc::make_mut(&mut self.callees).entry(decl).or_insert(next));
         let node = *self.numbers.entry(Arc::new(arrival)).or_insert_with_key(|arrival| {
-            self.nodes.push(Node { arrival: arrival.clone(), item: decl.item, visit: None });
+            self.nodes.push(Node { arrival: arrival.clone(), item: decl.item, last_walk: 0, visit: None });
             self.nodes.len() as u32 - 1
         });
         Edge { call, node, callee }
@@ -95,17 +96,23 @@ struct Walk<'a> {
     program: &'a Program,
     stage: Option<Stage>,
     reach: Reach,
-    /// By node. One that was passed over once would be passed over again.
-    is_met: Vec<bool>,
+    met: usize,
 }
 
 impl Walk<'_> {
+    /// A node is judged once: one that was passed over would be passed over again.
+    #[inline]
     fn follow(&mut self, caller: Option<u32>, edge: Edge) {
-        let node = edge.node as usize;
-        self.is_met.resize(self.graph.nodes.len(), false);
-        if !std::mem::replace(&mut self.is_met[node], true)
-            && !self.is_covered(edge)
-            && let Some((version, visit)) = self.visit(node)
+        let Graph { nodes, walks, .. } = self.graph;
+        if std::mem::replace(&mut nodes[edge.node as usize].last_walk, *walks) != *walks {
+            self.meet(caller, edge);
+        }
+    }
+
+    fn meet(&mut self, caller: Option<u32>, edge: Edge) {
+        self.met += 1;
+        if !self.is_covered(edge)
+            && let Some((version, visit)) = self.visit(edge.node as usize)
         {
             let (caller, Edge { node, callee, .. }) = (caller.map(|caller| (caller, edge.call)), edge);
             self.reach.push(Step { visit, node, callee, version, caller, next_of_callee: None });
@@ -126,7 +133,7 @@ impl Walk<'_> {
     }
 
     fn visit(&mut self, node: usize) -> Option<(u64, Arc<Visit>)> {
-        let Node { arrival, item, visit } = &self.graph.nodes[node];
+        let Node { arrival, item, visit, .. } = &self.graph.nodes[node];
         let version = self.program.versions.of(*item);
         if visit.as_ref().is_none_or(|(made_from, _)| *made_from != version) {
             self.graph.nodes[node].visit = self.work_out(&arrival.clone()).map(|visit| (version, Arc::new(visit)));

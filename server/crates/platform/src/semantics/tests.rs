@@ -26,12 +26,6 @@ fn finds_any_letter_case_and_index() {
 }
 
 #[test]
-fn lists_what_is_legal_at_a_point() {
-    let legal = SystemValue::legal_at(Language::Hlsl, input(Stage::Vertex), Target::Sm60.into());
-    assert_eq!(legal.map(|value| value.name).collect::<Vec<_>>(), ["SV_VertexID", "SV_InstanceID"]);
-}
-
-#[test]
 fn slang_on_direct3d_must_satisfy_dxc_too() {
     let targets = value("SV_DrawIndex").targets_at(Language::Slang, input(Stage::Vertex));
     assert_eq!(targets, Api::Vulkan.targets() | Target::OpenGl);

@@ -73,7 +73,11 @@ fn check_word(context: &mut Context, entry: &EntryPoint, attribute: &Attribute, 
         let message = format!("in {}, `[{name}]` takes {choices}", entry.stage.a_shader());
         // Slang passes over some words that it does not know.
         let severity = if program.language == Language::Slang { Severity::Warning } else { Severity::Error };
-        context.report(&RULE, site, message).in_entry(entry).severity(severity);
+        // For Direct3D, DXC lets a hull shader's words through in a mesh shader, and leaves the topology undefined.
+        let is_let_through = entry.stage == Stage::Mesh && matches!(word, "triangle_cw" | "triangle_ccw");
+        let lenient = if is_let_through { Api::Direct3D.targets() } else { EnumSet::empty() };
+        context.report(&RULE, site, &message).in_entry(entry).severity(severity).on(!lenient);
+        context.report(&RULE, site, message).in_entry(entry).severity(Severity::Warning).on(lenient);
     } else if word == "pow2" && program.language == Language::Hlsl {
         let message = format!("there is no `pow2` partitioning on {TARGETS}");
         context.report(&RULE, site, message).in_entry(entry).on(Api::Vulkan.targets());
@@ -136,6 +140,14 @@ mod tests {
             [earlydepthstencil] //~ error[invalid-attribute] belongs to fragment shaders
             float4 main() : SV_Position { return 0; }",
         );
+    }
+
+    #[test]
+    fn a_mesh_shader_with_a_hull_shaders_topology_compiles_for_direct3d() {
+        let shader = "[numthreads(1, 1, 1)] [outputtopology(\"triangle_cw\")] void main() {}";
+        check(&format!("//- a.hlsl target=sm6.6\n{shader} //~ warning[invalid-attribute] `triangle`"));
+        check(&format!("//- a.hlsl\n{shader} //~ warning[invalid-attribute] `triangle`"));
+        check(&format!("//- a.hlsl target=vulkan1.3\n{shader} //~ error[invalid-attribute] `triangle`"));
     }
 
     #[test]

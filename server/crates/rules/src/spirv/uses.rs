@@ -1,12 +1,13 @@
 //! What the built-ins in a body ask.
 
-use stagelight_model::{Access, Scalar, Type, Use};
+use stagelight_model::{Access, Program, Scalar, Type, Use};
 use stagelight_platform::{RowKind, SpirvCapability, Stage};
 use stagelight_syntax::ast::{ExprId, ExprKind};
 
 use super::Module;
 use super::code::Code;
 use super::resource::{Resource, Storage};
+use crate::rays::storage::number_in;
 
 impl Module<'_> {
     pub(super) fn add_uses(&mut self, code: &Code) {
@@ -21,6 +22,7 @@ impl Module<'_> {
                 conditions.facts_in("device", &situation).for_each(|enabler| self.require(enabler, cause));
             }
             self.add_arguments(code, used);
+            self.add_layouts(code, used);
         }
     }
 
@@ -94,6 +96,22 @@ impl Module<'_> {
         }
         self.add_image_access(code, used);
         self.add_non_uniform_handle(code, used);
+    }
+
+    /// What depends on the value of a layout, or on there being none.
+    fn add_layouts(&mut self, code: &Code, used: &Use) {
+        let (program, cause) = (self.program, code.cause(used.span));
+        let orders =
+            |program: &Program, at| program.decl(at).layout.iter().any(|it| it.name.text.contains("interlock"));
+        if self.is_glsl() && used.row.has_role("interlock") && program.decls_where(orders).next().is_none() {
+            self.declare("FragmentShaderPixelInterlockEXT", cause);
+        }
+        if used.row.kind == RowKind::Layout && used.row.path == "stream" {
+            let entry = code.item.decls.iter().flat_map(|decl| &decl.layout).find(|it| it.name.span == used.span);
+            if entry.and_then(|it| number_in(program, code.body.owner.decl, it)).is_some_and(|stream| stream > 0) {
+                self.declare("GeometryStreams", cause);
+            }
+        }
     }
 
     /// Whether `expr` certainly reads something that is no constant.

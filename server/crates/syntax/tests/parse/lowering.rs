@@ -52,6 +52,13 @@ fn angle_brackets_are_generics_only_where_they_must_be() {
             ("g(a < b, c > d);", "g((Less a b) (Greater c d))"),
             ("x = a < b ? c : d > (e);", "(= x (?: (Less a b) c (Greater d e)))"),
             ("A<T, b ? 1 : 2, c == d> x;", "(var x A<T (?: b 1 2) (Equal c d)>)"),
+            ("A<N < 4, T> x;", "(var x A<(Less N 4) T>)"),
+            ("A<B<C<D<E<F<G<H<I<J, 2>>>>>, K<L>>>>> x;", "(var x A<B<C<D<E<F<G<H<I<J 2>>>>> K<L>>>>>)"),
+            ("x = A<B<C<D<E<F<G<H>>>>>>>(d);", "(= x A<B<C<D<E<F<G<H>>>>>>>(d))"),
+            (
+                "x = a < b && c < d && e < f && g < h;",
+                "(= x (And (And (And (Less a b) (Less c d)) (Less e f)) (Less g h)))",
+            ),
             ("x = A<B<C>>(d);", "(= x A<B<C>>(d))"),
             ("x = a < b >> (c);", "(= x (Less a (ShiftRight b c)))"),
         ],
@@ -78,6 +85,14 @@ fn casts() {
 }
 
 #[test]
+fn sizeof_needs_no_brackets_in_hlsl() {
+    check_body(
+        &[Hlsl],
+        &[("x = sizeof a / sizeof a[0] + sizeof a.b.c;", "(= x (Add (Divide sizeof(a) sizeof(a[0])) sizeof(a.b.c)))")],
+    );
+}
+
+#[test]
 fn literals() {
     check_body(
         &[Slang, Hlsl, Glsl],
@@ -88,6 +103,7 @@ fn literals() {
         ],
     );
     check_body(&[Slang], &[(r#"g('a', R"x(}")")x");"#, r#"g(97 '}")"')"#)]);
+    check_body(&[Slang], &[(r#"g(R"x(h("%c", a(b)c))x");"#, r#"g('h("%c", a(b)c)')"#)]);
 }
 
 #[test]
@@ -151,6 +167,7 @@ fn contextual_keywords_are_names() {
             "(Plain f (var p [inout] payload) (var v [point] V size[1]) void)",
         )],
     );
+    check_body(&[Slang], &[("int using; using++;", "(var using int) (Increment using)")]);
     check_body(&[Slang], &[("V out; out.a = 1; return out;", "(var out V) (= out.a 1) (return out)")]);
 }
 
