@@ -85,6 +85,8 @@ module.exports = {
 
   arguments: ($) => seq('(', withTrailingComma($._value), ')'),
 
+  _indices: ($) => seq('[', anySeparated(field('index', $._value)), ']'),
+
   binary_expression: ($, inherited) =>
     choice(
       inherited,

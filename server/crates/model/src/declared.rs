@@ -18,6 +18,8 @@ struct Questions {
     /// Each with the address of its memo, which tells the kinds of question apart.
     open: Vec<(usize, Instance)>,
     asked: u32,
+    /// How many were left unanswered, being circular or past a bound.
+    refused: u64,
 }
 
 thread_local! {
@@ -32,7 +34,9 @@ impl OpenQuestion {
         QUESTIONS.with_borrow_mut(|questions| {
             questions.asked = if questions.open.is_empty() { 0 } else { questions.asked + 1 };
             let is_within_bounds = questions.open.len() < DEEPEST_QUESTION && questions.asked < MOST_QUESTIONS;
-            (is_within_bounds && !questions.open.contains(&question)).then(|| {
+            let is_answered = is_within_bounds && !questions.open.contains(&question);
+            questions.refused += u64::from(!is_answered);
+            is_answered.then(|| {
                 questions.open.push(question);
                 Self
             })
@@ -44,6 +48,13 @@ impl Drop for OpenQuestion {
     fn drop(&mut self) {
         QUESTIONS.with_borrow_mut(|questions| questions.open.pop());
     }
+}
+
+/// Also tells whether each question that `work` led to was answered.
+pub(crate) fn watching_questions<T>(work: impl FnOnce() -> T) -> (T, bool) {
+    let refused = || QUESTIONS.with_borrow(|questions| questions.refused);
+    let (before, result) = (refused(), work());
+    (result, refused() == before)
 }
 
 impl Program {

@@ -1,9 +1,12 @@
 //! The members of a type: its own, its extensions', its bases' and the catalogue's.
 
-use stagelight_platform::{Language, Row, RowKind};
-use stagelight_syntax::ast::{AggregateKind, DeclId, DeclKind};
+use std::sync::Arc;
 
-use crate::outline::shares_members;
+use stagelight_platform::{Language, Row, RowKind};
+use stagelight_syntax::ast::AggregateKind;
+
+use crate::declared::watching_questions;
+use crate::outline::named_members;
 use crate::{Bindings, DeclRef, Found, Instance, Program, Type, Want};
 
 /// More supertypes than this means that they are generated without end.
@@ -25,9 +28,10 @@ impl Program {
             let decl = self.decl(member.decl);
             decl.as_variable().is_some() && !decl.has_modifier("static")
         };
-        let owners = self.supertypes(ty).into_iter().rev().filter(|owner| !self.is_interface(owner));
+        let supertypes = self.supertypes(ty);
+        let owners = supertypes.iter().rev().filter(|owner| !self.is_interface(owner));
         let members = owners.flat_map(|owner| match owner {
-            Type::Declared(instance) => self.own_members(&instance, None),
+            Type::Declared(instance) => self.own_members(instance, None),
             _ => Vec::new(),
         });
         members.filter(is_field).map(|field| (field.decl, self.type_of(&field))).collect()
@@ -42,7 +46,18 @@ impl Program {
     }
 
     /// `ty` and all that it inherits, conforms to or is constrained by, nearest first.
-    pub fn supertypes(&self, ty: &Type) -> Vec<Type> {
+    pub fn supertypes(&self, ty: &Type) -> Arc<[Type]> {
+        if let Some(known) = self.outline.supertypes.get(ty) {
+            return known.clone();
+        }
+        let (all, is_whole) = watching_questions(|| Arc::<[Type]>::from(self.gather_supertypes(ty)));
+        if is_whole && self.is_lasting_type(ty) {
+            self.outline.supertypes.insert(ty.clone(), all.clone());
+        }
+        all
+    }
+
+    fn gather_supertypes(&self, ty: &Type) -> Vec<Type> {
         let mut all = vec![ty.clone()];
         let mut next = 0;
         while let Some(current) = all.get(next).filter(|_| next < MOST_SUPERTYPES).cloned() {
@@ -51,9 +66,7 @@ impl Program {
                 Type::Generic(decl) => Some((*decl).into()),
                 _ => None,
             };
-            let adds_bases =
-                |extension: DeclRef| self.decl(extension).as_aggregate().is_some_and(|it| !it.bases.is_empty());
-            for holder in own.into_iter().chain(self.extensions_of(&current, adds_bases)) {
+            for holder in own.into_iter().chain(self.extensions_of(&current, &self.outline.extensions.with_bases)) {
                 for base in self.bases(&holder).iter() {
                     if !all.contains(base) {
                         all.push(base.clone());
@@ -105,8 +118,8 @@ impl Program {
         let mut shown = Some(ty.clone());
         for _ in 0..MOST_SUPERTYPES {
             let Some(ty) = shown.take().filter(|_| name.is_none() || found.is_empty()) else { break };
-            for owner in self.supertypes(&ty) {
-                self.add_members(&mut found, &ty, &owner, name, want);
+            for owner in self.supertypes(&ty).iter() {
+                self.add_members(&mut found, &ty, owner, name, want);
             }
             shown = self.dereferenced(&ty);
         }
@@ -124,8 +137,7 @@ impl Program {
             Type::Declared(instance) => Some(instance.clone()),
             _ => None,
         };
-        let has_member = |extension: DeclRef| !self.own_members(&extension.into(), name).is_empty();
-        for holder in own.into_iter().chain(self.extensions_of(owner, has_member)) {
+        for holder in own.into_iter().chain(self.extensions_of(owner, self.outline.extensions.with_member(name))) {
             found.is_partial |= self.decl(holder.decl).as_aggregate().is_some_and(|it| it.braces.is_none());
             found
                 .decls
@@ -148,21 +160,14 @@ impl Program {
 
     fn own_members(&self, holder: &Instance, name: Option<&str>) -> Vec<Instance> {
         let item = self.item(holder.decl.item);
-        let members = |decl: DeclId| item[decl].as_aggregate().map_or(&[][..], |aggregate| &aggregate.members);
-        let is_named = |&id: &DeclId| {
-            name.is_none_or(|name| item[id].name.text == name) && !matches!(item[id].kind, DeclKind::Qualifiers { .. })
-        };
-        let with_shared = |&id: &DeclId| {
-            let shared = if shares_members(&item[id]) { members(id) } else { &[] };
-            [id].into_iter().chain(shared.iter().copied())
-        };
-        let all = members(holder.decl.decl).iter().flat_map(with_shared);
-        all.filter(is_named).map(|id| holder.beside(holder.decl.beside(id))).collect()
+        let named =
+            named_members(item, holder.decl.decl).filter(|&id| name.is_none_or(|name| item[id].name.text == name));
+        named.map(|id| holder.beside(holder.decl.beside(id))).collect()
     }
 
-    /// The extensions that apply to `ty`, with their generics bound to fit it.
-    fn extensions_of(&self, ty: &Type, is_relevant: impl Fn(DeclRef) -> bool) -> impl Iterator<Item = Instance> {
-        self.outline.extensions.iter().filter(move |&&extension| is_relevant(extension)).filter_map(move |&decl| {
+    /// Those of `candidates` that apply to `ty`, with their generics bound to fit it.
+    fn extensions_of(&self, ty: &Type, candidates: &[DeclRef]) -> impl Iterator<Item = Instance> {
+        candidates.iter().filter_map(move |&decl| {
             let extended = self.type_of(&decl.into());
             let mut bindings = Bindings::default();
             self.infer_generics(decl, &extended, ty, &mut bindings);

@@ -31,7 +31,7 @@ pub(crate) struct Outline {
     pub namespace_paths: FxHashMap<DeclRef, SmolStr>,
     /// The paths that `using` declarations name.
     pub usings: Vec<SmolStr>,
-    pub extensions: Vec<DeclRef>,
+    pub extensions: Extensions,
     /// Structs and extensions that inherit or conform to something.
     pub subtypes: Vec<DeclRef>,
     /// Functions defined as `Type::name`, by name.
@@ -40,9 +40,34 @@ pub(crate) struct Outline {
     pub visible_modules: Vec<FxHashSet<u32>>,
     pub types: Memo<Instance, Type>,
     pub bases: Memo<Instance, Arc<[Type]>>,
+    pub supertypes: Memo<Type, Arc<[Type]>>,
     pub constants: Memo<Instance, Option<Constant>>,
     pub hinted_stages: Memo<DeclRef, Option<Stage>>,
     pub builtin_calls: Memo<BuiltinCall, Arc<[Overload]>>,
+}
+
+/// A library can have hundreds, and each name inside one is looked for in all that fit its type.
+#[derive(Default)]
+pub(crate) struct Extensions {
+    all: Vec<DeclRef>,
+    pub with_bases: Vec<DeclRef>,
+    by_member: FxHashMap<SmolStr, Vec<DeclRef>>,
+}
+
+impl Extensions {
+    fn add(&mut self, tree: &Item, at: DeclRef) {
+        self.all.push(at);
+        self.with_bases.extend(tree[at.decl].as_aggregate().is_some_and(|it| !it.bases.is_empty()).then_some(at));
+        for member in named_members(tree, at.decl) {
+            let holders = self.by_member.entry(tree[member].name.text.clone()).or_default();
+            holders.extend((holders.last() != Some(&at)).then_some(at));
+        }
+    }
+
+    /// With no name, all of them.
+    pub fn with_member(&self, name: Option<&str>) -> &[DeclRef] {
+        name.map_or(&self.all, |name| self.by_member.get(name).map_or(&[], Vec::as_slice))
+    }
 }
 
 impl Outline {
@@ -102,7 +127,7 @@ impl Outline {
                 }
                 DeclKind::Aggregate(aggregate) => match aggregate.kind {
                     AggregateKind::Extension { .. } => {
-                        self.extensions.push(at);
+                        self.extensions.add(tree, at);
                         continue;
                     }
                     AggregateKind::Namespace => {
@@ -118,6 +143,16 @@ impl Outline {
             self.globals.entry(decl.name.text.clone()).or_default().push((namespace.clone(), at));
         }
     }
+}
+
+/// What can be named after a dot: a type's members, and those that they share with it.
+pub(crate) fn named_members(item: &Item, holder: DeclId) -> impl Iterator<Item = DeclId> {
+    let members = |decl: DeclId| item[decl].as_aggregate().map_or(&[][..], |aggregate| &aggregate.members);
+    let with_shared = move |&id: &DeclId| {
+        let shared = if shares_members(&item[id]) { members(id) } else { &[] };
+        [id].into_iter().chain(shared.iter().copied())
+    };
+    members(holder).iter().flat_map(with_shared).filter(|&id| !matches!(item[id].kind, DeclKind::Qualifiers { .. }))
 }
 
 /// Whether a declaration's members are also names of the scope around it.

@@ -10,7 +10,7 @@ use stagelight_syntax::ast::{Decl, DeclId, DeclKind, Item, SyntaxError};
 
 use crate::outline::Outline;
 use crate::reuse::{ItemBodies, Knowledge};
-use crate::{Body, EntryPoint, Instance, Notes, Settings, Unit, Versions, infer};
+use crate::{Body, EntryPoint, Instance, Notes, Settings, Type, Unit, Versions, infer};
 
 /// An item keeps no more instances of its generics than this, so that a long editing day does not pile them up.
 const MOST_INSTANCES: usize = 512;
@@ -217,7 +217,11 @@ impl Program {
     pub(crate) fn is_lasting(&self, instance: &Instance) -> bool {
         let is_lasting = |decl| !self.decl(decl).is_local;
         is_lasting(instance.decl)
-            && instance.bindings.iter().all(|(key, ty)| is_lasting(*key) && ty.is_within(8, &is_lasting))
+            && instance.bindings.iter().all(|(key, ty)| is_lasting(*key) && self.is_lasting_type(ty))
+    }
+
+    pub(crate) fn is_lasting_type(&self, ty: &Type) -> bool {
+        ty.is_within(8, &|decl| !self.decl(decl).is_local)
     }
 
     /// Whether what it lacks is really lacking: nothing is missing, no `#error` asks for a macro, and everything parsed.
@@ -226,6 +230,10 @@ impl Program {
         self.unit.is_complete
             && problems.all(|problem| problem.kind != ProblemKind::ErrorDirective)
             && self.syntax_errors().next().is_none()
+    }
+
+    pub fn lacks_header(&self) -> bool {
+        self.unit.pieces.iter().flat_map(|piece| &piece.problems).any(|it| it.kind == ProblemKind::MissingInclude)
     }
 
     /// Each with its item.

@@ -1,6 +1,6 @@
 //! Which inputs, outputs and uniforms a stage and a target can have.
 
-use stagelight_model::{DeclRef, Program, Scalar, Type};
+use stagelight_model::{DeclRef, Program, Scalar, Severity, Type};
 use stagelight_platform::{Api, Stage};
 
 use super::{Global, globals};
@@ -72,7 +72,8 @@ fn check_flat(context: &mut Context, global: &Global, stage: Stage) {
     {
         return;
     }
-    // glslang lets a block's member through, and SPIR-V's validator objects only if it is used.
+    // glslang and spirv-val let a block's member through. Its value is undefined, which matters only if it is used.
+    let severity = if global.is_block() { Severity::Warning } else { Severity::Error };
     let is_used = |&member: &DeclRef| program.possible_users(member).any(|body| body.refers_to(member));
     let variables = global.members(program).chain((!global.is_block()).then_some(global.at));
     for at in variables.filter(|&at| !is_marked(at) && holds_integer(program, &program.type_of(&at.into()), 0)) {
@@ -93,7 +94,7 @@ fn check_flat(context: &mut Context, global: &Global, stage: Stage) {
         let is_free = !decl.has_modifier("smooth") && !decl.has_modifier("noperspective");
         let place = first_word.filter(|_| is_free).and_then(|span| editable(program, at.site(span)));
         let fix = place.map(|place| Fix::safe("Add `flat`", [Edit::insert_before(&place, "flat ")]));
-        context.report(&unavailable_in_stage::RULE, program.name_site(at), message).fixes(fix);
+        context.report(&unavailable_in_stage::RULE, program.name_site(at), message).severity(severity).fixes(fix);
     }
 }
 
@@ -110,6 +111,17 @@ fn holds_integer(program: &Program, ty: &Type, depth: u32) -> bool {
 #[cfg(test)]
 mod tests {
     use crate::testing::{check, fixed};
+
+    #[test]
+    fn only_outside_a_block_is_a_missing_flat_refused() {
+        check(
+            "//- a.frag target=vulkan1.3
+            #version 460
+            layout(location = 0) in int id; //~ error[unavailable-in-stage] `flat`
+            layout(location = 1) in Vertex { int material; }; //~ warning[unavailable-in-stage] `flat`
+            void main() { material; }",
+        );
+    }
 
     #[test]
     fn integer_inputs_become_flat() {

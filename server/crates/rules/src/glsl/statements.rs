@@ -1,6 +1,6 @@
 //! What a stage may write, and where it may synchronise.
 
-use stagelight_model::{Body, DeclRef, Program, Use, Write};
+use stagelight_model::{Body, DeclRef, Program, Severity, Use, Write};
 use stagelight_platform::{Language, Stage};
 use stagelight_syntax::ast::StmtKind;
 
@@ -17,7 +17,12 @@ pub(crate) fn check(context: &mut Context) {
         for (write, reason) in forbidden_writes(program, body) {
             let message = format!("`{}` cannot be written; {reason}", program.name(write.variable));
             let site = body.site(program.item(body.item())[write.expr].span);
-            context.report(&RULE, site, message).related(program.name_site(write.variable), "declared here");
+            // glslang does not check a write through a reference, though the driver is told that there is none.
+            let is_checked =
+                program.ancestors(write.variable).all(|it| program.decl(it).layout_entry("buffer_reference").is_none());
+            let details =
+                context.report(&RULE, site, message).related(program.name_site(write.variable), "declared here");
+            details.severity(if is_checked { Severity::Error } else { Severity::Warning });
         }
     }
     for body in program.bodies_where(|program, body| misplaced_calls(program, body).next().is_some()) {
@@ -87,6 +92,18 @@ fn misplacement(program: &Program, body: &Body, used: &Use) -> Option<&'static s
 #[cfg(test)]
 mod tests {
     use crate::testing::check;
+
+    #[test]
+    fn a_write_through_a_readonly_reference_compiles() {
+        check(
+            "//- a.comp target=vulkan1.3
+            #version 460
+            #extension GL_EXT_buffer_reference : require
+            layout(buffer_reference) buffer Weights { readonly float first; };
+            layout(push_constant) uniform Pushed { Weights weights; };
+            void main() { weights.first = 1.0; } //~ warning[unavailable-in-stage] `readonly`",
+        );
+    }
 
     #[test]
     fn inputs_and_uniforms_are_read_only() {

@@ -9,7 +9,8 @@ pub(crate) static RULE: Rule = Rule {
     summary: "The file is past one of Stagelight's limits.",
     page: "\
 The limits on size, nesting, include depth, macro expansion and parse time lie far above real shaders, so the cause is
-usually an include cycle, a runaway macro, or a file that is no shader. What lies past the limit is not analysed.",
+usually an include cycle, a runaway macro, or a file that is no shader. What lies past the limit is not analysed.
+Text that cannot be parsed while a header is missing gets a warning, since that header's macros may explain it.",
     checks: &[check],
 };
 
@@ -19,7 +20,9 @@ fn check(context: &mut Context) {
     {
         context.report(&RULE, problem.location.clone(), &problem.message);
     } else if let Some((item, error)) = errors.find(|(_, error)| error.is_limit) {
-        context.report(&RULE, Site { item, span: error.span }, &error.message);
+        // A missing header's macros may be all that keeps the text from parsing.
+        let severity = if context.program.lacks_header() { Severity::Warning } else { Severity::Error };
+        context.report(&RULE, Site { item, span: error.span }, &error.message).severity(severity);
     }
 }
 
@@ -33,6 +36,14 @@ mod tests {
             "//- a.hlsl\nint x = {}1{}; //~ error[limit-exceeded]\n",
             "(".repeat(100_000),
             ")".repeat(100_000)
+        ));
+    }
+
+    #[test]
+    fn a_missing_headers_macros_make_no_error() {
+        check(&format!(
+            "//- a.hlsl\n#include \"gone.h\" //~ warning[missing-include]\nint b = ; //~ warning[limit-exceeded]\n{}",
+            "int b = ;\n".repeat(100)
         ));
     }
 

@@ -29,7 +29,7 @@ fn check(context: &mut Context) {
     for problem in problems().filter(|problem| problem.kind == ProblemKind::Malformed) {
         context.report(&RULE, problem.location.clone(), &problem.message);
     }
-    let lacks_header = problems().any(|problem| problem.kind == ProblemKind::MissingInclude);
+    let lacks_header = program.lacks_header();
     // Outside functions, a missing header's macros can stand for anything.
     let may_be_a_macro = |item: &Item, error: Span| {
         (lacks_header && !is_in_function(item, error))

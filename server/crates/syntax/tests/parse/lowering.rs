@@ -93,6 +93,11 @@ fn sizeof_needs_no_brackets_in_hlsl() {
 }
 
 #[test]
+fn a_list_is_a_subscript_in_slang() {
+    check_body(&[Slang], &[("x = t[{a, 1}];", "(= x t[(list a 1)])")]);
+}
+
+#[test]
 fn literals() {
     check_body(
         &[Slang, Hlsl, Glsl],
