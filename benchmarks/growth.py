@@ -11,81 +11,11 @@ import tempfile
 import time
 from typing import Any, Callable
 
-LINES_PER_FUNCTION = 10
+from shaders import HEADER, LINES_PER_FUNCTION, SHADERS, SHAPES, shader, shaped_shader
+
+LANGUAGES = {".slang": "slang", ".hlsl": "hlsl", ".frag": "glsl"}
 # It has callers and callees at every size.
 EDITED = "shade20"
-HEADER = """\
-struct Light { float3 direction; float3 color; };
-StructuredBuffer<Light> lights;
-Texture2D<float4> albedo;
-SamplerState wrap;
-"""
-ENTRY = """\
-[shader("fragment")]
-float4 main(float2 uv : TEXCOORD0) : SV_Target
-{
-    return float4(shade0(uv, float3(0, 1, 0)), 1);
-}
-"""
-RAY_ENTRY = """\
-RaytracingAccelerationStructure scene;
-struct Payload { float3 color; };
-[shader("closesthit")]
-void main(inout Payload payload, BuiltInTriangleIntersectionAttributes hit)
-{
-    RayDesc ray = { WorldRayOrigin(), 0.01, shade0(hit.barycentrics, WorldRayDirection()), 100 };
-    TraceRay(scene, RAY_FLAG_NONE, 0xff, 0, 0, 0, ray, payload);
-}
-"""
-GLSL_PRELUDE = """\
-#version 450
-struct Light { vec3 direction; vec3 color; };
-layout(binding = 0) buffer Lights { Light lights[]; };
-layout(binding = 1) uniform sampler2D albedo;
-layout(location = 0) in vec2 place;
-layout(location = 0) out vec4 result;
-"""
-GLSL_ENTRY = """\
-void main()
-{
-    result = vec4(shade0(place, vec3(0, 1, 0)), 1);
-}
-"""
-GLSL_SPELLINGS = {"float2": "vec2", "float3": "vec3", "lerp": "mix", "saturate": "abs", "albedo.Sample(wrap,": "texture(albedo,"}
-LANGUAGES = {".slang": "slang", ".hlsl": "hlsl", ".frag": "glsl"}
-
-
-def shader(functions: int, header: str = HEADER, entry: str = ENTRY) -> str:
-    """Functions that call each other as a tree, so that the entry point reaches them all."""
-    def function(index: int) -> str:
-        children = [f"shade{child}(uv * 2, normal)" for child in (2 * index + 1, 2 * index + 2) if child < functions]
-        return f"""\
-float3 shade{index}(float2 uv, float3 normal)
-{{
-    Light light = lights[{index}];
-    float facing = saturate(dot(normal, light.direction));
-    float3 color = albedo.Sample(wrap, uv).rgb * light.color;
-    for (int bounce = 0; bounce < 2; bounce++)
-        color = lerp(color, color * facing, 0.5);
-    return {" + ".join(["color", *children])};
-}}
-
-"""
-    return header + "".join(map(function, reversed(range(functions)))) + entry
-
-
-def glsl_shader(functions: int) -> str:
-    text = shader(functions, GLSL_PRELUDE, GLSL_ENTRY)
-    for spelling, in_glsl in GLSL_SPELLINGS.items():
-        text = text.replace(spelling, in_glsl)
-    return text
-
-
-def ray_shader(functions: int) -> str:
-    return shader(functions, entry=RAY_ENTRY).replace("Sample(wrap, uv)", "SampleLevel(wrap, uv, 0)")
-
-
-SHADERS = {"shader.slang": shader, "shader.hlsl": shader, "shader.frag": glsl_shader, "rays.slang": ray_shader}
 
 
 class Editor:
@@ -159,7 +89,7 @@ class Editor:
         self.process.wait()
 
 
-def milliseconds(work: Callable[[], None]) -> float:
+def milliseconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return (time.perf_counter() - start) * 1000
@@ -179,7 +109,7 @@ def file_size(program: str, folder: pathlib.Path) -> None:
         editor = Editor(program, write_shader(folder, lines, name))
         times = {"open": milliseconds(editor.open)}
         for edit in (editor.edit, editor.call, editor.redirect, editor.demand):
-            times[edit.__name__] = statistics.median(milliseconds(edit) for _ in range(50))
+            times[edit.__name__] = statistics.median(milliseconds(edit) for _ in range(20))
         editor.retype("", 0)
         editor.line = editor.text.count("\n")
         times["declare"] = statistics.median(milliseconds(editor.declare) for _ in range(10))
@@ -191,6 +121,16 @@ def file_size(program: str, folder: pathlib.Path) -> None:
         for what in rounds[0][0]:
             small, large = (statistics.median(each[size][what] for each in rounds) for size in (0, 1))
             report(f"{name}: {what}, 2,000 -> 20,000 lines", "ms", small, large)
+
+
+def shapes(program: str, folder: pathlib.Path) -> None:
+    def measure(shape: str, lines: int) -> float:
+        (folder / "shape.slang").write_text(shaped_shader(shape, lines))
+        return milliseconds(lambda: subprocess.run([program, "check", "--format", "short", "shape.slang"], cwd=folder, check=True))
+
+    for shape in SHAPES:
+        rounds = [[measure(shape, lines) for lines in (2_000, 20_000)] for _ in range(7)]
+        report(f"check of {shape}, 2,000 -> 20,000 lines", "ms", *map(statistics.median, zip(*rounds)))
 
 
 def write_project(folder: pathlib.Path, files: int) -> None:
@@ -239,7 +179,7 @@ def long_day(program: str, folder: pathlib.Path) -> None:
 
 
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (file_size, project_size, long_day)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (file_size, shapes, project_size, long_day)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=os.path.abspath, help="a release build of stagelight")
     parser.add_argument("--only", choices=benchmarks)

@@ -50,13 +50,6 @@ impl Drop for OpenQuestion {
     }
 }
 
-/// Also tells whether each question that `work` led to was answered.
-pub(crate) fn watching_questions<T>(work: impl FnOnce() -> T) -> (T, bool) {
-    let refused = || QUESTIONS.with_borrow(|questions| questions.refused);
-    let (before, result) = (refused(), work());
-    (result, refused() == before)
-}
-
 impl Program {
     /// The type of a variable, a function's result, or the type that a type declaration or extension stands for.
     pub fn type_of(&self, instance: &Instance) -> Type {
@@ -132,6 +125,24 @@ impl Program {
         let types = |at: DeclRef| self.parameters(at).map(|parameter| self.type_of(&parameter.into()));
         let defined = beside.chain(out_of_line).find(|&other| has_body(other) && types(other).eq(types(function.decl)));
         function.beside(defined.unwrap_or(function.decl))
+    }
+
+    /// An answer is kept only if each question that it led to was answered.
+    pub(crate) fn remembered_of_type(
+        &self,
+        memo: &Memo<Type, Arc<[Type]>>,
+        ty: &Type,
+        work: impl FnOnce() -> Vec<Type>,
+    ) -> Arc<[Type]> {
+        if let Some(known) = memo.get(ty) {
+            return known.clone();
+        }
+        let refused = || QUESTIONS.with_borrow(|questions| questions.refused);
+        let (before, answer) = (refused(), Arc::<[Type]>::from(work()));
+        if refused() == before && self.is_lasting_type(ty) {
+            memo.insert(ty.clone(), answer.clone());
+        }
+        answer
     }
 
     fn remembered<T: Clone + Default>(

@@ -91,14 +91,13 @@ pub(crate) fn constant(program: &Program, instance: &Instance) -> Option<Constan
         DeclKind::EnumCase { value: None } => {
             let owner = program.decl(program.parent(instance.decl)?);
             let cases = &owner.as_aggregate().filter(|_| owner.attribute("Flags").is_none())?.members;
-            let earlier =
-                cases.iter().take_while(|&&case| case != instance.decl.decl).map(|&case| instance.decl.beside(case));
-            let earlier: Vec<_> = earlier.collect();
-            let is_valued = |case: &DeclRef| matches!(program.decl(*case).kind, DeclKind::EnumCase { value: Some(_) });
+            let (item, earlier) =
+                (program.item(instance.decl.item), &cases[..cases.binary_search(&instance.decl.decl).ok()?]);
+            let is_valued = |&case: &DeclId| matches!(item[case].kind, DeclKind::EnumCase { value: Some(_) });
             let Some(last) = earlier.iter().rposition(is_valued) else {
                 return Some(Constant::Integer(earlier.len() as i64));
             };
-            let start = program.constant_of(&instance.beside(earlier[last]))?.as_integer()?;
+            let start = program.constant_of(&instance.beside(instance.decl.beside(earlier[last])))?.as_integer()?;
             Some(Constant::Integer(start.wrapping_add((earlier.len() - last) as i64)))
         }
         _ => None,

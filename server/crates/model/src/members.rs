@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use stagelight_platform::{Language, Row, RowKind};
-use stagelight_syntax::ast::AggregateKind;
+use stagelight_syntax::ast::{AggregateKind, DeclId};
 
-use crate::declared::watching_questions;
 use crate::outline::named_members;
 use crate::{Bindings, DeclRef, Found, Instance, Program, Type, Want};
 
@@ -37,6 +37,14 @@ impl Program {
         members.filter(is_field).map(|field| (field.decl, self.type_of(&field))).collect()
     }
 
+    /// Each once, however many fields have it.
+    pub fn field_types(&self, ty: &Type) -> Arc<[Type]> {
+        self.remembered_of_type(&self.outline.field_types, ty, || {
+            let mut seen = FxHashSet::default();
+            self.fields(ty).into_iter().map(|(_, field)| field).filter(|field| seen.insert(field.clone())).collect()
+        })
+    }
+
     pub fn is_interface(&self, ty: &Type) -> bool {
         self.aggregate_kind(ty) == Some(AggregateKind::Interface)
     }
@@ -47,14 +55,7 @@ impl Program {
 
     /// `ty` and all that it inherits, conforms to or is constrained by, nearest first.
     pub fn supertypes(&self, ty: &Type) -> Arc<[Type]> {
-        if let Some(known) = self.outline.supertypes.get(ty) {
-            return known.clone();
-        }
-        let (all, is_whole) = watching_questions(|| Arc::<[Type]>::from(self.gather_supertypes(ty)));
-        if is_whole && self.is_lasting_type(ty) {
-            self.outline.supertypes.insert(ty.clone(), all.clone());
-        }
-        all
+        self.remembered_of_type(&self.outline.supertypes, ty, || self.gather_supertypes(ty))
     }
 
     fn gather_supertypes(&self, ty: &Type) -> Vec<Type> {
@@ -160,9 +161,25 @@ impl Program {
 
     fn own_members(&self, holder: &Instance, name: Option<&str>) -> Vec<Instance> {
         let item = self.item(holder.decl.item);
-        let named =
-            named_members(item, holder.decl.decl).filter(|&id| name.is_none_or(|name| item[id].name.text == name));
-        named.map(|id| holder.beside(holder.decl.beside(id))).collect()
+        let instance = |id| holder.beside(holder.decl.beside(id));
+        let Some(name) = name else { return named_members(item, holder.decl.decl).map(instance).collect() };
+        let members = self.members_by_name(holder.decl);
+        let from_first = &members[members.partition_point(|&id| item[id].name.text.as_str() < name)..];
+        from_first.iter().copied().take_while(|&id| item[id].name.text == name).map(instance).collect()
+    }
+
+    fn members_by_name(&self, holder: DeclRef) -> Arc<[DeclId]> {
+        let sort = || {
+            let item = self.item(holder.item);
+            let mut members: Vec<_> = named_members(item, holder.decl).collect();
+            members.sort_by_key(|&id| &item[id].name.text);
+            members.into()
+        };
+        if self.decl(holder).is_local {
+            return sort();
+        }
+        let known = self.outline.members.get(&holder).map(|known| known.clone());
+        known.unwrap_or_else(|| self.outline.members.entry(holder).or_insert_with(sort).clone())
     }
 
     /// Those of `candidates` that apply to `ty`, with their generics bound to fit it.

@@ -26,7 +26,7 @@ pub(crate) struct Fingerprint {
 #[derive(Default)]
 pub(crate) struct Outline {
     pub fingerprint: Fingerprint,
-    /// By name, each with the path of its namespace.
+    /// By name, each with the path of its namespace. A namespace is here once for each module that opens it.
     pub globals: FxHashMap<SmolStr, Vec<(SmolStr, DeclRef)>>,
     pub namespace_paths: FxHashMap<DeclRef, SmolStr>,
     /// The paths that `using` declarations name.
@@ -40,7 +40,10 @@ pub(crate) struct Outline {
     pub visible_modules: Vec<FxHashSet<u32>>,
     pub types: Memo<Instance, Type>,
     pub bases: Memo<Instance, Arc<[Type]>>,
+    /// In order of name.
+    pub members: Memo<DeclRef, Arc<[DeclId]>>,
     pub supertypes: Memo<Type, Arc<[Type]>>,
+    pub field_types: Memo<Type, Arc<[Type]>>,
     pub constants: Memo<Instance, Option<Constant>>,
     pub hinted_stages: Memo<DeclRef, Option<Stage>>,
     pub builtin_calls: Memo<BuiltinCall, Arc<[Overload]>>,
@@ -89,7 +92,7 @@ impl Outline {
         let mut outline = Self { fingerprint, visible_modules, ..Self::default() };
         for item in 0..unit.items.len() as u32 {
             let tree = &unit.placed(item).item;
-            outline.add(language, tree, item, &tree.roots, &SmolStr::default());
+            outline.add(language, unit, item, &tree.roots, &SmolStr::default());
             let has_bases = |decl: &Decl| !decl.is_local && decl.as_aggregate().is_some_and(|it| !it.bases.is_empty());
             let subtypes = tree.decl_ids().filter(|&decl| has_bases(&tree[decl]));
             outline.subtypes.extend(subtypes.map(|decl| DeclRef { item, decl }));
@@ -110,7 +113,8 @@ impl Outline {
         self.usings.sort();
     }
 
-    fn add(&mut self, language: Language, tree: &Item, item: u32, decls: &[DeclId], namespace: &SmolStr) {
+    fn add(&mut self, language: Language, unit: &Unit, item: u32, decls: &[DeclId], namespace: &SmolStr) {
+        let (tree, module_of) = (&unit.placed(item).item, |item: u32| unit.items[item as usize].module);
         for &id in decls {
             let (decl, at) = (&tree[id], DeclRef { item, decl: id });
             match &decl.kind {
@@ -132,10 +136,17 @@ impl Outline {
                     }
                     AggregateKind::Namespace => {
                         let path = join(namespace, &decl.name.text);
-                        self.add(language, tree, item, &aggregate.members, &path);
+                        self.add(language, unit, item, &aggregate.members, &path);
+                        let is_same = |(_, other): &(_, DeclRef)| {
+                            self.namespace_paths.get(other) == Some(&path) && module_of(other.item) == module_of(item)
+                        };
+                        let is_reopened = self.globals.get(&decl.name.text).is_some_and(|it| it.iter().any(is_same));
                         self.namespace_paths.insert(at, path);
+                        if is_reopened {
+                            continue;
+                        }
                     }
-                    _ if shares_members(decl) => self.add(language, tree, item, &aggregate.members, namespace),
+                    _ if shares_members(decl) => self.add(language, unit, item, &aggregate.members, namespace),
                     _ => {}
                 },
                 _ => {}

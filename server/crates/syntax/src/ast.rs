@@ -51,6 +51,14 @@ impl Item {
     pub fn slice(&self, span: Span) -> &str {
         self.text.get(span.range()).unwrap_or_default()
     }
+
+    /// All those in a function's body, at any depth, last first. An item can hold thousands of other functions.
+    pub fn statements_of(&self, function: DeclId) -> impl Iterator<Item = &Stmt> {
+        let body = self[function].as_function().and_then(|it| it.body).map(|body| (body, self[body].span));
+        body.into_iter().flat_map(|(body, span)| {
+            self.stmts[..=body.0 as usize].iter().rev().take_while(move |statement| span.contains(statement.span))
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -92,12 +92,13 @@ impl Tests<'_> {
 
     fn cases(&self) -> impl Iterator<Item = (ExprId, Width, &'static str)> {
         let item = self.program.item(self.body.item());
-        let switches = item.stmts.iter().filter_map(move |statement| match statement.kind {
-            StmtKind::Switch { value, body } if let StmtKind::Block(inner) = &item[body].kind => {
-                Some((self.width(value)?, inner))
-            }
-            _ => None,
-        });
+        let switches =
+            item.statements_of(self.body.owner.decl.decl).filter_map(move |statement| match statement.kind {
+                StmtKind::Switch { value, body } if let StmtKind::Block(inner) = &item[body].kind => {
+                    Some((self.width(value)?, inner))
+                }
+                _ => None,
+            });
         switches.flat_map(move |(width, inner)| {
             inner.iter().filter_map(move |&statement| match item[statement].kind {
                 StmtKind::Case(Some(label)) if !width.holds(self.integer(label)?) => {

@@ -1,5 +1,6 @@
 //! The code that a compiler generates for an entry point.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -15,7 +16,7 @@ pub(super) struct Code<'a> {
     pub body: Arc<Body>,
     pub item: &'a Item,
     visit: Option<usize>,
-    /// The statements that constants and target switches cut off.
+    /// The statements that constants and target switches cut off, in order, and none inside another.
     dead: Vec<Span>,
     /// The expressions that are generated, in the order of the text.
     pub values: Vec<ExprId>,
@@ -51,7 +52,9 @@ impl<'a> Code<'a> {
         all
     }
 
-    fn new(program: &'a Program, body: &Arc<Body>, visit: Option<usize>, dead: Vec<Span>) -> Self {
+    fn new(program: &'a Program, body: &Arc<Body>, visit: Option<usize>, mut dead: Vec<Span>) -> Self {
+        dead.sort_by_key(|span| (span.start, Reverse(span.end)));
+        dead.dedup_by(|inner, outer| outer.contains(*inner));
         let item = program.item(body.item());
         let mut code = Self { body: body.clone(), item, visit, dead, values: Vec::new() };
         let values = body.exprs.iter().filter(|(id, info)| !info.is_type && code.is_live(item[**id].span));
@@ -62,7 +65,8 @@ impl<'a> Code<'a> {
     }
 
     pub fn is_live(&self, span: Span) -> bool {
-        !self.dead.iter().any(|dead| dead.contains(span))
+        let before = &self.dead[..self.dead.partition_point(|dead| dead.start <= span.start)];
+        before.last().is_none_or(|dead| !dead.contains(span))
     }
 
     pub fn uses(&self) -> impl Iterator<Item = &Use> {
@@ -106,24 +110,26 @@ fn is_always_emitted(program: &Program, at: DeclRef) -> bool {
 
 fn dead_statements(program: &Program, visit: &Visit, stage: Stage, target: Target) -> Vec<Span> {
     let (body, item) = (&visit.body, program.item(visit.body.item()));
-    let mut dead = Vec::new();
+    let (mut dead, mut failed_tests) = (Vec::new(), FxHashSet::default());
     for (_, guard) in &body.guards {
         if program.passing_targets(body, guard, &visit.arguments, Some(stage)).contains(target) {
             continue;
         }
         match *guard {
-            Guard::When(tested, wanted) => dead.extend(item.stmts.iter().find_map(|statement| match statement.kind {
-                StmtKind::If { condition, then, otherwise, .. } if condition == tested => {
-                    Some(item[if wanted { then } else { otherwise? }].span)
-                }
-                _ => None,
-            })),
+            Guard::When(tested, wanted) => _ = failed_tests.insert((tested, wanted)),
             Guard::Arm { switch, index } => {
                 if let StmtKind::CapabilitySwitch(arms) = &item[switch].kind {
                     dead.extend(arms[index].body.iter().map(|&statement| item[statement].span));
                 }
             }
             _ => {}
+        }
+    }
+    for statement in item.statements_of(body.owner.decl.decl) {
+        if let StmtKind::If { condition, then, otherwise, .. } = statement.kind {
+            let branches = [(true, Some(then)), (false, otherwise)].into_iter();
+            let failed = branches.filter(|&(wanted, _)| failed_tests.contains(&(condition, wanted)));
+            dead.extend(failed.filter_map(|(_, branch)| Some(item[branch?].span)));
         }
     }
     let is_cut_off = |used: &&Use| !visit.targets_under(used.guard).contains(target);

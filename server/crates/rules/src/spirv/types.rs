@@ -110,8 +110,9 @@ impl Module<'_> {
                 }
                 Type::Declared(_) => {
                     // A struct's resources are split off, and kept only if they are used.
-                    let fields = self.program.fields(&ty).into_iter().map(|(_, field)| (field, storage));
-                    pending.extend(fields.filter(|(it, _)| Resource::of(self.program, it.innermost()).is_none()));
+                    let fields = self.program.field_types(&ty);
+                    let stored = fields.iter().filter(|it| Resource::of(self.program, it.innermost()).is_none());
+                    pending.extend(stored.map(|field| (field.clone(), storage)));
                 }
                 Type::Builtin(row, arguments) => {
                     let situation = self.program.situation(self.target, Some(self.entry.stage));
