@@ -91,8 +91,8 @@ pub(crate) fn constant(program: &Program, instance: &Instance) -> Option<Constan
         DeclKind::EnumCase { value: None } => {
             let owner = program.decl(program.parent(instance.decl)?);
             let cases = &owner.as_aggregate().filter(|_| owner.attribute("Flags").is_none())?.members;
-            let (item, earlier) =
-                (program.item(instance.decl.item), &cases[..cases.binary_search(&instance.decl.decl).ok()?]);
+            let item = program.item(instance.decl.item);
+            let earlier = &cases[..cases.binary_search(&instance.decl.decl).ok()?];
             let is_valued = |&case: &DeclId| matches!(item[case].kind, DeclKind::EnumCase { value: Some(_) });
             let Some(last) = earlier.iter().rposition(is_valued) else {
                 return Some(Constant::Integer(earlier.len() as i64));

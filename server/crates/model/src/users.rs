@@ -19,11 +19,10 @@ impl Users {
     fn catch_up(&mut self, program: &Program) {
         for item in program.versions.changed_since(&self.versions) {
             let calls = program.bodies_of(item).iter().flat_map(|body| &body.calls);
-            for before in self.used.insert(item, calls.map(|call| call.callee.decl.item).collect()).unwrap_or_default()
-            {
-                self.users.entry(before).or_default().remove(&item);
-            }
-            self.used[&item].iter().for_each(|&used| _ = self.users.entry(used).or_default().insert(item));
+            let used = self.used.entry(item).or_default();
+            used.drain(..).for_each(|before| _ = self.users.entry(before).or_default().remove(&item));
+            used.extend(calls.map(|call| call.callee.decl.item));
+            used.iter().for_each(|&now| _ = self.users.entry(now).or_default().insert(item));
         }
         self.versions = program.versions.clone();
     }

@@ -35,7 +35,8 @@ impl Inference<'_> {
             self.exprs(arguments);
         }
         let compares = self.is_left_of_comparison(&named);
-        if std::mem::replace(&mut self.has_hidden_arguments, outer || compares) || compares {
+        let hides_arguments = std::mem::replace(&mut self.has_hidden_arguments, outer || compares);
+        if compares || hides_arguments {
             arguments.iter().for_each(|&argument| self.mark_possibly_written(argument));
             self.settle(named);
             return Type::Unknown;
