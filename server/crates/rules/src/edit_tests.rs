@@ -123,3 +123,20 @@ fn in_glsl() {
         &["height = 1;", "dFdx(1.0);", "gl_VertexID;", "1l;", "\n#extension GL_ARB_gpu_shader_int64 : enable\n"],
     );
 }
+
+#[test]
+fn a_helper_can_break_the_promise_of_an_interface_that_it_never_names() {
+    let fixture = Fixture::new("//- a.slang\n");
+    let codes_with = |statement: &str| {
+        let text = format!(
+            "public interface I {{ [require(spirv)] void f(); }}
+            void helper() {{ {statement} }}
+            public struct S : I {{ public void f() {{ helper(); }} }}"
+        );
+        fixture.disk.insert(fixture.files[0].path(), text);
+        crate::check(&fixture.analyze()).iter().map(|it| it.code).collect::<Vec<_>>()
+    };
+    assert_eq!(codes_with(""), [""; 0]);
+    assert_eq!(codes_with("WaveActiveAnyTrue(true);"), ["missing-capability"]);
+    assert_eq!(codes_with(""), [""; 0]);
+}
