@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use stagelight_syntax::Difference;
+use stagelight_source::Difference;
 
 /// The run of whole lines outside which the two are equal: in the old text, and in the new.
-pub fn differing_lines(old: &str, new: &str) -> (Range<usize>, Range<usize>) {
-    let Difference { start, old_end, new_end } = Difference::between(old.as_bytes(), new.as_bytes());
+pub fn differing_lines(old: &str, Difference { start, old_end, new_end }: Difference) -> (Range<usize>, Range<usize>) {
     let (before, after) = (&old.as_bytes()[..start], &old.as_bytes()[old_end..]);
     let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
     let rest_of_line = memchr::memchr(b'\n', after).map_or(after.len(), |end| end + 1);
@@ -19,7 +18,8 @@ mod tests {
 
     #[test]
     fn widens_a_difference_to_its_lines() {
-        assert_eq!(differing_lines("a\nbéc\r\nd", "a\nbèèc\r\nd"), (2..8, 2..10));
-        assert_eq!(differing_lines("a\n", "a\n"), (2..2, 2..2));
+        let lines = |old: &str, new: &str| differing_lines(old, Difference::between(old.as_bytes(), new.as_bytes()));
+        assert_eq!(lines("a\nbéc\r\nd", "a\nbèèc\r\nd"), (2..8, 2..10));
+        assert_eq!(lines("a\n", "a\n"), (2..2, 2..2));
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use similar::{DiffTag, TextDiff};
 use stagelight_rules::{Diagnostic, Edit, Fix, apply_edits, safe_edits};
-use stagelight_source::{Location, SourceFile, Span};
+use stagelight_source::{Difference, Location, SourceFile, Span};
 use tower_lsp::lsp_types::{CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams};
 
 use super::revision::Revision;
@@ -96,7 +96,7 @@ fn fix_all(session: &Session, revision: &Revision) -> Option<Fix> {
 
 /// Edits that turn `old` into `new` and leave the cursor and marks on other lines alone.
 pub fn changed_lines(old: &Arc<SourceFile>, new: &str) -> Vec<Edit> {
-    let (removed, added) = differing_lines(old.text(), new);
+    let (removed, added) = differing_lines(old.text(), Difference::between(old.text().as_bytes(), new.as_bytes()));
     let (mut edits, mut start) = (Vec::new(), removed.start);
     let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old.text()[removed], &new[added]);
     for operation in diff.ops() {

@@ -54,7 +54,7 @@ impl Sources {
         let path = file.path();
         let old = self.buffers.insert(path.into(), file.clone());
         self.buffer_paths.insert(self.disk.real_path(path), path.into());
-        match old.filter(|old| !config::is_config(path) && keeps_role_and_links(old.text(), file.text())) {
+        match old.filter(|old| !config::is_config(path) && keeps_role_and_links(old, file)) {
             Some(old) => {
                 if let Some(mut known) = self.roles.get_mut(path).filter(|known| known.is_of(&old)) {
                     known.file = Arc::downgrade(file);
@@ -168,9 +168,11 @@ impl Sources {
 }
 
 /// Reads only the lines that differ.
-fn keeps_role_and_links(old: &str, new: &str) -> bool {
-    let (removed, added) = differing_lines(old, new);
-    [&old[removed], &new[added]].into_iter().all(|lines| !Role::may_depend_on(lines) && links(lines).next().is_none())
+fn keeps_role_and_links(old: &SourceFile, new: &SourceFile) -> bool {
+    let (removed, added) = differing_lines(old.text(), new.difference_from(old));
+    [&old.text()[removed], &new.text()[added]]
+        .into_iter()
+        .all(|lines| !Role::may_depend_on(lines) && links(lines).next().is_none())
 }
 
 impl Files for Sources {

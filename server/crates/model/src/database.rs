@@ -142,7 +142,7 @@ impl Database {
 
     pub fn preprocessed_text(&self, file: &Arc<SourceFile>, settings: &Settings) -> String {
         let (unit, _) = self.load(file, settings, shown_target(settings));
-        unit.root.pieces.iter().map(|piece| &*piece.text).collect()
+        unit.root.pieces.iter().map(|piece| piece.text.as_str()).collect()
     }
 
     fn load(&self, file: &Arc<SourceFile>, settings: &Settings, target: Target) -> (Unit, Option<Stage>) {

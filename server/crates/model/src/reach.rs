@@ -1,12 +1,15 @@
 //! What an entry point's generated code holds: the call graph, less what constants and target switches cut off.
 
 mod graph;
+mod order;
 
 use std::hash::Hash;
 use std::sync::Arc;
 
 use enumset::EnumSet;
 use graph::{Edge, Graph};
+use order::{Order, Step, slot};
+use rpds::VectorSync;
 use rustc_hash::FxHashMap;
 use stagelight_platform::{Stage, Target};
 
@@ -16,25 +19,13 @@ use crate::{Body, Call, Constant, DeclRef, GuardId, Program, Site, Use};
 
 /// Visits are in breadth-first order, so each has the shortest chain from the entry point.
 pub struct Reach {
-    steps: Vec<Step>,
+    order: Arc<Order>,
+    /// All of the graph's, reached or not.
+    visits: VectorSync<Visit>,
     /// The graph's number for each declaration that it has met.
     callees: Arc<FxHashMap<DeclRef, u32>>,
-    /// By a callee's number.
-    first_steps: Vec<Option<u32>>,
-    /// What the sieves have said of the graph's nodes.
+    /// What the sieves have said of the graph's visits.
     answers: Arc<Notes>,
-}
-
-/// A visit's place in one reach.
-struct Step {
-    visit: Arc<Visit>,
-    node: u32,
-    callee: u32,
-    /// Of the body's item.
-    version: u64,
-    /// The index of the calling step, and of the call in its body.
-    caller: Option<(u32, u32)>,
-    next_of_callee: Option<u32>,
 }
 
 /// One body, as some chain of calls reaches it.
@@ -47,7 +38,7 @@ pub struct Visit {
     pub targets: EnumSet<Target>,
     /// By [`GuardId`].
     live: Vec<EnumSet<Target>>,
-    edges: Vec<Edge>,
+    edges: Arc<[Edge]>,
 }
 
 impl Visit {
@@ -90,7 +81,7 @@ impl Reach {
     }
 
     pub fn visits(&self) -> impl Iterator<Item = &Visit> {
-        self.steps.iter().map(|step| &*step.visit)
+        self.order.steps.iter().map(|step| self.visit(step))
     }
 
     /// The visits that pass a sieve's test, with their indices. What the test would capture goes in `given`.
@@ -100,13 +91,13 @@ impl Reach {
         given: K,
         test: T,
     ) -> impl Iterator<Item = (usize, &Visit)> + use<'_, K, T> {
-        let passing = with_answers::<T, _, _, _>(&self.answers, given.clone(), |by_node| {
+        let passing = with_answers::<T, _, _, _>(&self.answers, given.clone(), |by_visit| {
             let mut passing = Vec::new();
-            for (index, step) in self.steps.iter().enumerate() {
-                let known = slot(by_node, step.node);
-                known.take_if(|(version, _)| *version != step.version);
-                if known.get_or_insert_with(|| (step.version, test(program, &given, &step.visit))).1 {
-                    passing.push((index, &*step.visit));
+            for (index, step) in self.order.steps.iter().enumerate() {
+                let (known, version) = (slot(by_visit, step.visit), program.versions.of(step.item));
+                known.take_if(|(asked_of, _)| *asked_of != version);
+                if known.get_or_insert_with(|| (version, test(program, &given, self.visit(step)))).1 {
+                    passing.push((index, self.visit(step)));
                 }
             }
             passing
@@ -125,14 +116,17 @@ impl Reach {
 
     /// The calls that lead to a visit, innermost first, each with the body that makes it.
     pub fn chain(&self, visit: usize) -> impl Iterator<Item = (&Body, &Call)> {
-        let step = |index: u32| &self.steps[index as usize];
-        let callers = std::iter::successors(self.steps[visit].caller, move |&(caller, _)| step(caller).caller);
-        callers.map(move |(caller, call)| (&*step(caller).visit.body, &step(caller).visit.body.calls[call as usize]))
+        let step = |index: u32| &self.order.steps[index as usize];
+        let callers = std::iter::successors(step(visit as u32).caller, move |&(caller, _)| step(caller).caller);
+        callers.map(move |(caller, call)| {
+            let body = &*self.visit(step(caller)).body;
+            (body, &body.calls[call as usize])
+        })
     }
 
     pub fn visits_of(&self, decl: DeclRef) -> impl Iterator<Item = (usize, &Visit)> {
-        let steps = self.callees.get(&decl).into_iter().flat_map(|&callee| self.steps_of(callee));
-        steps.map(|index| (index, &*self.steps[index].visit))
+        let steps = self.callees.get(&decl).into_iter().flat_map(|&callee| self.order.steps_of(callee));
+        steps.map(|index| (index, self.visit(&self.order.steps[index])))
     }
 
     pub fn contains(&self, decl: DeclRef) -> bool {
@@ -141,42 +135,12 @@ impl Reach {
 
     /// The visits of `decls`, and of each declaration that leads to one of them.
     pub fn leading_to(&self, decls: impl IntoIterator<Item = DeclRef>) -> impl Iterator<Item = &Visit> {
-        // Each callee's callers are a linked list, which is far quicker to build than a vector for each.
-        let (mut last_calls, mut calls) = (vec![None; self.callees.len()], Vec::new());
-        for step in &self.steps {
-            for edge in &step.visit.edges {
-                calls.push((step.callee, last_calls[edge.callee as usize].replace(calls.len() as u32)));
-            }
-        }
-        let mut pending: Vec<_> = decls.into_iter().filter_map(|decl| self.callees.get(&decl).copied()).collect();
-        let mut is_found = vec![false; self.callees.len()];
-        while let Some(callee) = pending.pop() {
-            is_found[callee as usize] = true;
-            let own = std::iter::successors(last_calls[callee as usize].take(), |&call| calls[call as usize].1);
-            pending.extend(own.map(|call| calls[call as usize].0));
-        }
-        self.steps.iter().filter(move |step| is_found[step.callee as usize]).map(|step| &*step.visit)
+        let callees = decls.into_iter().filter_map(|decl| self.callees.get(&decl).copied());
+        let steps = self.order.leading_to(callees.collect(), |step| &self.visit(step).edges);
+        steps.into_iter().map(|index| self.visit(&self.order.steps[index]))
     }
 
-    fn steps_of(&self, callee: u32) -> impl Iterator<Item = usize> {
-        let first = self.first_steps.get(callee as usize).copied().flatten();
-        std::iter::successors(first, |&index| self.steps[index as usize].next_of_callee).map(|index| index as usize)
+    fn visit(&self, step: &Step) -> &Visit {
+        &self.visits[step.visit as usize]
     }
-
-    fn push(&mut self, step: Step) {
-        let index = Some(self.steps.len() as u32);
-        match self.steps_of(step.callee).last() {
-            Some(last) => self.steps[last].next_of_callee = index,
-            None => *slot(&mut self.first_steps, step.callee) = index,
-        }
-        self.steps.push(step);
-    }
-}
-
-/// Grows `all` as far as `index`.
-fn slot<T: Clone>(all: &mut Vec<Option<T>>, index: u32) -> &mut Option<T> {
-    if all.len() <= index as usize {
-        all.resize(index as usize + 1, None);
-    }
-    &mut all[index as usize]
 }

@@ -1,11 +1,11 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use ropey::Rope;
 
 use crate::position::line_starts;
-use crate::{Encoding, Position, SourceFile};
+use crate::{Difference, Encoding, Position, SourceFile};
 
 /// An editor's buffer.
 pub struct Document {
@@ -14,12 +14,14 @@ pub struct Document {
     /// Kept up with each edit, which is far quicker than finding them again in each snapshot.
     line_starts: Vec<u32>,
     snapshot: OnceLock<Arc<SourceFile>>,
+    /// The last snapshot before the edits since, and where they lie.
+    edited_from: Option<(Weak<SourceFile>, Difference)>,
 }
 
 impl Document {
     pub fn new(path: impl Into<PathBuf>, text: impl AsRef<str>) -> Self {
         let (rope, line_starts) = (Rope::from_str(text.as_ref()), line_starts(text.as_ref()));
-        Self { path: path.into(), rope, line_starts, snapshot: OnceLock::new() }
+        Self { path: path.into(), rope, line_starts, snapshot: OnceLock::new(), edited_from: None }
     }
 
     pub fn path(&self) -> &Path {
@@ -28,7 +30,6 @@ impl Document {
 
     /// Replaces `range`, clamped to the text, or else everything.
     pub fn edit(&mut self, range: Option<Range<Position>>, text: &str, encoding: Encoding) {
-        self.snapshot.take();
         let Some(range) = range else {
             *self = Self::new(&self.path, text);
             return;
@@ -36,6 +37,7 @@ impl Document {
         let (one, other) = (self.character_index(range.start, encoding), self.character_index(range.end, encoding));
         let (start, end, old_length) = (one.min(other), one.max(other), self.rope.len_bytes() as u32);
         let touched = self.rope.char_to_line(start)..self.rope.char_to_line(end) + 1;
+        self.note_edit(self.rope.char_to_byte(start)..self.rope.char_to_byte(end), text.len());
         self.rope.remove(start..end);
         self.rope.insert(start, text);
 
@@ -50,9 +52,16 @@ impl Document {
         let take = || {
             let file = SourceFile::new(&self.path, &self.rope);
             file.line_starts.get_or_init(|| self.line_starts.clone());
+            self.edited_from.iter().for_each(|edit| _ = file.edited_from.set(edit.clone()));
             file
         };
         self.snapshot.get_or_init(take).clone()
+    }
+
+    fn note_edit(&mut self, removed: Range<usize>, added: usize) {
+        let none = Difference { start: removed.start, old_end: removed.start, new_end: removed.start };
+        let earlier = self.snapshot.take().map(|base| (Arc::downgrade(&base), none)).or(self.edited_from.take());
+        self.edited_from = earlier.map(|(base, difference)| (base, difference.then(removed, added)));
     }
 
     fn character_index(&self, position: Position, encoding: Encoding) -> usize {
@@ -86,6 +95,27 @@ mod tests {
             let typed: String = (0..random.usize(..5)).filter_map(|_| random.choice(['\n', '\r', 'é'])).collect();
             document.edit(Some(range), &typed, Encoding::Utf16);
             assert_eq!(document.line_starts, line_starts(document.snapshot().text()), "{:?}", document.rope);
+        }
+    }
+
+    #[test]
+    fn a_snapshot_knows_where_it_differs_from_the_last() {
+        let (mut random, mut document) = (fastrand::Rng::with_seed(1), Document::new("a", "0123456789"));
+        for _ in 0..500 {
+            let old = document.snapshot();
+            for _ in 0..random.usize(1..4) {
+                let column = random.u32(..12);
+                let range = Position { line: 0, column }..Position { line: 0, column: column + random.u32(..3) };
+                let typed: String = (0..random.usize(..3)).map(|_| random.char('à'..'ÿ')).collect();
+                document.edit(Some(range), &typed, Encoding::Utf16);
+            }
+            let new = document.snapshot();
+            let (base, Difference { start, old_end, new_end }) = new.edited_from.get().cloned().unwrap();
+            assert!(base.ptr_eq(&Arc::downgrade(&old)));
+            assert_eq!(
+                [&old.text()[..start], &new.text()[start..new_end], &old.text()[old_end..]].concat(),
+                new.text()
+            );
         }
     }
 

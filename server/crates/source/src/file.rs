@@ -1,17 +1,19 @@
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use rustc_hash::FxBuildHasher;
 
-use crate::Span;
+use crate::{Difference, Span};
 
 /// One version of a file's text. An unchanged file keeps its `Arc`, which is how caches know that it is unchanged.
 pub struct SourceFile {
     path: PathBuf,
     text: String,
     pub(crate) line_starts: OnceLock<Vec<u32>>,
+    /// The version that an editor made this one from, and where the two differ.
+    pub(crate) edited_from: OnceLock<(Weak<Self>, Difference)>,
     content_hash: OnceLock<u64>,
     is_ascii: OnceLock<bool>,
 }
@@ -22,6 +24,7 @@ impl SourceFile {
             path: path.into(),
             text: text.into(),
             line_starts: OnceLock::new(),
+            edited_from: OnceLock::new(),
             content_hash: OnceLock::new(),
             is_ascii: OnceLock::new(),
         })
@@ -33,6 +36,15 @@ impl SourceFile {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// A range outside which the two texts are equal. After an edit it is known without reading them.
+    pub fn difference_from(&self, old: &Self) -> Difference {
+        let known = self.edited_from.get().filter(|(base, _)| std::ptr::eq(base.as_ptr(), old));
+        known.map_or_else(
+            || Difference::between(old.text.as_bytes(), self.text.as_bytes()),
+            |(_, difference)| *difference,
+        )
     }
 
     pub(crate) fn is_ascii(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Files, positions and the preprocessor. Nothing here touches the disk: text comes through [`Files`].
 
+mod difference;
 mod document;
 mod file;
 mod limits;
@@ -11,6 +12,7 @@ mod preprocess;
 mod resolve;
 mod span;
 
+pub use difference::Difference;
 pub use document::Document;
 pub use file::{Files, Location, ReadError, SourceFile};
 pub use limits::*;

@@ -12,7 +12,7 @@ use crate::{Location, Macro, SourceFile, Span};
 pub struct Piece {
     pub file: Arc<SourceFile>,
     /// Without comments and directives, but with line breaks and indentation.
-    pub text: Arc<str>,
+    pub text: Arc<String>,
     pub problems: Vec<Problem>,
     /// The lines that conditionals leave out.
     pub inactive: Vec<Location>,

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use stagelight_platform::Language;
-use stagelight_source::Span;
+use stagelight_source::{Difference, Span};
 
 use crate::ahead;
 use crate::ast::{DeclKind, Item};
-use crate::difference::Difference;
 use crate::item;
 use crate::limits::{Limit, MAX_ERRORS, MAX_ITEMS, MAX_TOKENS};
 use crate::reader::Reader;
@@ -18,7 +17,7 @@ use crate::tokens::Tokens;
 pub struct Parsed {
     pub items: Vec<PlacedItem>,
     language: Language,
-    text: Arc<str>,
+    text: Arc<String>,
     /// For each item, [`Extent::seen`]. Empty where a limit cut the parse short, and nothing can be kept.
     seen: Vec<usize>,
     /// How many `;` and `}` the text has, and so how many items at most.
@@ -49,7 +48,7 @@ impl PlacedItem {
 }
 
 /// Parses preprocessed text. The result is the same with or without `previous`, whose unchanged items it shares.
-pub fn parse(language: Language, text: &Arc<str>, previous: Option<&Parsed>) -> Parsed {
+pub fn parse(language: Language, text: &Arc<String>, previous: Option<&Parsed>) -> Parsed {
     let previous = previous.filter(|previous| previous.language == language && !previous.seen.is_empty());
     let previous = previous.map(|parsed| Previous::new(parsed, text));
     let ends = previous.as_ref().map_or_else(|| count_ends(text.as_bytes()), |previous| previous.ends_in(text));
@@ -151,7 +150,7 @@ impl Builder<'_> {
 }
 
 impl Parsed {
-    pub fn is_of(&self, language: Language, text: &Arc<str>) -> bool {
+    pub fn is_of(&self, language: Language, text: &Arc<String>) -> bool {
         self.language == language && (Arc::ptr_eq(&self.text, text) || self.text == *text)
     }
     fn end(&self) -> usize {

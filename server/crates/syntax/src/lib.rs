@@ -7,7 +7,6 @@ mod ahead;
 pub mod ast;
 mod braces;
 mod cores;
-mod difference;
 mod file;
 mod item;
 pub mod limits;
@@ -19,5 +18,4 @@ mod split;
 mod tokens;
 
 pub use cores::Cores;
-pub use difference::Difference;
 pub use file::{Parsed, PlacedItem, parse};

@@ -3,10 +3,9 @@
 use std::sync::LazyLock;
 
 use stagelight_platform::Language;
-use stagelight_source::Span;
+use stagelight_source::{Difference, Span};
 use tree_sitter::{Tree, TreeCursor};
 
-use crate::difference::Difference;
 use crate::limits::{Limit, MAX_TREE_DEPTH};
 use crate::reader::grammar;
 

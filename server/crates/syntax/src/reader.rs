@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use stagelight_platform::Language;
+use stagelight_source::Difference;
 use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
-use crate::difference::Difference;
 use crate::limits::{Limit, MAX_PARSE_TIME, MAX_REPAIR_STEPS};
 
 thread_local! {

@@ -1,15 +1,17 @@
 //! Every way in which a body has been called, kept from one edit to the next.
 //!
-//! Each program walks the graph afresh, since one edit can cut off or bring in any part of it. The walk only follows
-//! numbers: a node is worked out again when its own item has changed, and not when the way to it has.
+//! An edit that changes any call has the graph walked again, since it can cut off or bring in any part. The walk only
+//! follows numbers: a node is worked out again when its own item has changed, and not when the way to it has.
 
 use std::sync::Arc;
 
 use enumset::EnumSet;
+use rpds::VectorSync;
 use rustc_hash::FxHashMap;
 use stagelight_platform::{Stage, Target};
 
-use super::{Reach, Step, Visit};
+use super::order::{Order, Step};
+use super::{Reach, Visit};
 use crate::{Call, CallKind, Constant, DeclRef, Instance, Notes, Program, Type};
 
 /// A function called with more sets of constants or generics than this is followed for the first of them only.
@@ -21,8 +23,10 @@ const SPARE_NODES: usize = 256;
 pub(super) struct Graph {
     nodes: Vec<Node>,
     numbers: FxHashMap<Arc<Arrival>, u32>,
+    visits: VectorSync<Visit>,
     callees: Arc<FxHashMap<DeclRef, u32>>,
     answers: Arc<Notes>,
+    last_order: Option<Arc<Order>>,
     walks: u64,
     /// The most nodes that one walk has met.
     most_met: usize,
@@ -41,12 +45,14 @@ struct Node {
     arrival: Arc<Arrival>,
     item: u32,
     last_walk: u64,
-    /// With the version of the item that it was made from.
-    visit: Option<(u64, Arc<Visit>)>,
+    /// The version of the item that the next two were made from.
+    version: Option<u64>,
+    visit: Option<u32>,
+    edges: Arc<[Edge]>,
 }
 
 /// A call that is generated for some target.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Edge {
     /// Among its body's calls.
     call: u32,
@@ -59,24 +65,11 @@ impl Graph {
         if self.nodes.len() > 2 * self.most_met + SPARE_NODES {
             *self = Self::default();
         }
-        self.walks += 1;
-        let (steps, first_steps) = (Vec::with_capacity(self.most_met), vec![None; self.callees.len()]);
-        let reach = Reach { steps, first_steps, callees: Arc::default(), answers: self.answers.clone() };
-        let mut walk = Walk { graph: self, program, stage, reach, met: 0 };
-        for body in roots.iter().filter_map(|&root| program.body(root)) {
-            let (callee, targets) = (body.owner.clone(), program.targets);
-            let root = Arrival { callee, arguments: Vec::new(), is_through_interface: false, targets };
-            let edge = walk.graph.edge(0, root);
-            walk.follow(None, edge);
-        }
-        let mut caller = 0;
-        while let Some(visit) = walk.reach.steps.get(caller as usize).map(|step| step.visit.clone()) {
-            visit.edges.iter().for_each(|&edge| walk.follow(Some(caller), edge));
-            caller += 1;
-        }
-        let Walk { met, reach, .. } = walk;
-        self.most_met = self.most_met.max(met);
-        Reach { callees: self.callees.clone(), ..reach }
+        let last = self.last_order.take();
+        let mut walk = Walk { graph: self, program, stage, order: Order::default(), met: 0 };
+        let order = last.filter(|last| walk.repeats(last)).unwrap_or_else(|| Arc::new(walk.run(roots)));
+        self.last_order = Some(order.clone());
+        Reach { order, visits: self.visits.clone(), callees: self.callees.clone(), answers: self.answers.clone() }
     }
 
     fn edge(&mut self, call: u32, arrival: Arrival) -> Edge {
@@ -84,7 +77,14 @@ impl Graph {
         let known = self.callees.get(&decl).copied();
         let callee = known.unwrap_or_else(|| *Arc::make_mut(&mut self.callees).entry(decl).or_insert(next));
         let node = *self.numbers.entry(Arc::new(arrival)).or_insert_with_key(|arrival| {
-            self.nodes.push(Node { arrival: arrival.clone(), item: decl.item, last_walk: 0, visit: None });
+            self.nodes.push(Node {
+                arrival: arrival.clone(),
+                item: decl.item,
+                last_walk: 0,
+                version: None,
+                visit: None,
+                edges: Arc::default(),
+            });
             self.nodes.len() as u32 - 1
         });
         Edge { call, node, callee }
@@ -95,11 +95,43 @@ struct Walk<'a> {
     graph: &'a mut Graph,
     program: &'a Program,
     stage: Option<Stage>,
-    reach: Reach,
+    order: Order,
     met: usize,
 }
 
 impl Walk<'_> {
+    /// Whether the bodies that have changed since `last` still make the same calls.
+    fn repeats(&mut self, last: &Order) -> bool {
+        let calls = |graph: &Graph, step: &Step| {
+            let visit = &graph.visits[step.visit as usize];
+            (visit.body.owner.clone(), visit.edges.clone())
+        };
+        let outdated: Vec<_> = last.steps.iter().filter(|step| self.is_outdated(step.node)).collect();
+        outdated.into_iter().all(|step| {
+            let before = calls(self.graph, step);
+            self.visit(step.node).is_some() && calls(self.graph, step) == before
+        })
+    }
+
+    fn run(mut self, roots: &[DeclRef]) -> Order {
+        self.graph.walks += 1;
+        self.order.steps.reserve(self.graph.most_met);
+        for body in roots.iter().filter_map(|&root| self.program.body(root)) {
+            let (callee, targets) = (body.owner.clone(), self.program.targets);
+            let edge =
+                self.graph.edge(0, Arrival { callee, arguments: Vec::new(), is_through_interface: false, targets });
+            self.follow(None, edge);
+        }
+        let mut caller = 0;
+        while let Some(&Step { node, .. }) = self.order.steps.get(caller as usize) {
+            let edges = self.graph.nodes[node as usize].edges.clone();
+            edges.iter().for_each(|&edge| self.follow(Some(caller), edge));
+            caller += 1;
+        }
+        self.graph.most_met = self.graph.most_met.max(self.met);
+        self.order
+    }
+
     /// A node is judged once: one that was passed over would be passed over again.
     #[inline]
     fn follow(&mut self, caller: Option<u32>, edge: Edge) {
@@ -109,13 +141,14 @@ impl Walk<'_> {
         }
     }
 
-    fn meet(&mut self, caller: Option<u32>, edge: Edge) {
+    #[inline(never)]
+    fn meet(&mut self, caller: Option<u32>, edge @ Edge { call, node, callee }: Edge) {
         self.met += 1;
         if !self.is_covered(edge)
-            && let Some((version, visit)) = self.visit(edge.node as usize)
+            && let Some(visit) = self.visit(node)
         {
-            let (caller, Edge { node, callee, .. }) = (caller.map(|caller| (caller, edge.call)), edge);
-            self.reach.push(Step { visit, node, callee, version, caller, next_of_callee: None });
+            let (item, caller) = (self.graph.nodes[node as usize].item, caller.map(|caller| (caller, call)));
+            self.order.push(Step { node, visit, callee, item, caller, next_of_callee: None });
         }
     }
 
@@ -128,24 +161,35 @@ impl Walk<'_> {
                 && other.is_through_interface <= arrival.is_through_interface
                 && (other.body.owner == arrival.callee || !self.program.is_lasting(&arrival.callee))
         };
-        let mut earlier = self.reach.steps_of(edge.callee).zip(1..);
-        earlier.any(|(step, count)| count == MOST_VISITS_OF_ONE || covers(&self.reach.steps[step].visit))
+        let earlier = self.order.steps_of(edge.callee).map(|step| self.order.steps[step].visit as usize);
+        earlier.zip(1..).any(|(visit, count)| count == MOST_VISITS_OF_ONE || covers(&self.graph.visits[visit]))
     }
 
-    fn visit(&mut self, node: usize) -> Option<(u64, Arc<Visit>)> {
-        let Node { arrival, item, visit, .. } = &self.graph.nodes[node];
-        let version = self.program.versions.of(*item);
-        if visit.as_ref().is_none_or(|(made_from, _)| *made_from != version) {
-            self.graph.nodes[node].visit = self.work_out(&arrival.clone()).map(|visit| (version, Arc::new(visit)));
+    fn is_outdated(&self, node: u32) -> bool {
+        let Node { item, version, .. } = self.graph.nodes[node as usize];
+        version != Some(self.program.versions.of(item))
+    }
+
+    /// The number of the node's visit, which is brought up to date.
+    fn visit(&mut self, number: u32) -> Option<u32> {
+        if self.is_outdated(number) {
+            let visit = self.work_out(&self.graph.nodes[number as usize].arrival.clone())?;
+            let Graph { nodes, visits, .. } = self.graph;
+            let node = &mut nodes[number as usize];
+            (node.version, node.edges) = (Some(self.program.versions.of(node.item)), visit.edges.clone());
+            match node.visit.replace(node.visit.unwrap_or(visits.len() as u32)) {
+                Some(known) => _ = visits.set_mut(known as usize, visit),
+                None => visits.push_back_mut(visit),
+            }
         }
-        self.graph.nodes[node].visit.clone()
+        self.graph.nodes[number as usize].visit
     }
 
     fn work_out(&mut self, arrival: &Arrival) -> Option<Visit> {
         let (program, &Arrival { is_through_interface, targets, .. }) = (self.program, arrival);
         let (body, arguments) = (program.instantiate(&arrival.callee)?, arrival.arguments.clone());
         let live = program.live_targets(&body, &arguments, self.stage);
-        let visit = Visit { body, arguments, is_through_interface, targets, live, edges: Vec::new() };
+        let visit = Visit { body, arguments, is_through_interface, targets, live, edges: Arc::default() };
         let calls = (0..).zip(&visit.body.calls);
         let edges = calls.filter_map(|(index, call)| Some(self.graph.edge(index, arrival_of(program, &visit, call)?)));
         Some(Visit { edges: edges.collect(), ..visit })
@@ -191,10 +235,19 @@ mod tests {
         let (mut graph, fixture) = (Graph::default(), Fixture::new("//- a.hlsl\n"));
         let text = |call| format!("void leaf() {{}}\nvoid helper() {{ leaf(); }}\nvoid main() {{ {call} }}");
         let before = walk(&mut graph, &fixture, &text("helper();"));
-        assert_eq!(walk(&mut graph, &fixture, &text("")).steps.len(), 1);
+        assert_eq!(walk(&mut graph, &fixture, &text("")).visits().count(), 1);
         let after = walk(&mut graph, &fixture, &text("helper();"));
-        let kept = before.steps.iter().zip(&after.steps).map(|(old, new)| Arc::ptr_eq(&old.visit, &new.visit));
+        let kept = before.visits().zip(after.visits()).map(|(old, new)| std::ptr::eq(old, new));
         assert_eq!(kept.collect::<Vec<_>>(), [false, true, true]);
+    }
+
+    #[test]
+    fn an_edit_that_changes_no_call_needs_no_walk() {
+        let (mut graph, fixture) = (Graph::default(), Fixture::new("//- a.hlsl\n"));
+        for statement in ["", "int typed;", "int typed = 1;"] {
+            walk(&mut graph, &fixture, &format!("void helper() {{}}\nvoid main() {{ {statement} helper(); }}"));
+        }
+        assert_eq!(graph.walks, 1);
     }
 
     #[test]
@@ -202,7 +255,7 @@ mod tests {
         let (mut graph, fixture) = (Graph::default(), Fixture::new("//- a.hlsl\n"));
         for typed in 0..2 * SPARE_NODES as i64 {
             let reach = walk(&mut graph, &fixture, &format!("void f(int n) {{}}\nvoid main() {{ f({typed}); }}"));
-            assert_eq!(reach.steps[1].visit.arguments, [Some(Constant::Integer(typed))]);
+            assert_eq!(reach.visits().last().unwrap().arguments, [Some(Constant::Integer(typed))]);
             assert!(graph.nodes.len() < SPARE_NODES + 10);
         }
     }

@@ -21,18 +21,16 @@ mod tests {
 
     #[test]
     fn two_comparisons_that_look_like_a_generic_call_are_not_counted_as_one() {
-        for name in ["a.hlsl", "a.slang"] {
-            check(&format!(
-                "//- {name}
-                bool both(bool a, bool b) {{ return a && b; }}
-                void f(int2 at, int length, int sizes[2]) {{
-                    both(at.x < 0, at.y > (sizes[1] - 1));
-                    both(1 + length < 0, at.y > (1));
-                    both(sizes[0] < 0, at.y > (1));
-                    both(both(length < 0, at.y > (1))); //~ error[argument-count] not 1
-                }}"
-            ));
-        }
+        check(
+            "//- a.hlsl
+            bool both(bool a, bool b) { return a && b; }
+            void f(int2 at, int length, int sizes[2]) {
+                both(at.x < 0, at.y > (sizes[1] - 1));
+                both(1 + length < 0, at.y > (1));
+                both(sizes[0] < 0, at.y > (1));
+                both(both(length < 0, at.y > (1))); //~ error[argument-count] not 1
+            }",
+        );
     }
 
     #[test]

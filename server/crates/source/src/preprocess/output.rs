@@ -48,7 +48,8 @@ impl Output {
         self.macro_uses.reserve(previous.macro_uses.len() + 16);
     }
 
-    pub fn finish(self) -> Piece {
+    pub fn finish(mut self) -> Piece {
+        self.text.shrink_to_fit();
         Piece {
             file: self.map.files[0].clone(),
             text: self.text.into(),

@@ -43,10 +43,13 @@ impl<'p> Chunker<'p> {
     pub fn new(file: &SourceFile, previous: Option<&'p Entry>) -> Self {
         let Some(previous) = previous.filter(|previous| !previous.chunks.is_empty()) else { return Self::default() };
         let (old, new) = (previous.piece.file.text().as_bytes(), file.text().as_bytes());
+        let difference = file.difference_from(&previous.piece.file);
         // The byte after a chunk counts too, since an LF there would join a final CR.
         let is_at = |chunk: &Chunk, start: usize| {
-            let expected = &old[chunk.source.start..old.len().min(chunk.source.end + 1)];
-            chunk.source.end < old.len() && new.get(start..).is_some_and(|rest| rest.starts_with(expected))
+            let range = chunk.source.start..chunk.source.end + 1;
+            let is_equal = |expected| new.get(start..).is_some_and(|rest| rest.starts_with(expected));
+            let is_untouched = difference.before(start..start + range.len()) == Some(range.clone());
+            old.get(range).is_some_and(|expected| is_untouched || is_equal(expected))
         };
         let place = |chunk: &'p Chunk| {
             let from_end = (chunk.source.start + new.len()).checked_sub(old.len());

@@ -6,13 +6,12 @@ mod draft;
 
 use std::ops::Range;
 
-use stagelight_source::Span;
+use stagelight_source::{Difference, Span};
 
 use self::candidates::{Candidate, Failure};
 use self::draft::{Draft, PLACEHOLDER, Patch};
 use crate::ast::SyntaxError;
 use crate::braces;
-use crate::difference::Difference;
 use crate::limits::{Limit, MAX_ERRORS};
 use crate::nodes::{Field, Kind, Node, Nodes};
 use crate::reader::{Reader, Reading, single_row};

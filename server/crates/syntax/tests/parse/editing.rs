@@ -58,7 +58,7 @@ const FRAGMENTS: [&str; 24] = [
 ];
 
 fn edited(previous: &Parsed, language: Language, text: &str) -> Parsed {
-    stagelight_syntax::parse(language, &Arc::from(text), Some(previous))
+    stagelight_syntax::parse(language, &Arc::new(text.into()), Some(previous))
 }
 
 fn edit_at_random(text: &mut String, random: &mut fastrand::Rng) {
