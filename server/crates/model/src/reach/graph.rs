@@ -48,6 +48,7 @@ struct Node {
     /// The version of the item that the next two were made from.
     version: Option<u64>,
     visit: Option<u32>,
+    /// The visit's, kept here too so that a walk need not touch the visits' memory.
     edges: Arc<[Edge]>,
 }
 
@@ -177,9 +178,11 @@ impl Walk<'_> {
             let Graph { nodes, visits, .. } = self.graph;
             let node = &mut nodes[number as usize];
             (node.version, node.edges) = (Some(self.program.versions.of(node.item)), visit.edges.clone());
-            match node.visit.replace(node.visit.unwrap_or(visits.len() as u32)) {
-                Some(known) => _ = visits.set_mut(known as usize, visit),
-                None => visits.push_back_mut(visit),
+            if let Some(known) = node.visit {
+                visits.set_mut(known as usize, visit);
+            } else {
+                node.visit = Some(visits.len() as u32);
+                visits.push_back_mut(visit);
             }
         }
         self.graph.nodes[number as usize].visit
