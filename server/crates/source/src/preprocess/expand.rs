@@ -8,6 +8,7 @@ use stagelight_platform::Language;
 use super::lexer::{Cursor, Kind, Token};
 use super::pass::Pass;
 use super::predefined::is_operator;
+use super::queries::is_query;
 use super::table::{Binding, Key};
 use super::{Limited, Macro};
 use crate::{MAX_EXPANDED_TOKENS, MAX_FILE_BYTES, MAX_MACRO_NESTING, MacroUse, ProblemKind, Span};
@@ -293,14 +294,13 @@ impl Pass<'_, '_> {
                 self.pragma(&Cursor::new(bracketed[1].text.trim_matches('"'), false).tokens());
                 return Ok(None);
             }
-            query if stream.context == Context::Condition && query.starts_with("__has_") => {
+            query if is_query(query, self.language()) => {
                 let Some(bracketed) = self.take_brackets(stream, name.site)? else { return Ok(Some(name)) };
-                let operand = &bracketed[1..bracketed.len() - 1];
-                let has = match query {
-                    "__has_include" => self.has_include(operand)?,
-                    _ => self.language() == Language::Slang && bracketed[1].is("hlsl_vk_buffer_pointer"),
-                };
-                number(u8::from(has), name)
+                number(u8::from(self.answer_query(query, &bracketed[1..bracketed.len() - 1])?), name)
+            }
+            "__INCLUDE_LEVEL__" if self.language() == Language::Hlsl => number(u8::from(!self.is_root()), name),
+            "__DATE__" | "__TIME__" | "__TIMESTAMP__" | "__BASE_FILE__" if self.language() == Language::Hlsl => {
+                Token { text: "\"\"".into(), kind: Kind::String, ..name }
             }
             _ => name,
         }))

@@ -13,6 +13,18 @@ use super::table::{Binding, Key};
 use crate::resolve::{SearchOrder, resolve_among};
 use crate::{Include, MAX_INCLUDE_DEPTH, MAX_INCLUDES, ProblemKind, ReadError, Resolved, SourceFile, Span};
 
+/// The headers inside DXC, which it falls back on for a path in angle brackets. What they declare is unknown to us.
+const EMBEDDED_HEADERS: [&str; 8] = [
+    "dx/linalg.h",
+    "enable_if",
+    "type_traits",
+    "vector_utils",
+    "vk/khr/cooperative_matrix.h",
+    "vk/khr/cooperative_matrix.impl",
+    "vk/opcode_selector.h",
+    "vk/spirv.h",
+];
+
 /// A path that was looked for, and what came of it.
 #[derive(Clone)]
 pub(super) struct Lookup {
@@ -80,7 +92,14 @@ impl Pass<'_, '_> {
         if delimited(&text).is_none() {
             text = spell(&self.expand_alone(operand.to_vec(), Context::Condition)?);
         }
-        Ok(delimited(&text).is_some_and(|(written, is_angled)| self.look_up(written, is_angled).is_ok()))
+        let Some((written, is_angled)) = delimited(&text) else { return Ok(false) };
+        Ok(self.look_up(written, is_angled).is_ok() || self.is_embedded(written, is_angled))
+    }
+
+    fn is_embedded(&self, written: &str, is_angled: bool) -> bool {
+        is_angled
+            && self.language() == Language::Hlsl
+            && EMBEDDED_HEADERS.contains(&written.replace('\\', "/").as_str())
     }
 
     pub(super) fn include_only_once(&mut self) {
@@ -115,6 +134,10 @@ impl Pass<'_, '_> {
                     self.report(ProblemKind::IncludeSpelling { correct }, site, message);
                 }
                 self.enter(&file, site)
+            }
+            Err(ReadError::NotFound) if self.is_embedded(written, is_angled) => {
+                self.record.includes_embedded_header = true;
+                Ok(())
             }
             Err(error) => {
                 let message = match error {
@@ -158,6 +181,7 @@ impl Pass<'_, '_> {
         }
         self.record.absorb(&header.record, self.file);
         header.record.writes.iter().for_each(|(&key, binding)| self.write(key, binding.clone()));
+        self.note_matrix_order();
         self.run.compiler = header.record.tell(self.run.compiler);
         match header {
             Entry { is_guarded_out: true, .. } => {}

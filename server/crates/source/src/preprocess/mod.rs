@@ -8,9 +8,11 @@ mod expand;
 mod include;
 mod lexer;
 mod macros;
+mod matrix_order;
 mod output;
 mod pass;
 mod predefined;
+mod queries;
 mod record;
 mod reuse;
 mod scan;
@@ -29,6 +31,7 @@ use stagelight_platform::{Stage, Target};
 use crate::{Environment, Files, GlslVersion, Location, Options, Piece, Problem, SourceFile};
 use cache::Cache;
 pub use macros::Macro;
+use matrix_order::MatrixOrders;
 use output::Output;
 use pass::Run;
 
@@ -68,8 +71,9 @@ pub struct Preprocessed {
     pub version: Option<(GlslVersion, Location)>,
     pub extensions: Vec<ExtensionDirective>,
     pub pragma_stage: Option<Stage>,
-    /// False after a missing include or a limit.
+    /// False after a missing include, a header of the compiler's own, or a limit.
     pub is_complete: bool,
+    matrix_orders: MatrixOrders,
 }
 
 impl Preprocessed {
@@ -84,6 +88,7 @@ impl Preprocessed {
             extensions: Vec::new(),
             pragma_stage: None,
             is_complete: false,
+            matrix_orders: MatrixOrders::new(),
         })
     }
 }

@@ -127,6 +127,7 @@ impl<'p, 'a> Pass<'p, 'a> {
         if self.is_root() {
             self.apply_options()?;
         }
+        self.note_matrix_order();
         self.scan()?;
         self.close_conditionals();
         let mut malformed = self.output.problems.iter().filter(|problem| problem.kind == ProblemKind::Malformed);
@@ -134,12 +135,15 @@ impl<'p, 'a> Pass<'p, 'a> {
             let message = format!("more than {MAX_MALFORMED_DIRECTIVES} directives are malformed");
             return Err(Box::new(Problem { kind: ProblemKind::Limit, location: problem.location.clone(), message }));
         }
-        let is_empty = self.output.is_empty();
+        let is_guarded_out = self.has_failed_guard && self.output.is_empty();
+        if is_guarded_out {
+            self.record.matrix_orders.clear();
+        }
         Ok(Entry {
             role: self.role,
             language: self.language(),
             stands_alone: self.role == Role::Header && self.output.is_between_declarations(),
-            is_guarded_out: self.has_failed_guard && is_empty,
+            is_guarded_out,
             piece: Arc::new(self.output.finish()),
             record: self.record,
             chunks: self.chunker.chunks,
@@ -189,12 +193,12 @@ impl<'p, 'a> Pass<'p, 'a> {
     pub fn find_macro(&mut self, name: &str) -> Option<Arc<Macro>> {
         match self.read(Key::of_name(name)) {
             Some(Binding::Macro(definition)) => Some(definition.clone()),
-            None if may_be_predefined(name) => self.find_predefined(name),
+            None if may_be_predefined(name) => Macro::predefined(name, &self.predefined_value(name)?.to_string()),
             _ => None,
         }
     }
 
-    fn find_predefined(&mut self, name: &str) -> Option<Arc<Macro>> {
+    pub fn predefined_value(&mut self, name: &str) -> Option<u16> {
         self.chunker.spoil();
         let compiler = self.run.compiler;
         let value = compiler.value(name);
@@ -202,7 +206,7 @@ impl<'p, 'a> Pass<'p, 'a> {
             let differs = |&target: &Target| compiler.for_target(target).value(name) != value;
             self.record.differs_for.extend(EnumSet::all().iter().filter(differs));
         }
-        Macro::predefined(name, &value?.to_string())
+        value
     }
 
     pub fn locate(&self, span: Span) -> Location {

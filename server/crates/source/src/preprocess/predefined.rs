@@ -2,6 +2,7 @@
 
 use stagelight_platform::{Api, Language, Stage, Target};
 
+use super::queries::is_query;
 use crate::{Environment, GlslProfile, GlslVersion, Options};
 
 const GLSL_MACROS: &str = include_str!("glsl_macros.txt");
@@ -22,15 +23,17 @@ const HLSL_LIBRARY_STAGE: u16 = 6;
 /// A quick test that most names fail.
 pub(super) fn may_be_predefined(name: &str) -> bool {
     matches!(name.as_bytes(), [b'_', b'_', b'A'..=b'Z', ..] | [b'G', b'L', b'_', ..])
-        || matches!(name, "VULKAN" | "_Pragma" | "__spirv__" | "__hlsl_dx_compiler")
+        || matches!(name, "VULKAN" | "_Pragma" | "__spirv__" | "__hlsl_dx_compiler" | "__is_identifier")
+        || name.starts_with("__has_")
 }
 
 /// The names that the preprocessor itself answers, which count as defined.
 pub(super) fn is_operator(name: &str, language: Language) -> bool {
     match name {
         "__FILE__" | "__LINE__" => true,
-        "__COUNTER__" | "_Pragma" | "__has_include" | "__has_feature" | "__has_attribute" => language == Language::Hlsl,
-        _ => false,
+        "__COUNTER__" | "_Pragma" | "__DATE__" | "__TIME__" | "__TIMESTAMP__" | "__BASE_FILE__"
+        | "__INCLUDE_LEVEL__" => language == Language::Hlsl,
+        _ => language == Language::Hlsl && is_query(name, language),
     }
 }
 
@@ -67,7 +70,8 @@ impl Compiler<'_> {
         match name {
             "__hlsl_dx_compiler" | "__DXC_VERSION_MAJOR" => Some(1),
             "__DXC_VERSION_MINOR" => Some(9),
-            "__DXC_VERSION_RELEASE" | "__DXC_VERSION_COMMITS" => Some(0),
+            "__DXC_VERSION_RELEASE" => Some(2607),
+            "__DXC_VERSION_COMMITS" => Some(0),
             "__HLSL_VERSION" => Some(self.options.hlsl_version.unwrap_or(2021)),
             "__HLSL_ENABLE_16_BIT" => self.options.enable_16bit_types.then_some(1),
             "__SHADER_TARGET_MAJOR" => Some(6),

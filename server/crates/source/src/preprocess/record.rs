@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use stagelight_platform::{Stage, Target};
 
 use super::include::Lookup;
+use super::matrix_order::MatrixOrders;
 use super::predefined::Compiler;
 use super::table::{Binding, Key, Table};
 use super::{ExtensionDirective, Preprocessed};
@@ -30,6 +31,8 @@ pub(super) struct Record {
     pub version: Option<(GlslVersion, Location)>,
     pub extensions: Vec<ExtensionDirective>,
     pub pragma_stage: Option<Stage>,
+    pub matrix_orders: MatrixOrders,
+    pub includes_embedded_header: bool,
 }
 
 impl Record {
@@ -79,6 +82,10 @@ impl Record {
             self.extensions.retain(|earlier| earlier != extension);
             self.extensions.push(extension.clone());
         }
+        for (place, &order) in &header.matrix_orders {
+            self.matrix_orders.entry(place.clone()).or_insert(order);
+        }
+        self.includes_embedded_header |= header.includes_embedded_header;
         self.differs_for |= header.differs_for;
         self.version = self.version.take().or_else(|| header.version.clone());
         self.pragma_stage = self.pragma_stage.or(header.pragma_stage);
@@ -98,7 +105,8 @@ impl Record {
             version: self.version.clone(),
             extensions: self.extensions.clone(),
             pragma_stage: self.pragma_stage,
-            is_complete: !self.writes.contains_key(&Key::MISSING_INCLUDE),
+            is_complete: !self.writes.contains_key(&Key::MISSING_INCLUDE) && !self.includes_embedded_header,
+            matrix_orders: self.matrix_orders.clone(),
         }
     }
 
@@ -106,6 +114,6 @@ impl Record {
     pub fn weight(&self) -> usize {
         12 * self.unbound.len()
             + 32 * (self.bound.len() + self.writes.len() + self.pieces.len())
-            + 160 * self.lookups.len()
+            + 160 * (self.lookups.len() + self.matrix_orders.len())
     }
 }

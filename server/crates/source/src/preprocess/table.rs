@@ -16,6 +16,8 @@ impl Key {
     pub const MISSING_INCLUDE: Self = Self(1);
     /// The next value of `__COUNTER__`.
     pub const COUNTER: Self = Self(2);
+    /// 1 for row-major, once a pragma has chosen.
+    pub const MATRIX_ORDER: Self = Self(3);
 
     pub fn of_name(name: &str) -> Self {
         let mut hasher = FxHasher::default();

@@ -87,3 +87,40 @@ fn glsl_macros_follow_the_version_and_stage() {
     assert_eq!(desktop.extensions[0].location.text(), "#extension X : warn");
     assert_eq!(words(&project.run_for("es.glsl", Target::OpenGl)), "310 VULKAN 1 GL_EXT_ray_query GL_FRAGMENT_SHADER");
 }
+
+#[test]
+fn dxc_answers_its_queries_for_each_target() {
+    let text = "#if __has_feature(hlsl_vk_buffer_pointer)\npointers\n#endif\n\
+        #if defined(__has_builtin) && !__has_builtin(nothing) && __DXC_VERSION_RELEASE >= 2403\nrecent\n#endif\n\
+        __has_feature(__is_enum__) __has_feature(cxx_range_for) __has_extension(cxx_range_for) __is_identifier(x)";
+    let project = Project::with(&[("a.hlsl", text)]);
+    assert_eq!(words(&project.run("a.hlsl")), "pointers recent 1 0 1 1");
+    assert_eq!(words(&project.run_for("a.hlsl", Target::Sm66)), "recent 1 0 1 1");
+    assert_eq!(project.run("a.hlsl").same_for, stagelight_platform::Api::Vulkan.targets());
+}
+
+#[test]
+fn the_headers_inside_dxc_are_not_missing_and_hide_no_error() {
+    let result = hlsl("#include <vk/spirv.h>\n#if __has_include(<dx/linalg.h>)\n#error reached\n#endif");
+    assert_eq!((messages(&result), result.is_complete), (vec!["#error reached"], false));
+    assert_eq!(messages(&hlsl("#include <vk/other.h>")), ["cannot find `vk/other.h`"]);
+}
+
+#[test]
+fn the_matrix_order_passes_into_headers_and_out_of_them() {
+    let project = Project::with(&[
+        ("a.hlsl", "a;\n#include \"c.h\"\n#pragma pack_matrix(row_major)\nb;\n#include \"c.h\"\n#include \"d.h\"\nf;"),
+        ("c.h", "#ifndef C\n#define C\nc;\n#endif"),
+        ("d.h", "d; _Pragma(\"pack_matrix(column_major)\") e;"),
+        ("other.hlsl", "#include \"d.h\""),
+    ]);
+    let order = |root: &str, path: &str, word: &str| {
+        let file = project.files.read(path.as_ref()).unwrap();
+        let span = Span::empty_at(file.text().find(word).unwrap() as u32);
+        project.run(root).is_row_major_at(&Location::new(&file, span))
+    };
+    let places = [("a.hlsl", "a;"), ("c.h", "c;"), ("a.hlsl", "b;"), ("d.h", "d;"), ("d.h", "e;"), ("a.hlsl", "f;")];
+    let orders = places.map(|(path, word)| order("a.hlsl", path, word));
+    assert_eq!(orders, [None, None, Some(true), Some(true), Some(false), Some(false)]);
+    assert_eq!(order("other.hlsl", "d.h", "d;"), None);
+}
