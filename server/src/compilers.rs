@@ -4,22 +4,26 @@ mod dxc;
 mod glslang;
 mod job;
 mod message;
+mod outcome;
+mod place;
 pub mod process;
+mod renumbering;
 mod slangc;
+mod spirv_val;
+mod tool;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use enumset::EnumSet;
-use job::Job;
-use message::Message;
-use process::{find_program, run};
-use stagelight_model::{Analysis, Severity};
+use job::{Arguments, Job};
+use message::{Kind, Message};
+use outcome::Outcome;
+use stagelight_model::Analysis;
 use stagelight_platform::{Api, Language, Target};
 use stagelight_rules::Diagnostic;
 use stagelight_source::{Location, Span};
+use tool::Tool;
 
 const CODE: &str = "compiler";
 
@@ -33,17 +37,22 @@ pub struct Programs {
 }
 
 trait Compiler {
-    fn name(&self) -> &'static str;
-
-    fn find(&self, programs: &Programs) -> Result<PathBuf>;
+    fn find(&self, programs: &Programs) -> Result<Tool>;
 
     /// What to try where the project names no target.
     fn usual_targets(&self) -> [Target; 2];
 
-    /// The arguments of each run that the job needs. SPIR-V goes to [`Job::output`].
-    fn runs(&self, job: &Job<'_>, target: Target) -> Vec<Vec<OsString>>;
+    /// The likeliest first. A shader that builds in one of them is right.
+    fn builds(&self, job: &Job<'_>, tool: &Tool, target: Target) -> Result<Vec<Build>>;
 
-    fn parse(&self, line: &str) -> Option<Message>;
+    fn parse(&self, output: &str) -> Vec<Message>;
+}
+
+/// One way in which a project may build a shader for a target.
+struct Build {
+    target: Target,
+    /// SPIR-V goes to [`job::OUTPUT`].
+    runs: Vec<Arguments>,
 }
 
 /// Blocks until the compiler is done. It reads the disk, not the editor's buffers.
@@ -58,9 +67,10 @@ pub fn compile(analysis: &Analysis, programs: &Programs) -> Result<Vec<Diagnosti
         Language::Hlsl => &dxc::Dxc,
         Language::Glsl => &glslang::Glslang,
     };
-    let bridge = Bridge { compiler, program: compiler.find(programs)?, programs, job: Job::new(analysis)? };
-    let chosen = settings.chosen_targets();
-    let mut findings = if chosen.is_empty() { bridge.for_any_target()? } else { bridge.for_each_api(chosen)? };
+    let job = Job::new(analysis)?;
+    let bridge = Bridge { compiler, tool: compiler.find(programs)?, programs, job };
+    let is_open = settings.chosen_targets().is_empty();
+    let mut findings = if is_open { bridge.for_any_target()? } else { bridge.for_chosen_targets()? };
     if let Some(Some(severity)) = chosen_severity {
         findings.iter_mut().for_each(|finding| finding.severity = severity);
     }
@@ -87,85 +97,86 @@ pub fn merge(mut ours: Vec<Diagnostic>, mut theirs: Vec<Diagnostic>) -> Vec<Diag
 
 struct Bridge<'a> {
     compiler: &'a dyn Compiler,
-    program: PathBuf,
+    tool: Tool,
     programs: &'a Programs,
     job: Job<'a>,
 }
 
 impl Bridge<'_> {
-    /// With no target chosen, an error has to be one on the second target too.
     fn for_any_target(&self) -> Result<Vec<Diagnostic>> {
-        let fails = |findings: &[Diagnostic]| findings.iter().any(|finding| finding.severity == Severity::Error);
-        let [first, second] = self.compiler.usual_targets();
-        let findings = self.for_target(first)?;
-        if !fails(&findings) {
-            return Ok(findings);
-        }
-        let others = self.for_target(second)?;
-        Ok(if fails(&others) { findings } else { others })
+        let usual = self.compiler.usual_targets();
+        let able: Vec<_> = usual.into_iter().filter(|&target| self.job.has_its_stages_on(target)).collect();
+        self.for_any_of(if able.is_empty() { &usual } else { &able })
     }
 
-    /// The oldest chosen version of each API stands for the newer ones.
-    fn for_each_api(&self, chosen: EnumSet<Target>) -> Result<Vec<Diagnostic>> {
+    /// The oldest version of an API stands for the newer ones that see the same text.
+    fn for_chosen_targets(&self) -> Result<Vec<Diagnostic>> {
         let mut findings: Vec<Diagnostic> = Vec::new();
-        for target in EnumSet::<Api>::all().iter().filter_map(|api| (api.targets() & chosen).iter().next()) {
-            for finding in self.for_target(target)? {
-                match findings.iter_mut().find(|it| it.location == finding.location && it.message == finding.message) {
-                    Some(known) => known.targets |= target,
-                    None => findings.push(Diagnostic { targets: target.into(), ..finding }),
+        for program in &self.job.analysis.programs {
+            for api in EnumSet::<Api>::all() {
+                let Some(target) = (api.targets() & program.targets).iter().next() else { continue };
+                for finding in self.for_any_of(&[target])? {
+                    match findings.iter_mut().find(|known| outcome::is_same(known, &finding)) {
+                        Some(known) => known.targets |= target,
+                        None => findings.push(Diagnostic { targets: target.into(), ..finding }),
+                    }
                 }
             }
         }
         Ok(findings)
     }
 
-    fn for_target(&self, target: Target) -> Result<Vec<Diagnostic>> {
-        let mut findings = Vec::new();
-        for arguments in self.compiler.runs(&self.job, target) {
-            std::fs::remove_file(self.job.output()).ok();
-            let parse = |line: &str| self.compiler.parse(line);
-            findings.extend(self.ask(self.compiler.name(), &self.program, &arguments, parse)?);
-            if target.api() == Api::Vulkan && self.job.output().is_file() {
-                findings.extend(self.validate(target)?);
+    fn for_any_of(&self, targets: &[Target]) -> Result<Vec<Diagnostic>> {
+        let mut builds = Vec::new();
+        for &target in targets {
+            builds.extend(self.compiler.builds(&self.job, &self.tool, target)?);
+        }
+        let mut outcomes = Vec::new();
+        for build in &builds {
+            match self.build(build) {
+                Ok(findings) if findings.is_empty() => return Ok(findings),
+                Ok(findings) => outcomes.push(Outcome { api: build.target.api(), findings }),
+                Err(trouble) if outcomes.is_empty() => return Err(trouble),
+                // The Windows SDK's dxc, for one, writes no SPIR-V.
+                Err(_) => {}
             }
+        }
+        Ok(outcome::verdict(outcomes, self.job.analysis.file.path()))
+    }
+
+    fn build(&self, build: &Build) -> Result<Vec<Diagnostic>> {
+        let module = self.job.folder().join(job::OUTPUT);
+        let mut findings = Vec::new();
+        for arguments in &build.runs {
+            std::fs::remove_file(&module).ok();
+            let mut found = self.ask(&self.tool, arguments, |output| self.compiler.parse(output))?;
+            let has_module = build.target.api() == Api::Vulkan && module.is_file() && !outcome::fails(&found);
+            if has_module && let Some(validator) = spirv_val::find(self.programs)? {
+                found.extend(self.ask(
+                    &validator,
+                    &spirv_val::arguments(&validator, build.target),
+                    spirv_val::parse,
+                )?);
+            }
+            // Each entry point's run repeats what is wrong with the rest of the file.
+            found.retain(|new| !findings.iter().any(|known| outcome::is_same(known, new)));
+            findings.extend(found);
         }
         Ok(findings)
     }
 
-    /// Many machines have a compiler without the validator, so it is missed only where the settings name it.
-    fn validate(&self, target: Target) -> Result<Vec<Diagnostic>> {
-        let chosen = self.programs.spirv_val.as_deref();
-        let program = match find_program("spirv-val", chosen) {
-            Err(_) if chosen.is_none() => return Ok(Vec::new()),
-            found => found?,
-        };
-        // Whether a device has the scalar layout is for `device-feature` to say.
-        let flags = ["--scalar-block-layout", "--target-env", target.name()].map(OsString::from);
-        let parse = |line: &str| {
-            let text = line.strip_prefix("error: ")?;
-            let numbered = text.strip_prefix("line ").and_then(|rest| rest.split_once(": "));
-            Some(Message::without_place(Severity::Error, numbered.map_or(text, |(_, text)| text)))
-        };
-        self.ask("spirv-val", &program, &[&flags[..], &[self.job.output().into()]].concat(), parse)
-    }
-
-    fn ask(
-        &self,
-        name: &str,
-        program: &Path,
-        arguments: &[OsString],
-        parse: impl Fn(&str) -> Option<Message>,
-    ) -> Result<Vec<Diagnostic>> {
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(self.job.folder());
-        let finished = run(command, process::TIME_LIMIT)?;
-        let messages: Vec<_> = finished.stdout.lines().chain(finished.stderr.lines()).filter_map(parse).collect();
+    fn ask(&self, tool: &Tool, arguments: &Arguments, parse: impl Fn(&str) -> Vec<Message>) -> Result<Vec<Diagnostic>> {
+        let (name, path) = (tool.name, self.job.analysis.file.path().display());
+        let (status, output) = tool.run(arguments, self.job.folder())?;
+        let messages = parse(&output);
+        if let Some(trouble) = messages.iter().find(|message| message.kind == Kind::Trouble) {
+            bail!("{name} could not compile `{path}`: {}", trouble.text);
+        }
+        let is_excused = status.code().is_some() && messages.iter().any(|it| it.kind == Kind::HarmlessFailure);
         ensure!(
-            finished.status.success() || messages.iter().any(Message::is_error),
-            "{name} failed on `{}` ({}) without reporting an error: {}",
-            self.job.analysis.file.path().display(),
-            finished.status,
-            finished.stderr.lines().chain(finished.stdout.lines()).next().unwrap_or("it printed nothing"),
+            status.success() || is_excused || messages.iter().any(Message::is_error),
+            "{name} failed on `{path}` ({status}) without reporting an error: {}",
+            output.lines().find(|line| !line.trim().is_empty()).unwrap_or("it printed nothing"),
         );
         Ok(message::into_diagnostics(messages, name, &self.job))
     }

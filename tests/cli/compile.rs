@@ -7,7 +7,10 @@ fn a_missing_compiler_is_named() {
     let project = Project::new(&[("a.slang", CLEAN)]);
     let mut check = command(&project, "check --compile");
     check.env("PATH", project.path("empty"));
-    Run::of(check, b"").assert_trouble("cannot find `slangc` on PATH");
+    let result = Run::of(check, b"");
+    result.assert_trouble("cannot find `slangc` on PATH; install slangc");
+    result.assert_trouble(&project.path("empty").display().to_string());
+    assert_eq!(result.stdout, "The check of 1 file is incomplete.\n");
 }
 
 #[cfg(unix)]
@@ -28,19 +31,139 @@ fn a_program_in_the_working_folder_is_never_run() {
     Run::of(check, b"").assert_trouble("cannot find `slangc` on PATH");
 }
 
+/// Runs `check --compile` with a script in a compiler's place.
+#[cfg(unix)]
+fn with_stand_in(project: &Project, name: &str, script: &str, arguments: &str) -> Run {
+    write_script(project, &format!("bin/{name}"), script);
+    let mut check = command(project, &format!("check --compile {arguments}"));
+    check.env("PATH", format!(".:{}", project.path("bin").display()));
+    Run::of(check, b"")
+}
+
 #[test]
 #[cfg(unix)]
 fn dxc_gets_the_profile_and_the_settings_without_a_shell() {
     let project = Project::new(&[("a.hlsl", "float4 shade() : SV_Target { return 1; }")]);
-    write_script(&project, "bin/dxc", "echo \"error: $*\" >&2; exit 1");
-    let mut check =
-        command(&project, "check --compile --format short --target sm6.6 --stage pixel --entry shade -DA=$HOME;");
-    check.env("PATH", project.path("bin"));
-    let output = Run::of(check, b"").stdout;
+    let arguments = "--format short --target sm6.6 --stage pixel --entry shade -DA=$HOME;";
+    let output = with_stand_in(&project, "dxc", "echo \"error: $*\" >&2; exit 1", arguments).stdout;
     assert!(
-        output.starts_with("a.hlsl:1:1: error[compiler]: dxc: -T ps_6_6 -E shade -DA=$HOME; -HV 2021 -Fo "),
+        output.starts_with("a.hlsl:1:1: error[compiler]: dxc: -T ps_6_6 -E shade -DA=$HOME; -HV 2021 "),
         "{output}"
     );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_compiler_inherits_no_relative_folder_of_path() {
+    let project = Project::new(&[("a.hlsl", CLEAN)]);
+    let output = with_stand_in(&project, "dxc", "echo \"error: [$PATH]\"; exit 1", "--format short").stdout;
+    assert!(output.contains(&format!("[{}]", project.path("bin").display())), "{output}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_compiler_that_breaks_never_gives_a_clean_result() {
+    let project = Project::new(&[("a.slang", CLEAN)]);
+    for (script, cause) in [
+        ("exit 3", "without reporting an error: it printed nothing"),
+        ("kill -KILL $$", "without reporting an error"),
+        ("echo \"(1): error 17: unknown command-line option\"; exit 1", "slangc could not compile"),
+    ] {
+        let result = with_stand_in(&project, "slangc", script, "a.slang");
+        result.assert_trouble(cause);
+        assert_eq!(result.stdout, "The check of 1 file is incomplete.\n");
+        let log = with_stand_in(&project, "slangc", script, "--format sarif").json();
+        assert_eq!(log["runs"][0]["invocations"][0]["executionSuccessful"], false);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_compiler_gets_no_option_that_its_help_lacks() {
+    let refusal = "case \"$*\" in *machine-readable*|*error-column*|*vulkan1.4*|*-P*) exit 1;; esac";
+    let project = Project::new(&[("a.slang", CLEAN), ("b.comp", "#version 450\nvoid main() {}\n")]);
+    let report = "printf '%s(2): error 30015: no\\nvoid run() {}\\n     ^~~\\n' \"$4\"; exit 1";
+    let output = with_stand_in(&project, "slangc", &format!("{refusal}; {report}"), "a.slang --format short").stdout;
+    assert_eq!(output, "a.slang:2:6: error[compiler]: slangc: no\n");
+    assert_eq!(with_stand_in(&project, "glslangValidator", refusal, "b.comp --target vulkan1.4").status, 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_glsl_shader_of_unknown_stage_is_not_passed_over_in_silence() {
+    let project = Project::new(&[("a.glsl", "#version 450\nvoid main() {}\n"), ("b.glsl", "void helper() {}\n")]);
+    with_stand_in(&project, "glslang", "exit 0", "a.glsl").assert_trouble("its stage is not known");
+    assert_eq!(with_stand_in(&project, "glslang", "exit 1", "b.glsl").status, 0);
+}
+
+/// The compiler's findings, each as `path:line:column`.
+fn compiler_places(project: &Project, arguments: &str) -> Vec<String> {
+    let result = run(project, &format!("check --compile --format short {arguments}"));
+    assert_ne!(result.status, 2, "{result:?}");
+    let lines = result.stdout.lines().filter(|line| line.contains("[compiler]"));
+    lines.map(|line| line.split_once(": ").unwrap().0.to_owned()).collect()
+}
+
+#[test]
+#[ignore = "needs slangc and spirv-val"]
+fn slangc_finds_entry_points_in_namespaces_and_builds_for_the_oldest_vulkan() {
+    let project = Project::new(&[("a.slang", &format!("namespace outer::inner {{ {CLEAN} }}"))]);
+    assert!(compiler_places(&project, "--target vulkan1.0,sm6.0").is_empty());
+}
+
+#[test]
+#[ignore = "needs slangc and glslang"]
+fn findings_stay_at_the_editors_lines_and_columns() {
+    let slip = "\t/* é😀 */ const int k = 1; k = 2;";
+    let lines = |directive: &str| format!("void a() {{\n{slip}\n}}\n{directive}\nvoid b() {{\n{slip}\n}}\n");
+    let project = Project::new(&[
+        ("a.slang", &lines("#line 100 \"generator.in\"")),
+        ("b.comp", &format!("#version 450\n{}void main() {{}}\n", lines("#if 0\n#line 7\n#endif\n#line 100 3"))),
+        ("c.frag", &format!("#version 150\n{}void main() {{}}\n", lines("#line 100"))),
+    ]);
+    let expected = ["a.slang:2:30", "a.slang:6:30", "b.comp:3:30", "b.comp:10:30", "c.frag:3:30", "c.frag:7:30"];
+    assert_eq!(compiler_places(&project, "--target opengl"), expected);
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn with_no_target_only_what_fails_everywhere_is_reported() {
+    let shader = |declaration: &str| {
+        format!("#version 450\n{declaration}\nvoid main() {{\nconst int k = 1;\n#ifdef BAD\nk = 2;\n#endif\n}}\n")
+    };
+    let project = Project::new(&[
+        ("opengl.comp", &shader("uniform float time;")),
+        ("vulkan.comp", &shader("layout(binding = 0) uniform texture2D image;")),
+    ]);
+    assert!(compiler_places(&project, ".").is_empty());
+    assert_eq!(compiler_places(&project, "-DBAD"), ["opengl.comp:6:3", "vulkan.comp:6:3"]);
+}
+
+#[test]
+#[ignore = "needs glslang"]
+fn opengl_takes_shaders_that_are_meant_for_spirv() {
+    let shader =
+        "#version 450\nlayout(constant_id = 0) const int size = 1;\nvoid main() {\n#ifdef BAD\nsize = 2;\n#endif\n}\n";
+    let project = Project::new(&[("a.comp", shader)]);
+    assert!(compiler_places(&project, "--target opengl").is_empty());
+    assert_eq!(compiler_places(&project, "--target opengl -DBAD"), ["a.comp:5:6"]);
+}
+
+#[test]
+#[ignore = "needs dxc"]
+fn dxc_agrees_with_the_arguments_that_it_gets() {
+    let miss = "struct Hit { float t; };\n[shader(\"miss\")] void miss(inout Hit hit) { hit.t = 0; }\n";
+    let project = Project::new(&[
+        ("miss.hlsl", miss),
+        ("nested.hlsl", &format!("namespace outer {{ {CLEAN} }}")),
+        (
+            "slip.hlsl",
+            &format!("#line 100 \"generator.in\"\n/* é😀 */ void f() {{ const int k = 1; k = 2; }}\n{CLEAN}"),
+        ),
+    ]);
+    for arguments in [".", "--target vulkan1.3", "--target sm6.3,vulkan1.2"] {
+        assert_eq!(compiler_places(&project, arguments), ["slip.hlsl:2:40"], "{arguments}");
+    }
 }
 
 #[test]

@@ -86,3 +86,31 @@ fn github_annotations_escape_their_text() {
         "{output}"
     );
 }
+
+#[test]
+fn sarif_has_what_github_needs_and_keeps_a_shaders_text_as_text() {
+    let sarif = |text: &str| run(&Project::new(&[("a.slang", text)]), "check --format sarif").json()["runs"][0].take();
+    let (log, moved) = (sarif("#error {0} [a](1)\n"), sarif("\n\n  #error {0} [a](1)\n"));
+    let result = &log["results"][0];
+    assert_eq!(result["message"]["text"], r"#error {{0}} [a\](1)");
+    assert!(result["partialFingerprints"]["primaryLocationLineHash"].as_str().unwrap().ends_with(":1"));
+    assert_eq!(result["partialFingerprints"], moved["results"][0]["partialFingerprints"]);
+    let rule = &log["tool"]["driver"]["rules"][0];
+    let text = |key: &str| rule[key]["text"].as_str().unwrap();
+    assert!(text("fullDescription").starts_with(text("shortDescription")), "{rule}");
+}
+
+#[test]
+fn paths_for_github_start_at_the_repositorys_root() {
+    let project = Project::new(&[("clone/.git/HEAD", ""), ("clone/shaders/a.slang", WRONG_STAGE)]);
+    for folder in ["clone/shaders", "clone", "."] {
+        let print = |format: &str| {
+            let mut check = command(&project, &format!("check --format {format}"));
+            check.current_dir(project.path(folder));
+            Run::of(check, b"")
+        };
+        assert!(print("github").stdout.starts_with("::error file=shaders/a.slang,"), "from {folder}");
+        let place = print("sarif").json()["runs"][0]["results"][0]["locations"][0].take();
+        assert_eq!(place["physicalLocation"]["artifactLocation"]["uri"], "shaders/a.slang", "from {folder}");
+    }
+}

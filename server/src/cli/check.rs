@@ -66,13 +66,13 @@ impl Checker<'_> {
             }
         }
         report.lone_headers.iter().for_each(|path| note_lone_header(path));
-        let text = format.diagnostics(&report.diagnostics, files.len() - report.lone_headers.len());
+        troubles.append(&mut report.troubles);
+        let text = format.report(&report.diagnostics, files.len() - report.lone_headers.len(), &troubles);
         match (diff, fix && self.batch.stdin.is_some()) {
             (true, _) if report.diagnostics.is_empty() => {}
             (true, _) | (_, true) => note(&text),
             _ => print_styled(&text)?,
         }
-        troubles.append(&mut report.troubles);
         let fails = has_diff || report.diagnostics.iter().any(|diagnostic| fail_on.covers(diagnostic.severity));
         Ok(report_troubles(&troubles).max(if fails { Status::Findings } else { Status::Clean }))
     }

@@ -1,5 +1,6 @@
 //! The ways to print findings. Lines and columns start at 1, and a column counts characters.
 
+mod fingerprint;
 mod github;
 mod json;
 mod pretty;
@@ -31,11 +32,16 @@ pub enum Format {
 
 impl Format {
     pub fn diagnostics(self, diagnostics: &[Diagnostic], file_count: usize) -> String {
+        self.report(diagnostics, file_count, &[])
+    }
+
+    /// With `troubles`, which are printed apart, no findings do not mean that all is well.
+    pub fn report(self, diagnostics: &[Diagnostic], file_count: usize, troubles: &[anyhow::Error]) -> String {
         match self {
-            Self::Pretty => pretty::render(diagnostics, file_count),
+            Self::Pretty => pretty::render(diagnostics, file_count, troubles.is_empty()),
             Self::Short => diagnostics.iter().map(short).collect(),
             Self::Json => json::render(diagnostics),
-            Self::Sarif => sarif::render(diagnostics),
+            Self::Sarif => sarif::render(diagnostics, troubles),
             Self::Github => diagnostics.iter().map(github::render).collect(),
         }
     }
@@ -79,8 +85,19 @@ static WORKING_FOLDER: LazyLock<PathBuf> =
 
 /// Relative to the working folder where it lies below it, and with forward slashes.
 pub fn shown(path: &Path) -> String {
-    let relative = path.strip_prefix(&*WORKING_FOLDER).unwrap_or(path).to_string_lossy();
+    relative_to(&WORKING_FOLDER, path)
+}
+
+fn relative_to(folder: &Path, path: &Path) -> String {
+    let relative = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
     if relative.is_empty() { ".".into() } else { relative.replace(MAIN_SEPARATOR, "/") }
+}
+
+/// The folder from which GitHub counts paths: the root of the repository that holds the working folder, or else of
+/// the one that holds `file`.
+fn repository_root(file: &Path) -> &Path {
+    let mut folders = WORKING_FOLDER.ancestors().chain(file.ancestors());
+    folders.find(|folder| folder.join(".git").exists()).unwrap_or(&WORKING_FOLDER)
 }
 
 /// Escapes control characters, so that a shader's text cannot steer a terminal or start a line of its own.

@@ -1,71 +1,101 @@
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::Result;
-use stagelight_model::Severity;
+use stagelight_model::{Settings, Severity};
 use stagelight_platform::{Api, Stage, Target};
 
-use super::job::{Job, arguments};
-use super::message::{Kind, Message, Place};
-use super::{Compiler, Programs, find_program};
+use super::job::{Arguments, Job, OUTPUT, words};
+use super::message::{Kind, Message};
+use super::place::Place;
+use super::process::find_program;
+use super::tool::Tool;
+use super::{Build, Compiler, Programs};
 
-/// For SPIR-V, where any will do.
-const USUAL_SHADER_MODEL: Target = Target::Sm68;
+/// Libraries begin with shader model 6.3.
+const OLDEST_LIBRARY: u8 = 3;
+
+/// Warnings about the installation.
+const NOISE: [&str; 2] = ["DXIL.dll not found", "DXIL signing library"];
 
 pub struct Dxc;
 
 impl Compiler for Dxc {
-    fn name(&self) -> &'static str {
-        "dxc"
-    }
-
-    fn find(&self, programs: &Programs) -> Result<PathBuf> {
-        find_program(self.name(), programs.dxc.as_deref())
+    fn find(&self, programs: &Programs) -> Result<Tool> {
+        Tool::new("dxc", find_program("dxc", programs.dxc.as_deref())?, "-help")
     }
 
     fn usual_targets(&self) -> [Target; 2] {
-        [USUAL_SHADER_MODEL, Target::Vulkan13]
+        [Target::Sm69, Target::Vulkan13]
     }
 
     /// One run for each entry point that has a profile of its own, and one library for the rest.
-    fn runs(&self, job: &Job<'_>, target: Target) -> Vec<Vec<OsString>> {
+    fn builds(&self, job: &Job<'_>, tool: &Tool, target: Target) -> Result<Vec<Build>> {
         let settings = &job.analysis.settings;
+        let is_model_chosen = target.api() == Api::Direct3D && !settings.chosen_targets().is_empty();
+        let minor = if is_model_chosen { target } else { newest_shader_model(tool) }.minor_version();
         let mut shared = job.preprocessor_arguments();
-        shared.extend(arguments(["-HV", &settings.preprocessor.hlsl_version.unwrap_or(2021).to_string()]));
-        shared.extend(settings.preprocessor.enable_16bit_types.then(|| "-enable-16bit-types".into()));
-        if target.api() == Api::Vulkan {
-            // DXC knows no environment after Vulkan 1.3.
-            shared.extend(arguments(["-spirv", &format!("-fspv-target-env={}", target.min(Target::Vulkan13))]));
-        }
-        shared.extend(["-Fo".into(), job.output().into(), job.input()]);
+        shared.extend(language_arguments(settings, target));
+        shared.extend(words(["-ignore-line-directives", "-Fo", OUTPUT]));
+        let input = job.input()?;
+        // DXC takes `/Data/a.hlsl` for its option `/D`.
+        shared.push(input.strip_prefix("/").map_or(input.clone(), |rest| Path::new("/.").join(rest)).into());
 
-        let shader_models = (settings.chosen_targets() | target) & Api::Direct3D.targets();
-        let minor = shader_models.iter().next().unwrap_or(USUAL_SHADER_MODEL).minor_version();
-        let with = |own: Vec<OsString>| [own, shared.clone()].concat();
-        let alone = |(name, stage): &(String, Stage)| {
-            Some(with(arguments(["-T", &format!("{}_6_{minor}", profile(*stage)?), "-E", name]).collect()))
-        };
-        let mut runs: Vec<_> = job.entry_points.iter().filter_map(alone).collect();
-        if runs.len() < job.entry_points.len().max(1) {
-            runs.push(with(arguments(["-T", &format!("lib_6_{}", minor.max(3))]).collect()));
+        let (program, entry_points) = (job.program(target), job.entry_points(target));
+        let mut runs = Vec::new();
+        for entry in &entry_points {
+            // `-E` finds nothing in a namespace.
+            if let Some(profile) = profile(entry.stage).filter(|_| program.parent(entry.function).is_none()) {
+                runs.push([words(["-T", &format!("{profile}_6_{minor}"), "-E", &entry.name]), shared.clone()].concat());
+            }
         }
-        runs
+        if runs.len() < entry_points.len().max(1) {
+            let mut library = words(["-T", &format!("lib_6_{}", minor.max(OLDEST_LIBRARY))]);
+            // From shader model 6.7 they are demanded, which must not follow from a model that we picked.
+            let is_demand_off = settings.severities.get("missing-raypayload") == Some(&None);
+            if !is_model_chosen || is_demand_off {
+                library.extend(words(["-disable-payload-qualifiers", "-Wno-payload-access-qualifier"]));
+            }
+            runs.push([library, shared].concat());
+        }
+        Ok(vec![Build { target, runs }])
     }
 
-    fn parse(&self, line: &str) -> Option<Message> {
-        let kinds = [
-            ("fatal error: ", Kind::Finding(Severity::Error)),
-            ("error: ", Kind::Finding(Severity::Error)),
-            ("warning: ", Kind::Finding(Severity::Warning)),
-            ("note: ", Kind::Note),
-        ];
-        kinds.into_iter().find_map(|(word, kind)| {
-            let (before, text) = line.split_once(word).filter(|(_, text)| *text != "validation errors")?;
-            let place = before.strip_suffix(": ").and_then(Place::parse);
-            let is_message = place.is_some() || before.is_empty() || before.starts_with("Function: ");
-            is_message.then(|| Message { kind, place, text: text.into() })
-        })
+    fn parse(&self, output: &str) -> Vec<Message> {
+        output.lines().filter(|line| !NOISE.iter().any(|words| line.contains(words))).filter_map(message).collect()
     }
+}
+
+fn newest_shader_model(tool: &Tool) -> Target {
+    let is_known = |model: &Target| tool.knows(&format!("lib_6_{}", model.minor_version()));
+    Api::Direct3D.targets().iter().rfind(is_known).unwrap_or(Target::Sm68)
+}
+
+fn language_arguments(settings: &Settings, target: Target) -> Arguments {
+    let mut arguments = words(["-HV", &settings.preprocessor.hlsl_version.unwrap_or(2021).to_string()]);
+    arguments.extend(settings.preprocessor.enable_16bit_types.then(|| "-enable-16bit-types".into()));
+    if target.api() == Api::Vulkan {
+        // DXC knows no environment after Vulkan 1.3.
+        arguments.extend(words(["-spirv", &format!("-fspv-target-env={}", target.min(Target::Vulkan13))]));
+    }
+    arguments
+}
+
+fn message(line: &str) -> Option<Message> {
+    if let Some(text) = line.strip_prefix("dxc failed : ") {
+        return Some(Message::new(Kind::Trouble, None, text));
+    }
+    let kinds = [
+        ("fatal error: ", Kind::Finding(Severity::Error)),
+        ("error: ", Kind::Finding(Severity::Error)),
+        ("warning: ", Kind::Finding(Severity::Warning)),
+        ("note: ", Kind::Note),
+    ];
+    kinds.into_iter().find_map(|(word, kind)| {
+        let (before, text) = line.split_once(word).filter(|(_, text)| *text != "validation errors")?;
+        let place = before.strip_suffix(": ").and_then(Place::parse);
+        let is_message = place.is_some() || before.is_empty() || before.starts_with("Function: ");
+        is_message.then(|| Message::new(kind, place, text))
+    })
 }
 
 fn profile(stage: Stage) -> Option<&'static str> {
@@ -85,14 +115,14 @@ fn profile(stage: Stage) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::compilers::place::Column;
 
     #[test]
     fn reads_messages_with_and_without_a_place() {
-        let place = Some(Place { path: r"C:\my shaders\a.hlsl".into(), line: 3, column: 12 });
-        let expected = Message { kind: Kind::Finding(Severity::Warning), place, text: "an error: no".into() };
-        assert_eq!(Dxc.parse(r"C:\my shaders\a.hlsl:3:12: warning: an error: no"), Some(expected));
-        let unplaced = Message::without_place(Severity::Error, "invalid profile ms_6_0");
-        assert_eq!(Dxc.parse("error: invalid profile ms_6_0"), Some(unplaced));
-        assert_eq!(Dxc.parse("    float error: SV_Target;"), None);
+        let place = Place { path: r"C:\my shaders\a.hlsl".into(), line: 3, column: Column::Byte(12) };
+        let expected = Message::new(Kind::Finding(Severity::Warning), Some(place), "an error: no");
+        assert_eq!(Dxc.parse(r"C:\my shaders\a.hlsl:3:12: warning: an error: no"), [expected]);
+        let unplaced = Message::new(Kind::Finding(Severity::Error), None, "missing entry point definition");
+        assert_eq!(Dxc.parse("error: missing entry point definition\n    float error: SV_Target;"), [unplaced]);
     }
 }

@@ -4,18 +4,19 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use stagelight_model::{Analysis, ImportTarget, Program};
-use stagelight_platform::Stage;
+use stagelight_model::{Analysis, EntryPoint, ImportTarget, Program};
+use stagelight_platform::Target;
 use stagelight_source::{Include, SourceFile};
 use tempfile::TempDir;
 
+/// The compiled module, in [`Job::folder`].
+pub const OUTPUT: &str = "output";
+
+pub type Arguments = Vec<OsString>;
+
 pub struct Job<'a> {
     pub analysis: &'a Analysis,
-    /// Those whose stage is certain.
-    pub entry_points: Vec<(String, Stage)>,
     scratch: TempDir,
-    /// A file that includes the forced includes and then the shader.
-    wrapper: Option<PathBuf>,
 }
 
 impl<'a> Job<'a> {
@@ -34,16 +35,25 @@ impl<'a> Job<'a> {
                 analysis.file.path().display()
             );
         }
-        let certain = analysis.program().entry_points().iter().filter(|entry| !entry.is_guessed);
-        let entry_points = certain.map(|entry| (entry.name.to_string(), entry.stage)).collect();
-        let mut job = Self { analysis, entry_points, scratch: tempfile::tempdir()?, wrapper: None };
-        let forced = job.forced_includes();
-        if !forced.is_empty() {
-            let wrapper = job.folder().join("forced");
-            std::fs::write(&wrapper, forced + &include_line(analysis.file.path()))?;
-            job.wrapper = Some(wrapper);
-        }
-        Ok(job)
+        Ok(Self { analysis, scratch: tempfile::tempdir()? })
+    }
+
+    /// The text as `target` preprocesses it.
+    pub fn program(&self, target: Target) -> &'a Program {
+        let own = self.analysis.programs.iter().find(|program| program.targets.contains(target));
+        own.unwrap_or(self.analysis.program())
+    }
+
+    /// Those that a compiler can be asked for by name: the stage is certain, and no generic waits for the application.
+    pub fn entry_points(&self, target: Target) -> Vec<&'a EntryPoint> {
+        let program = self.program(target);
+        let is_settled = |entry: &&EntryPoint| !entry.is_guessed && program.decl(entry.function).generics.is_empty();
+        program.entry_points().iter().filter(is_settled).collect()
+    }
+
+    pub fn has_its_stages_on(&self, target: Target) -> bool {
+        let language = self.analysis.settings.language;
+        self.entry_points(target).iter().all(|entry| entry.stage.targets(language).contains(target))
     }
 
     /// Where the compiler runs, so that nothing of the workspace is loaded by a relative path.
@@ -51,22 +61,31 @@ impl<'a> Job<'a> {
         self.scratch.path()
     }
 
-    pub fn output(&self) -> PathBuf {
-        self.folder().join("output")
+    /// The shader, after its forced includes.
+    pub fn input(&self) -> Result<PathBuf> {
+        let (forced, shader) = (self.forced_includes(), self.analysis.file.path());
+        if forced.is_empty() {
+            return Ok(shader.to_owned());
+        }
+        self.write_input(&format!("{forced}#include {}\n", quoted(shader)))
     }
 
-    /// The shader, after its forced includes.
-    pub fn input(&self) -> OsString {
-        self.wrapper.as_deref().unwrap_or(self.analysis.file.path()).into()
+    /// Makes a file to compile in the shader's place.
+    pub fn write_input(&self, text: &str) -> Result<PathBuf> {
+        let path = self.folder().join("input");
+        std::fs::write(&path, text)?;
+        Ok(path)
     }
 
     /// As `#include` lines.
     pub fn forced_includes(&self) -> String {
-        self.analysis.settings.preprocessor.forced_includes.iter().map(|path| include_line(path)).collect()
+        let forced = self.analysis.settings.preprocessor.forced_includes.iter();
+        let others = forced.filter(|path| *path != self.analysis.file.path());
+        others.map(|path| format!("#include {}\n", quoted(path))).collect()
     }
 
     /// `-D` and `-I`, which all three compilers spell alike. The folders cover what was found without configuration.
-    pub fn preprocessor_arguments(&self) -> Vec<OsString> {
+    pub fn preprocessor_arguments(&self) -> Arguments {
         let options = &self.analysis.settings.preprocessor;
         let mut folders: Vec<_> = options.include_folders.iter().map(PathBuf::as_path).collect();
         let included = includes(self.analysis).filter_map(|it| Some((it.location.text().into(), it.file.as_deref()?)));
@@ -84,11 +103,12 @@ impl<'a> Job<'a> {
     }
 }
 
-fn include_line(path: &Path) -> String {
-    format!("#include \"{}\"\n", path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/"))
+/// As `#include` and `#line` take it.
+pub fn quoted(path: &Path) -> String {
+    format!("\"{}\"", path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
-fn includes(analysis: &Analysis) -> impl Iterator<Item = &Include> {
+pub fn includes(analysis: &Analysis) -> impl Iterator<Item = &Include> {
     analysis.programs.iter().flat_map(|program| &program.unit.pieces).flat_map(|piece| &piece.includes)
 }
 
@@ -110,6 +130,6 @@ fn folder_of<'a>(file: &'a SourceFile, written: &str) -> Option<&'a Path> {
     file.path().ancestors().nth(written.components().count()).filter(|_| is_plain)
 }
 
-pub fn arguments<const COUNT: usize>(words: [&str; COUNT]) -> impl Iterator<Item = OsString> {
-    words.into_iter().map(OsString::from)
+pub fn words<const COUNT: usize>(words: [&str; COUNT]) -> Arguments {
+    words.into_iter().map(OsString::from).collect()
 }

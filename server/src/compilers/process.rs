@@ -1,6 +1,7 @@
 //! Finds and runs other programs, with no shell.
 
 use std::env;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
@@ -21,13 +22,49 @@ pub struct Finished {
 
 /// Never looks in the working folder, nor in a relative entry of `PATH`: they may be a stranger's repository.
 pub fn find_program(name: &str, chosen: Option<&Path>) -> Result<PathBuf> {
-    let wanted = chosen.unwrap_or(Path::new(name));
+    let wanted = from_home(chosen.unwrap_or(Path::new(name)));
+    let (shown, setting) = (wanted.display(), setting_of(name));
     let is_bare = wanted.file_name() == Some(wanted.as_os_str());
-    ensure!(is_bare || wanted.is_absolute(), "the path of {name}, `{}`, must be absolute", wanted.display());
+    ensure!(
+        is_bare || wanted.is_absolute(),
+        "the path of {name}, `{shown}`, must be absolute or start with `~/`; change the setting `{setting}`"
+    );
+    let folders = search_path()?;
+    let mut found = which::which_in_global(&wanted, Some(&folders)).into_iter().flatten();
+    match found.find(|program| program.is_absolute()) {
+        Some(program) => Ok(program),
+        None if is_bare => bail!(
+            "cannot find `{shown}` on PATH; install {name} and add its folder to PATH, or in an editor give its path \
+             in the setting `{setting}` (looked in `{}`)",
+            folders.display()
+        ),
+        None => {
+            let fault = if wanted.exists() { "is not a program that can be run" } else { "does not exist" };
+            bail!("cannot find {name}: `{shown}` {fault}; correct the setting `{setting}`, or clear it to search PATH")
+        }
+    }
+}
+
+fn from_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}
+
+/// `spirv-val` has `stagelight.programs.spirvVal`.
+fn setting_of(name: &str) -> String {
+    let key = match name.split_once('-') {
+        Some((first, second)) => format!("{first}{}{}", second[..1].to_uppercase(), &second[1..]),
+        None => name.to_owned(),
+    };
+    format!("stagelight.programs.{key}")
+}
+
+/// `PATH` without its relative folders.
+fn search_path() -> Result<OsString> {
     let path = env::var_os("PATH").unwrap_or_default();
-    let folders = env::join_paths(env::split_paths(&path).filter(|folder| folder.is_absolute()))?;
-    let found = which::which_in_global(wanted, Some(folders)).into_iter().flatten().find(|found| found.is_absolute());
-    found.with_context(|| format!("cannot find `{}`{}", wanted.display(), if is_bare { " on PATH" } else { "" }))
+    Ok(env::join_paths(env::split_paths(&path).filter(|folder| folder.is_absolute()))?)
 }
 
 pub fn run(command: Command, limit: Duration) -> Result<Finished> {
@@ -39,6 +76,11 @@ pub fn run_with_input(mut command: Command, input: Stdio, limit: Duration) -> Re
     let name = Path::new(command.get_program()).display().to_string();
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     command.stdin(input).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    // The program may be a script that starts others by name. An empty `PATH` means the working folder.
+    match search_path()? {
+        folders if folders.is_empty() => command.env_remove("PATH"),
+        folders => command.env("PATH", folders),
+    };
     let mut child = command.spawn().with_context(|| format!("cannot start `{name}`"))?;
     let Some(status) = child.wait_timeout(limit)? else {
         child.kill()?;
@@ -62,7 +104,15 @@ mod tests {
     #[test]
     fn refuses_a_path_relative_to_the_working_folder() {
         let error = find_program("slangc", Some(Path::new("tools/slangc"))).unwrap_err();
-        assert_eq!(error.to_string(), "the path of slangc, `tools/slangc`, must be absolute");
+        assert!(error.to_string().starts_with("the path of slangc, `tools/slangc`, must be absolute"), "{error}");
+    }
+
+    #[test]
+    fn looks_under_the_home_folder_and_says_what_to_correct() {
+        let error = find_program("spirv-val", Some(Path::new("~/no such program"))).unwrap_err().to_string();
+        let place = env::home_dir().unwrap().join("no such program");
+        assert!(error.starts_with(&format!("cannot find spirv-val: `{}` does not exist", place.display())), "{error}");
+        assert!(error.contains("`stagelight.programs.spirvVal`"), "{error}");
     }
 
     #[test]

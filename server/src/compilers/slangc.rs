@@ -1,67 +1,139 @@
-use std::ffi::OsString;
-use std::path::PathBuf;
-
 use anyhow::Result;
-use stagelight_model::Severity;
+use stagelight_model::{EntryPoint, Program, Severity};
 use stagelight_platform::{Api, Target};
 
-use super::job::{Job, arguments};
-use super::message::{Kind, Message, Place};
-use super::{Compiler, Programs, find_program};
+use super::job::{Job, OUTPUT, words};
+use super::message::{Kind, Message};
+use super::place::{Column, Place};
+use super::process::find_program;
+use super::tool::Tool;
+use super::{Build, Compiler, Programs};
+
+const TABULAR_MESSAGES: &str = "-enable-machine-readable-diagnostics";
 
 /// Messages that only follow from an earlier error.
 const AFTERMATH: [&str; 3] = ["due to compilation error", "because of a compilation error", "compilation ceased"];
 
+/// Lower codes are about the command line and the installation.
+const FIRST_SOURCE_CODE: u32 = 1000;
+const CANNOT_LOAD_DOWNSTREAM_COMPILER: u32 = 100;
+/// It is about how we call slangc for Vulkan 1.0. The other way, through GLSL, needs a second compiler.
+const SPIRV_TOO_OLD: u32 = 50011;
+
 pub struct Slangc;
 
 impl Compiler for Slangc {
-    fn name(&self) -> &'static str {
-        "slangc"
-    }
-
-    fn find(&self, programs: &Programs) -> Result<PathBuf> {
-        find_program(self.name(), programs.slangc.as_deref())
+    fn find(&self, programs: &Programs) -> Result<Tool> {
+        Tool::new("slangc", find_program("slangc", programs.slangc.as_deref())?, "-h")
     }
 
     fn usual_targets(&self) -> [Target; 2] {
         [Target::Vulkan13, Target::Sm68]
     }
 
-    fn runs(&self, job: &Job<'_>, target: Target) -> Vec<Vec<OsString>> {
+    fn builds(&self, job: &Job<'_>, tool: &Tool, target: Target) -> Result<Vec<Build>> {
         let mut run = job.preprocessor_arguments();
-        run.extend(arguments(["-enable-machine-readable-diagnostics", "-O0", "-lang", "slang"]));
-        run.push(job.input());
-        for (name, stage) in &job.entry_points {
-            run.extend(arguments(["-entry", name, "-stage", stage.name()]));
+        run.extend(tool.knows(TABULAR_MESSAGES).then(|| TABULAR_MESSAGES.into()));
+        run.extend(words(["-O0", "-lang", "slang"]));
+        run.push(job.input()?.into());
+        let entry_points = job.entry_points(target);
+        for entry in &entry_points {
+            run.extend(words(["-entry", &qualified_name(job.program(target), entry), "-stage", entry.stage.name()]));
         }
         let minor = target.minor_version();
-        match target.api() {
-            _ if job.entry_points.is_empty() => run.push("-no-codegen".into()),
+        run.extend(match target.api() {
+            _ if entry_points.is_empty() => words(["-no-codegen"]),
             Api::Vulkan => {
                 let profile = format!("spirv_1_{}", [0, 3, 5, 6, 6][minor as usize]);
-                run.extend(arguments(["-target", "spirv", "-profile", &profile, "-fvk-use-entrypoint-name", "-o"]));
-                run.push(job.output().into());
+                words(["-target", "spirv", "-profile", &profile, "-fvk-use-entrypoint-name", "-o", OUTPUT])
             }
             // Source text, unlike DXIL, needs no second compiler.
-            Api::Direct3D => run.extend(arguments(["-target", "hlsl", "-profile", &format!("sm_6_{minor}")])),
-            Api::OpenGl => run.extend(arguments(["-target", "glsl"])),
-            Api::Cpu => run.extend(arguments(["-target", "cpp"])),
-            Api::Metal | Api::Wgsl | Api::Cuda => run.extend(arguments(["-target", target.name()])),
-        }
-        vec![run]
+            Api::Direct3D => words(["-target", "hlsl", "-profile", &format!("sm_6_{minor}")]),
+            Api::OpenGl => words(["-target", "glsl"]),
+            Api::Cpu => words(["-target", "cpp"]),
+            Api::Metal | Api::Wgsl | Api::Cuda => words(["-target", target.name()]),
+        });
+        Ok(vec![Build { target, runs: vec![run] }])
     }
 
-    fn parse(&self, line: &str) -> Option<Message> {
-        let fields: Vec<_> = line.splitn(8, '\t').collect();
-        let [_code, kind, path, line, column, _end_line, _end_column, text] = fields[..] else { return None };
-        let kind = match kind {
+    fn parse(&self, output: &str) -> Vec<Message> {
+        let lines: Vec<_> = output.lines().collect();
+        let read = |index: usize| tabular(lines[index]).or_else(|| classic(&lines[index..]));
+        (0..lines.len()).filter_map(read).filter_map(Report::into_message).collect()
+    }
+}
+
+fn qualified_name(program: &Program, entry: &EntryPoint) -> String {
+    let mut names: Vec<_> = program.ancestors(entry.function).map(|at| program.name(at)).collect();
+    names.reverse();
+    names.join("::")
+}
+
+/// One message, in either format.
+struct Report<'a> {
+    code: u32,
+    level: &'a str,
+    place: Place,
+    text: &'a str,
+}
+
+fn tabular(line: &str) -> Option<Report<'_>> {
+    let fields: Vec<_> = line.splitn(8, '\t').collect();
+    let [code, level, path, line, column, _end_line, _end_column, text] = fields[..] else { return None };
+    let place = Place { path: path.into(), line: line.parse().ok()?, column: Column::Character(column.parse().ok()?) };
+    Some(Report { code: code.trim_start_matches('E').parse().unwrap_or(u32::MAX), level, place, text })
+}
+
+/// `path(line): error 30015: text`, then the source line, then a caret under the place.
+fn classic<'a>(lines: &[&'a str]) -> Option<Report<'a>> {
+    let (place, rest) = lines[0].split_once("): ")?;
+    let (path, line) = place.rsplit_once('(')?;
+    let (label, text) = rest.split_once(": ")?;
+    let (level, code) = label.rsplit_once(' ').unwrap_or((label, ""));
+    let caret = lines.get(2).filter(|marks| marks.trim_start().starts_with('^')).and_then(|marks| marks.find('^'));
+    let column = caret.and_then(|caret| lines[1].get(..caret)).map_or(Column::Unknown, |it| Column::After(it.into()));
+    let place = Place { path: path.into(), line: line.parse().ok()?, column };
+    Some(Report { code: code.parse().unwrap_or(u32::MAX), level, place, text })
+}
+
+impl Report<'_> {
+    fn into_message(self) -> Option<Message> {
+        let Self { code, level, place, text } = self;
+        if text.is_empty() || code == SPIRV_TOO_OLD || AFTERMATH.iter().any(|words| text.contains(words)) {
+            return None;
+        }
+        let place = Some(place).filter(|place| !matches!(place.path.as_str(), "" | "command line"));
+        let kind = match level {
             "warning" => Kind::Finding(Severity::Warning),
             "span" => Kind::Detail,
-            _ if kind.ends_with("error") => Kind::Finding(Severity::Error),
-            _ => Kind::Note,
+            _ if !level.ends_with("error") => Kind::Note,
+            // Some releases load the optimiser even for `-O0`, and write the module without it.
+            _ if code == CANNOT_LOAD_DOWNSTREAM_COMPILER && text.contains("'spirv-opt'") => Kind::HarmlessFailure,
+            _ if code < FIRST_SOURCE_CODE && place.is_none() => Kind::Trouble,
+            _ => Kind::Finding(Severity::Error),
         };
-        let place = Place { path: path.into(), line: line.parse().ok()?, column: column.parse().ok()? };
-        let is_aftermath = AFTERMATH.iter().any(|words| text.contains(words));
-        (!text.is_empty() && !is_aftermath).then(|| Message { kind, place: Some(place), text: text.into() })
+        Some(Message::new(kind, place, text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_the_classic_format_with_its_caret() {
+        let output = "a (1).slang(7): error 30015: undefined identifier 'x'.\n    é = x;\n         ^\n";
+        let place = Place { path: "a (1).slang".into(), line: 7, column: Column::After("    é = ".into()) };
+        let expected = Message::new(Kind::Finding(Severity::Error), Some(place), "undefined identifier 'x'.");
+        assert_eq!(Slangc.parse(output), [expected]);
+    }
+
+    #[test]
+    fn tells_the_installations_faults_from_the_shaders() {
+        let kind = |line| Slangc.parse(line).remove(0).kind;
+        assert_eq!(kind("(1): error 17: unknown command-line option '-x'"), Kind::Trouble);
+        assert_eq!(kind("E00017\terror\tcommand line\t1\t1\t1\t2\tunknown command-line option '-x'"), Kind::Trouble);
+        assert_eq!(kind("(0): error 100: failed to load downstream compiler 'spirv-opt'"), Kind::HarmlessFailure);
+        assert_eq!(kind("a.slang(1): error 1: cannot open file 'b.slang'."), Kind::Finding(Severity::Error));
     }
 }

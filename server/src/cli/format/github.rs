@@ -3,7 +3,7 @@
 use stagelight_model::Severity;
 use stagelight_rules::Diagnostic;
 
-use super::{Place, printable};
+use super::{Place, printable, relative_to, repository_root};
 
 pub fn render(diagnostic: &Diagnostic) -> String {
     let command = match diagnostic.severity {
@@ -12,7 +12,9 @@ pub fn render(diagnostic: &Diagnostic) -> String {
         Severity::Info | Severity::Hint => "notice",
     };
     let place = Place::of(&diagnostic.location);
-    let mut properties = format!("file={},line={},endLine={}", property(&place.path), place.line, place.end_line);
+    let path = diagnostic.location.file.path();
+    let file = property(&relative_to(repository_root(path), path));
+    let mut properties = format!("file={file},line={},endLine={}", place.line, place.end_line);
     // GitHub refuses columns on an annotation of several lines.
     if place.line == place.end_line {
         properties += &format!(",col={},endColumn={}", place.column, place.end_column);

@@ -11,10 +11,10 @@ use super::{Place, counted, printable, shown};
 /// A finding more bytes than this into its line is shown without it. Minified code is one line of any length.
 const FARTHEST_QUOTED: usize = 1_000;
 
-pub fn render(diagnostics: &[Diagnostic], file_count: usize) -> String {
+pub fn render(diagnostics: &[Diagnostic], file_count: usize, is_finished: bool) -> String {
     let renderer = Renderer::styled();
     let findings: String = diagnostics.iter().map(|diagnostic| renderer.render(&groups(diagnostic)) + "\n\n").collect();
-    findings + &summary(diagnostics, file_count)
+    findings + &summary(diagnostics, file_count, is_finished)
 }
 
 fn groups(diagnostic: &Diagnostic) -> Vec<Group<'_>> {
@@ -72,7 +72,7 @@ fn first_line<T: Clone>(Location { file, span }: &Location) -> (Snippet<'_, T>, 
     (snippet, within(span.start)..within(span.end.max(span.start)))
 }
 
-fn summary(diagnostics: &[Diagnostic], file_count: usize) -> String {
+fn summary(diagnostics: &[Diagnostic], file_count: usize, is_finished: bool) -> String {
     let count = |severities: &[Severity], noun| {
         let count = diagnostics.iter().filter(|diagnostic| severities.contains(&diagnostic.severity)).count();
         (count > 0).then(|| counted(count, noun))
@@ -82,8 +82,14 @@ fn summary(diagnostics: &[Diagnostic], file_count: usize) -> String {
         count(&[Severity::Warning], "warning"),
         count(&[Severity::Info, Severity::Hint], "note"),
     ];
-    let found = if diagnostics.is_empty() { "no problems".into() } else { prose::all_of(counts.into_iter().flatten()) };
+    let found = prose::all_of(counts.into_iter().flatten());
     let fixable = diagnostics.iter().filter(|diagnostic| diagnostic.fixes.iter().any(|fix| fix.is_safe)).count();
     let advice = if fixable > 0 { format!(" `--fix` can fix {fixable}.") } else { String::new() };
-    format!("Checked {}: {found}.{advice}\n", counted(file_count, "file"))
+    let files = counted(file_count, "file");
+    match (is_finished, diagnostics.is_empty()) {
+        (true, true) => format!("Checked {files}: no problems.\n"),
+        (true, false) => format!("Checked {files}: {found}.{advice}\n"),
+        (false, true) => format!("The check of {files} is incomplete.\n"),
+        (false, false) => format!("The check of {files} is incomplete, and found {found}.{advice}\n"),
+    }
 }

@@ -9,13 +9,25 @@ use stagelight_rules::{Diagnostic, Fix, Rule};
 use stagelight_source::Location;
 use url::Url;
 
-use super::{Place, WORKING_FOLDER};
+use super::fingerprint::line_hashes;
+use super::{Place, repository_root};
 
 const ROOT: &str = "%SRCROOT%";
 
-pub fn render(diagnostics: &[Diagnostic]) -> String {
+/// GitHub's limit, in characters.
+const LONGEST_DESCRIPTION: usize = 1024;
+
+pub fn render(diagnostics: &[Diagnostic], troubles: &[anyhow::Error]) -> String {
     let codes: BTreeSet<_> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
-    let root = Url::from_directory_path(&*WORKING_FOLDER).map(String::from).unwrap_or_default();
+    let first_file = diagnostics.first().map_or(Path::new(""), |first| first.location.file.path());
+    let root = Url::from_directory_path(repository_root(first_file)).map(String::from).unwrap_or_default();
+    let mut results = Vec::new();
+    for in_file in diagnostics.chunk_by(|one, next| one.location.file.path() == next.location.file.path()) {
+        let hashes = line_hashes(in_file[0].location.file.text());
+        results.extend(in_file.iter().map(|diagnostic| result(diagnostic, &root, &hashes)));
+    }
+    let troubles: BTreeSet<_> = troubles.iter().map(|trouble| format!("{trouble:#}")).collect();
+    let notifications = troubles.iter().map(|trouble| json!({"level": "error", "message": message(trouble)}));
     let log = json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
@@ -23,12 +35,17 @@ pub fn render(diagnostics: &[Diagnostic]) -> String {
             "tool": {"driver": {
                 "name": "Stagelight",
                 "version": env!("CARGO_PKG_VERSION"),
+                "semanticVersion": env!("CARGO_PKG_VERSION"),
                 "rules": codes.into_iter().filter_map(stagelight_rules::rule).map(rule).collect::<Value>(),
             }},
-            "originalUriBaseIds": {ROOT: {"uri": root}},
+            "invocations": [{
+                "executionSuccessful": troubles.is_empty(),
+                "toolExecutionNotifications": notifications.collect::<Value>(),
+            }],
+            "originalUriBaseIds": {ROOT: {"uri": escape_uri(&root)}},
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n", "\r"],
-            "results": diagnostics.iter().map(|diagnostic| result(diagnostic, &root)).collect::<Value>(),
+            "results": results,
         }],
     });
     format!("{log:#}\n")
@@ -37,10 +54,19 @@ pub fn render(diagnostics: &[Diagnostic]) -> String {
 fn rule(rule: &Rule) -> Value {
     json!({
         "id": rule.code,
-        "shortDescription": {"text": rule.summary},
+        "shortDescription": message(rule.summary),
+        "fullDescription": {"text": full_description(rule)},
         "help": {"text": rule.page, "markdown": rule.page},
         "defaultConfiguration": {"level": level(rule.severity)},
     })
+}
+
+/// The summary, and the page's first paragraph if that is prose and fits.
+fn full_description(rule: &Rule) -> String {
+    let paragraph =
+        rule.page.split("\n\n").next().filter(|first| !first.starts_with(['|', '-']) && !first.contains("```"));
+    let both = paragraph.map(|first| escape_text(&format!("{} {}", rule.summary, first.replace('\n', " "))));
+    both.filter(|text| text.chars().count() <= LONGEST_DESCRIPTION).unwrap_or_else(|| escape_text(rule.summary))
 }
 
 fn level(severity: Severity) -> &'static str {
@@ -51,26 +77,42 @@ fn level(severity: Severity) -> &'static str {
     }
 }
 
-fn result(diagnostic: &Diagnostic, root: &str) -> Value {
+fn result(diagnostic: &Diagnostic, root: &str, line_hashes: &[String]) -> Value {
     let physical = |at: &Location| json!({"artifactLocation": artifact(at.file.path(), root), "region": region(at)});
-    let related = diagnostic.related.iter().enumerate().map(|(id, related)| {
+    let related = diagnostic.related.iter().zip(1..).map(|(related, id)| {
         json!({"id": id, "physicalLocation": physical(&related.location), "message": message(&related.message)})
     });
     let mut fixes: Vec<_> = diagnostic.fixes.iter().filter(|it| !it.edits.is_empty()).map(|it| fix(it, root)).collect();
     fixes.dedup();
+    // GitHub shows a related place only where the message links to it.
+    let mut text = escape_text(&diagnostic.message);
+    for (related, id) in diagnostic.related.iter().zip(1..) {
+        let label = escape_braces(&related.message).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+        text += &format!("\n[{label}]({id})");
+    }
+    let line_hash = line_hashes.get(Place::of(&diagnostic.location).line as usize - 1);
     json!({
         "ruleId": diagnostic.code,
         "level": level(diagnostic.severity),
-        "message": message(&diagnostic.message),
+        "message": {"text": text},
+        "partialFingerprints": line_hash.map_or(json!({}), |hash| json!({"primaryLocationLineHash": hash})),
         "locations": [{"physicalLocation": physical(&diagnostic.location)}],
         "relatedLocations": related.collect::<Value>(),
         "fixes": fixes,
     })
 }
 
-/// Escapes what a viewer would take for a link.
 fn message(text: &str) -> Value {
-    json!({"text": text.replace("](", "\\](")})
+    json!({"text": escape_text(text)})
+}
+
+/// Escapes what a viewer would take for a placeholder or a link.
+fn escape_text(text: &str) -> String {
+    escape_braces(text).replace("](", "\\](")
+}
+
+fn escape_braces(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }
 
 fn fix(fix: &Fix, root: &str) -> Value {
@@ -87,11 +129,15 @@ fn fix(fix: &Fix, root: &str) -> Value {
 
 fn artifact(path: &Path, root: &str) -> Value {
     let uri = Url::from_file_path(path).map(String::from).unwrap_or_default();
-    let escaped = |uri: &str| uri.replace('[', "%5B").replace(']', "%5D").replace('^', "%5E").replace('|', "%7C");
     match uri.strip_prefix(root) {
-        Some(relative) => json!({"uri": escaped(relative).replace(':', "%3A"), "uriBaseId": ROOT}),
-        None => json!({"uri": escaped(&uri)}),
+        Some(relative) => json!({"uri": escape_uri(relative).replace(':', "%3A"), "uriBaseId": ROOT}),
+        None => json!({"uri": escape_uri(&uri)}),
     }
+}
+
+/// What a URL may hold and a URI may not.
+fn escape_uri(url: &str) -> String {
+    url.replace('[', "%5B").replace(']', "%5D").replace('^', "%5E").replace('|', "%7C")
 }
 
 fn region(location: &Location) -> Value {
