@@ -2,6 +2,7 @@
 
 mod glsl;
 mod hlsl;
+mod layouts;
 mod ledger;
 mod slang;
 mod slangc;

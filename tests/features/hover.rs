@@ -126,3 +126,48 @@ fn a_trace_shows_what_it_keeps_live() {
         assert_says(&mut editor, call, &["Keeps about 16 bytes live", "| before | 16 |"]);
     }
 }
+
+#[test]
+fn offsets_follow_what_slang_declares_around_a_struct() {
+    let text = "struct Base { float3 a; }; struct Derived : Base { float b; }; ConstantBuffer<Derived> derived;
+        struct Plain { bool c; bool d; }; StructuredBuffer<Plain, CDataLayout> plain;
+        struct Pushed { float e[2]; float f; }; [vk::push_constant] Pushed pushed;
+        struct Passed { float g[2]; float h; }; [shader(\"compute\")] void main(uniform Passed passed) {}";
+    let mut editor = Editor::new(&[("a.slang", text)]);
+    assert_says(&mut editor, "float3 |a", &["Offset 0, size 12 (cbuffer)", "Offset 0, size 12 (std140)"]);
+    assert_says(&mut editor, "float |b", &["Offset 12, size 4 (cbuffer)", "Offset 16, size 4 (std140)"]);
+    assert_says(&mut editor, "bool |d", &["Offset 1, size 1 (C)"]);
+    for field in ["float |f;", "float |h"] {
+        assert_says(&mut editor, field, &["Offset 20, size 4 (cbuffer)", "Offset 8, size 4 (std430)"]);
+    }
+}
+
+#[test]
+fn offsets_follow_hlsls_pragma_and_kinds_of_buffer() {
+    let text = "typedef row_major float2x3 Wide; cbuffer A { Wide wide; float a; float2x3 tall; float b; };
+        #pragma pack_matrix(row_major)
+        cbuffer B { float2x3 turned; float c; }; tbuffer C { float list[2]; float d; };
+        struct Bindless { float pair[2]; float e; };
+        void f() { ConstantBuffer<Bindless> constants = ResourceDescriptorHeap[0]; }";
+    let mut editor = Editor::new(&[("a.hlsl", text)]);
+    assert_says(&mut editor, "float |a", &["Offset 28, size 4 (cbuffer)"]);
+    assert_says(&mut editor, "float |b", &["Offset 72, size 4 (cbuffer)"]);
+    assert_says(&mut editor, "float |c", &["Offset 28, size 4 (cbuffer)"]);
+    assert_says(&mut editor, "float |d", &["Offset 20, size 4 (cbuffer)", "Offset 8, size 4 (relaxed std430)"]);
+    assert_says(&mut editor, "float |e", &["Offset 20, size 4 (cbuffer)"]);
+}
+
+#[test]
+fn offsets_follow_glsls_defaults_in_the_order_of_reading() {
+    let text = "#version 460\nbuffer Early { vec2 pair[2]; float a; };
+        layout(std140) buffer; layout(row_major) uniform;
+        #include \"b.glsl\"
+        struct Held { mat2x3 turned; float c; }; uniform Holder { Held held; };
+        layout(shared) uniform Unknown { float d; };";
+    let header = "buffer Late { vec2 two[2]; float b; };";
+    let mut editor = Editor::new(&[("a.frag", &format!("{text}\nvoid main() {{ b; }}")), ("b.glsl", header)]);
+    assert_says(&mut editor, "float |a", &["Offset 16, size 4 (std430)"]);
+    assert_says(&mut editor, "{ |b;", &["Offset 32, size 4 (std140)"]);
+    assert_says(&mut editor, "float |c", &["Offset 48, size 4 (row-major std140)"]);
+    assert!(!editor.ask("hover", "float |d").to_string().contains("Offset"));
+}

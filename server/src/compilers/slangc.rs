@@ -17,8 +17,8 @@ const AFTERMATH: [&str; 3] = ["due to compilation error", "because of a compilat
 /// Lower codes are about the command line and the installation.
 const FIRST_SOURCE_CODE: u32 = 1000;
 const CANNOT_LOAD_DOWNSTREAM_COMPILER: u32 = 100;
-/// It is about how we call slangc for Vulkan 1.0. The other way, through GLSL, needs a second compiler.
-const SPIRV_TOO_OLD: u32 = 50011;
+/// Warnings that only our `-profile` causes: it names no extension, and for Vulkan 1.0 it is older than Slang likes.
+const PROFILE_WARNINGS: &str = "41012,50011";
 
 pub struct Slangc;
 
@@ -45,7 +45,8 @@ impl Compiler for Slangc {
             _ if entry_points.is_empty() => words(["-no-codegen"]),
             Api::Vulkan => {
                 let profile = format!("spirv_1_{}", [0, 3, 5, 6, 6][minor as usize]);
-                words(["-target", "spirv", "-profile", &profile, "-fvk-use-entrypoint-name", "-o", OUTPUT])
+                let output = words(["-target", "spirv", "-fvk-use-entrypoint-name", "-o", OUTPUT]);
+                [output, words(["-profile", &profile, "-warnings-disable", PROFILE_WARNINGS])].concat()
             }
             // Source text, unlike DXIL, needs no second compiler.
             Api::Direct3D => words(["-target", "hlsl", "-profile", &format!("sm_6_{minor}")]),
@@ -99,7 +100,7 @@ fn classic<'a>(lines: &[&'a str]) -> Option<Report<'a>> {
 impl Report<'_> {
     fn into_message(self) -> Option<Message> {
         let Self { code, level, place, text } = self;
-        if text.is_empty() || code == SPIRV_TOO_OLD || AFTERMATH.iter().any(|words| text.contains(words)) {
+        if text.is_empty() || AFTERMATH.iter().any(|words| text.contains(words)) {
             return None;
         }
         let place = Some(place).filter(|place| !matches!(place.path.as_str(), "" | "command line"));

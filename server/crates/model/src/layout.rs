@@ -1,18 +1,16 @@
 //! Where a buffer keeps each field, under each set of packing rules.
 
-use std::cell::Cell;
+mod buffer;
+mod defaults;
+mod packer;
+
 use std::fmt;
 
-use stagelight_platform::Language;
-use stagelight_syntax::ast::{AggregateKind, Attribute};
+use stagelight_syntax::ast::{DeclKind, ExprId};
 
-use crate::{DeclRef, Length, Program, Scalar, Type};
+use crate::{DeclRef, Program, Type};
 
-/// Structs can nest in themselves, or double at each level.
-const DEEPEST_STRUCT: u32 = 32;
-const MOST_FIELDS: u32 = 4096;
-const REGISTER: u32 = 16;
-const ADDRESS: u32 = 8;
+const LONGEST_ALIAS_CHAIN: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Packing {
@@ -26,25 +24,8 @@ pub enum Packing {
     RelaxedStd140,
     RelaxedStd430,
     Scalar,
-}
-
-impl Packing {
-    fn aligns_to_registers(self) -> bool {
-        matches!(self, Self::ConstantBuffer | Self::Std140 | Self::RelaxedStd140)
-    }
-
-    fn widens_vectors(self) -> bool {
-        matches!(self, Self::Std140 | Self::Std430 | Self::RelaxedStd140 | Self::RelaxedStd430)
-    }
-
-    fn only_avoids_straddling(self) -> bool {
-        matches!(self, Self::ConstantBuffer | Self::RelaxedStd140 | Self::RelaxedStd430)
-    }
-
-    /// Whether the padding after a struct or array is closed to the next field.
-    fn pads_ends(self) -> bool {
-        !matches!(self, Self::ConstantBuffer | Self::Scalar)
-    }
+    /// Slang's `CDataLayout`.
+    C,
 }
 
 impl fmt::Display for Packing {
@@ -57,6 +38,7 @@ impl fmt::Display for Packing {
             Self::RelaxedStd140 => "relaxed std140",
             Self::RelaxedStd430 => "relaxed std430",
             Self::Scalar => "scalar",
+            Self::C => "C",
         })
     }
 }
@@ -66,151 +48,78 @@ impl fmt::Display for Packing {
 pub struct Layout {
     pub size: u32,
     pub alignment: u32,
-    pub fields: Vec<FieldLayout>,
+    pub shape: Shape,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Also an enum or an address.
+    Scalar,
+    Vector {
+        count: u32,
+    },
+    /// `count` vectors: its rows or its columns, as it is stored.
+    Matrix {
+        vector: Box<Layout>,
+        count: u32,
+        stride: u32,
+    },
+    Array {
+        element: Box<Layout>,
+        count: u32,
+        stride: u32,
+    },
+    /// The inherited fields come first.
+    Struct(Vec<FieldLayout>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FieldLayout {
     pub decl: DeclRef,
     pub offset: u32,
-    pub size: u32,
+    pub layout: Layout,
 }
 
 impl Layout {
-    fn plain(size: u32, alignment: u32) -> Self {
-        Self { size, alignment, fields: Vec::new() }
+    /// Empty unless it is a struct's.
+    pub fn fields(&self) -> &[FieldLayout] {
+        if let Shape::Struct(fields) = &self.shape { fields } else { &[] }
     }
+}
+
+/// What a block, a buffer, a pointer or a uniform holds, and how.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Buffer {
+    pub contents: Type,
+    /// `None` where the API has no such buffer, or leaves its packing to the driver.
+    pub direct3d: Option<Packing>,
+    pub vulkan: Option<Packing>,
+    pub opengl: Option<Packing>,
 }
 
 impl Program {
-    /// `None` where a part has no known size, as a texture, a bit field or an unbound generic has not.
-    pub fn layout(&self, ty: &Type, packing: Packing) -> Option<Layout> {
-        let packer = Packer { program: self, packing, depth: 0, fields: &Cell::new(0) };
-        match self.aggregate_kind(ty) {
-            Some(AggregateKind::Block { .. }) => packer.record(ty, packer.is_row_major(ty.declaration()?, false)),
-            _ => packer.value(ty, false),
-        }
+    /// `None` where a part has no known size, as a texture, a bit field or an unbound generic has not, or where the
+    /// compiler is known to stray from the rules. In GLSL, what holds a struct may make its matrices row-major.
+    pub fn layout(&self, ty: &Type, packing: Packing, is_row_major: bool) -> Option<Layout> {
+        packer::layout(self, ty, packing, is_row_major)
     }
-}
 
-struct Packer<'a> {
-    program: &'a Program,
-    packing: Packing,
-    depth: u32,
-    fields: &'a Cell<u32>,
-}
+    /// A variable, then the aliases through which its type is written.
+    fn through_aliases(&self, variable: DeclRef) -> impl Iterator<Item = DeclRef> {
+        let next = |&at: &DeclRef| {
+            let named = self.body(at)?.referent(self.written_type(at)?)?;
+            matches!(self.decl(named).kind, DeclKind::Alias { .. }).then_some(named)
+        };
+        std::iter::successors(Some(variable), next).take(LONGEST_ALIAS_CHAIN)
+    }
 
-impl Packer<'_> {
-    fn value(&self, ty: &Type, is_row_major: bool) -> Option<Layout> {
-        match *ty {
-            Type::Scalar(scalar) => Some(self.vector(scalar, 1)),
-            Type::Vector(scalar, count) => Some(self.vector(scalar, count)),
-            Type::Matrix(scalar, outer, inner) => {
-                // A subscript picks a column in GLSL, and a row elsewhere.
-                let is_as_subscripted = is_row_major != (self.program.language == Language::Glsl);
-                let (count, length) = if is_as_subscripted { (outer, inner) } else { (inner, outer) };
-                self.array(&self.vector(scalar, length), count.into())
-            }
-            Type::Array(ref element, Length::Known(count)) => self.array(&self.value(element, is_row_major)?, count),
-            Type::Array(ref element, Length::Unsized) => self.array(&self.value(element, is_row_major)?, 0),
-            Type::Pointer(_) => Some(Layout::plain(ADDRESS, ADDRESS)),
-            Type::Declared(ref instance) => match self.program.aggregate_kind(ty)? {
-                AggregateKind::Struct if self.depth < DEEPEST_STRUCT => {
-                    Packer { depth: self.depth + 1, ..*self }.record(ty, is_row_major)
-                }
-                // A block is a field's type only as a buffer reference.
-                AggregateKind::Block { .. } => Some(Layout::plain(ADDRESS, ADDRESS)),
-                AggregateKind::Enum { .. } => {
-                    let underlying = self.program.bases(instance).iter().find_map(Type::scalar);
-                    Some(self.vector(underlying.unwrap_or(Scalar::I32), 1))
-                }
-                _ => None,
-            },
+    fn written_type(&self, at: DeclRef) -> Option<ExprId> {
+        match &self.decl(at).kind {
+            DeclKind::Variable(variable) => variable.ty,
+            DeclKind::Alias { target, .. } => *target,
             _ => None,
         }
     }
-
-    fn vector(&self, scalar: Scalar, count: u8) -> Layout {
-        let (width, count) = (scalar.bits() / 8, u32::from(count));
-        Layout::plain(
-            width * count,
-            if self.packing.widens_vectors() { width * count.next_power_of_two() } else { width },
-        )
-    }
-
-    fn array(&self, element: &Layout, count: u32) -> Option<Layout> {
-        let alignment = element.alignment.max(self.least_alignment());
-        let stride = element.size.checked_next_multiple_of(alignment)?;
-        let open_padding = if self.packing.pads_ends() { 0 } else { stride - element.size };
-        Some(Layout::plain(stride.checked_mul(count)?.saturating_sub(open_padding), alignment))
-    }
-
-    fn record(&self, ty: &Type, is_row_major: bool) -> Option<Layout> {
-        let mut record = Layout::plain(0, self.least_alignment());
-        for (decl, ty) in self.program.fields(ty) {
-            self.fields.set(self.fields.get() + 1);
-            if self.fields.get() > MOST_FIELDS || self.program.decl(decl).as_variable()?.bit_width.is_some() {
-                return None;
-            }
-            let field = self.value(&ty, self.is_row_major(decl, is_row_major))?;
-            let offset = self.offset(decl, &ty, &field, record.size)?;
-            record.size = record.size.max(offset.checked_add(field.size)?);
-            record.alignment = record.alignment.max(field.alignment);
-            record.fields.push(FieldLayout { decl, offset, size: field.size });
-        }
-        if self.packing.pads_ends() {
-            record.size = record.size.checked_next_multiple_of(record.alignment)?;
-        }
-        Some(record)
-    }
-
-    fn offset(&self, at: DeclRef, ty: &Type, field: &Layout, free: u32) -> Option<u32> {
-        let decl = self.program.decl(at);
-        if let Some(packed) = decl.as_variable()?.annotations.iter().find(|it| it.name.text == "packoffset") {
-            return register_offset(self.program.item(at.item).slice(packed.span));
-        }
-        let is_direct3d = matches!(self.packing, Packing::ConstantBuffer | Packing::Structured);
-        let written = decl.layout_entry("offset").or(decl.attribute("vk::offset").filter(|_| !is_direct3d));
-        let free = written.map_or(Some(free), |written| self.number(at, written))?;
-        if let Some(align) =
-            decl.layout_entry("align").or_else(|| self.program.decl(self.program.parent(at)?).layout_entry("align"))
-        {
-            return free.checked_next_multiple_of(self.number(at, align)?.max(field.alignment));
-        }
-        match *ty {
-            Type::Vector(scalar, _) if self.packing.only_avoids_straddling() => {
-                let offset = free.checked_next_multiple_of(scalar.bits() / 8)?;
-                let straddles = offset % REGISTER + field.size > REGISTER;
-                if straddles { offset.checked_next_multiple_of(REGISTER) } else { Some(offset) }
-            }
-            _ => free.checked_next_multiple_of(field.alignment),
-        }
-    }
-
-    /// The argument of an attribute on `field` or on its block.
-    fn number(&self, field: DeclRef, attribute: &Attribute) -> Option<u32> {
-        let argument = *attribute.arguments.first()?;
-        let value = |owner| self.program.evaluate(self.program.body(owner)?, argument, &[]);
-        self.program.ancestors(field).find_map(value)?.as_integer()?.try_into().ok()
-    }
-
-    fn is_row_major(&self, at: DeclRef, inherited: bool) -> bool {
-        let decl = self.program.decl(at);
-        let says = |word| decl.has_modifier(word) || decl.layout_entry(word).is_some();
-        says("row_major") || (inherited && !says("column_major"))
-    }
-
-    fn least_alignment(&self) -> u32 {
-        if self.packing.aligns_to_registers() { REGISTER } else { 1 }
-    }
-}
-
-/// The bytes that `packoffset(c2.y)` names.
-fn register_offset(annotation: &str) -> Option<u32> {
-    let place = annotation.split_once('(')?.1.trim_end_matches(')').trim().strip_prefix(['c', 'C'])?;
-    let (register, component) = place.split_once('.').unwrap_or((place, "x"));
-    let component = "xyzw".find(component).or_else(|| "rgba".find(component))? as u32;
-    register.parse::<u32>().ok()?.checked_mul(REGISTER)?.checked_add(4 * component)
 }
 
 #[cfg(test)]
@@ -222,8 +131,9 @@ mod tests {
     fn places(fixture: &str, packing: Packing) -> Option<Vec<u32>> {
         let analysis = Fixture::new(fixture).analyze();
         let program = analysis.program();
-        let layout = program.layout(&program.type_of(&program.globals_named("S").next().unwrap().into()), packing)?;
-        Some(layout.fields.iter().map(|field| field.offset).chain([layout.size]).collect())
+        let layout =
+            program.layout(&program.type_of(&program.globals_named("S").next().unwrap().into()), packing, false)?;
+        Some(layout.fields().iter().map(|field| field.offset).chain([layout.size]).collect())
     }
 
     #[test]
@@ -258,7 +168,7 @@ mod tests {
     fn written_offsets_hold() {
         let hlsl = "//- a.hlsl\ncbuffer S { float a : packoffset(c2.y); float b : packoffset(c0); };";
         assert_eq!(places(hlsl, Packing::ConstantBuffer).unwrap(), [36, 0, 40]);
-        let glsl = "//- a.frag\nbuffer S { layout(offset = 8) float a; layout(align = 32) float b; float c[]; };";
+        let glsl = "//- a.frag\nlayout(std430) buffer S { layout(offset = 8) float a; layout(align = 32) float b; float c[]; };";
         assert_eq!(places(glsl, Packing::Std430).unwrap(), [8, 32, 36, 36]);
     }
 

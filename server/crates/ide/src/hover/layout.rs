@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use stagelight_model::{DeclRef, FieldLayout, Instance, Layout, Packing, Program, Type};
+use stagelight_model::{DeclRef, Instance, Layout, Packing, Program, Type};
 use stagelight_platform::{Api, Language, prose};
 use stagelight_syntax::ast::AggregateKind;
 
@@ -12,14 +12,17 @@ use crate::markdown::{code, paragraphs, table};
 const MOST_ROWS: usize = 64;
 const MOST_NESTED_TYPES: usize = 1024;
 
+/// A packing, and whether the holder makes the matrices row-major.
+type Storage = (Packing, bool);
+
 /// For a struct, a block or one of their fields.
 pub fn describe(program: &Program, instance: &Instance) -> Option<String> {
     let decl = program.decl(instance.decl);
     if decl.as_variable().is_some() {
         let layouts = layouts(program, &instance.beside(program.parent(instance.decl)?))?;
         let line = |(packing, layout): &(String, Layout)| {
-            let FieldLayout { offset, size, .. } = layout.fields.iter().find(|field| field.decl == instance.decl)?;
-            Some(format!("- Offset {offset}, size {size} ({packing})"))
+            let field = layout.fields().iter().find(|field| field.decl == instance.decl)?;
+            Some(format!("- Offset {}, size {} ({packing})", field.offset, field.layout.size))
         };
         return Some(layouts.iter().filter_map(line).collect::<Vec<_>>().join("\n"));
     }
@@ -27,8 +30,8 @@ pub fn describe(program: &Program, instance: &Instance) -> Option<String> {
     let sizes = prose::all_of(layouts.iter().map(|(packing, layout)| format!("{} bytes ({packing})", layout.size)));
     let columns = layouts.iter().map(|(packing, _)| format!("Offset ({packing})"));
     let header: Vec<_> = ["Field".to_owned()].into_iter().chain(columns).collect();
-    let rows = layouts[0].1.fields.iter().enumerate().take(MOST_ROWS).map(|(index, field)| {
-        let offsets = layouts.iter().map(|(_, layout)| layout.fields[index].offset.to_string());
+    let rows = layouts[0].1.fields().iter().enumerate().take(MOST_ROWS).map(|(index, field)| {
+        let offsets = layouts.iter().map(|(_, layout)| layout.fields()[index].offset.to_string());
         [code(program.name(field.decl))].into_iter().chain(offsets).collect()
     });
     Some(paragraphs([format!("Size: {sizes}"), table(&header, rows)]))
@@ -36,100 +39,76 @@ pub fn describe(program: &Program, instance: &Instance) -> Option<String> {
 
 /// At least one, each with the names of the packings that give it.
 fn layouts(program: &Program, record: &Instance) -> Option<Vec<(String, Layout)>> {
-    let packings = match program.decl(record.decl).as_aggregate()?.kind {
-        AggregateKind::Block { .. } => block_packings(program, record.decl),
-        AggregateKind::Struct => struct_packings(program, record.decl),
+    let storages = match program.decl(record.decl).as_aggregate()?.kind {
+        AggregateKind::Block { .. } => packings(program, record.decl)?.into_iter().map(|it| (it, false)).collect(),
+        AggregateKind::Struct => storages(program, record.decl),
         _ => return None,
     };
+    let ty = program.type_of(record);
     let mut layouts: Vec<(String, Layout)> = Vec::new();
-    for packing in packings {
-        let layout = program.layout(&program.type_of(record), packing).filter(|it| !it.fields.is_empty())?;
-        match layouts.iter_mut().find(|(_, own)| (own.size, &own.fields) == (layout.size, &layout.fields)) {
-            Some((names, _)) => *names += &format!(", {packing}"),
-            None => layouts.push((packing.to_string(), layout)),
+    for &(packing, is_row_major) in &storages {
+        let Some(layout) = program.layout(&ty, packing, is_row_major).filter(|it| !it.fields().is_empty()) else {
+            continue;
+        };
+        let is_alike = |other: &Layout| places(other) == places(&layout);
+        let order_matters = is_row_major && !program.layout(&ty, packing, false).is_some_and(|it| is_alike(&it));
+        if is_row_major && !order_matters && storages.contains(&(packing, false)) {
+            continue;
+        }
+        let name = if order_matters { format!("row-major {packing}") } else { packing.to_string() };
+        match layouts.iter_mut().find(|(_, own)| is_alike(own)) {
+            Some((names, _)) => *names += &format!(", {name}"),
+            None => layouts.push((name, layout)),
         }
     }
     (!layouts.is_empty()).then_some(layouts)
 }
 
+/// All that is shown of a layout: its size, and the offset and size of each field.
+fn places(layout: &Layout) -> (u32, Vec<(u32, u32)>) {
+    (layout.size, layout.fields().iter().map(|field| (field.offset, field.layout.size)).collect())
+}
+
+/// A buffer's packings on the targets that are checked.
+fn packings(program: &Program, at: DeclRef) -> Option<BTreeSet<Packing>> {
+    let buffer = program.buffer(at)?;
+    let by_api = [(Api::Direct3D, buffer.direct3d), (Api::Vulkan, buffer.vulkan), (Api::OpenGl, buffer.opengl)];
+    let checked = by_api.into_iter().filter(|(api, _)| !api.targets().is_disjoint(program.settings.checked_targets()));
+    Some(checked.filter_map(|(_, packing)| packing).collect())
+}
+
 /// A struct that no buffer holds is shown with no padding but its scalars'.
-fn struct_packings(program: &Program, record: DeclRef) -> Vec<Packing> {
-    let mut packings = BTreeSet::new();
-    for at in program.decls().filter(|&at| !program.decl(at).is_local) {
-        let (decl, ty) = (program.decl(at), || program.type_of(&at.into()));
-        let (own, held) = match decl.as_aggregate().map(|aggregate| aggregate.kind) {
-            Some(AggregateKind::Block { .. }) => (block_packings(program, at), ty()),
-            None if decl.as_variable().is_some() => variable_packings(program, at, ty().innermost()),
-            _ => continue,
-        };
-        if own.iter().any(|it| !packings.contains(it)) && holds(program, held, record) {
-            packings.extend(own);
+fn storages(program: &Program, record: DeclRef) -> BTreeSet<Storage> {
+    let (mut storages, mut is_held) = (BTreeSet::new(), false);
+    for at in program.decls() {
+        let Some(buffer) = program.buffer(at) else { continue };
+        for is_row_major in orders_in(program, buffer.contents, record) {
+            is_held = true;
+            storages.extend(packings(program, at).into_iter().flatten().map(|packing| (packing, is_row_major)));
         }
     }
-    if packings.is_empty() { vec![Packing::Scalar] } else { packings.into_iter().collect() }
+    if is_held { storages } else { [(Packing::Scalar, false)].into() }
 }
 
-fn block_packings(program: &Program, block: DeclRef) -> Vec<Packing> {
-    let decl = program.decl(block);
-    let named = [("std140", Packing::Std140), ("std430", Packing::Std430), ("scalar", Packing::Scalar)];
-    let written = named.into_iter().find(|(name, _)| decl.layout_entry(name).is_some());
-    match written {
-        Some((_, packing)) => vec![packing],
-        None if program.language != Language::Glsl => buffer_packings(program, block, true),
-        None if decl.has_modifier("buffer") || decl.layout_entry("push_constant").is_some() => vec![Packing::Std430],
-        None => decl.modifier("uniform").map(|_| Packing::Std140).into_iter().collect(),
-    }
-}
-
-/// How a variable packs its data, and the type of that data.
-fn variable_packings(program: &Program, at: DeclRef, ty: &Type) -> (Vec<Packing>, Type) {
-    let decl = program.decl(at);
-    let is_global =
-        program.is_global_variable(at) && program.parent(at).is_none() && program.language != Language::Glsl;
-    let is_uniform = is_global && !decl.has_modifier("static") && !decl.has_modifier("groupshared");
-    match ty {
-        Type::Pointer(target) => (vec![Packing::Scalar], (**target).clone()),
-        Type::Builtin(row, arguments) => {
-            let is_constant = matches!(row.path, "ConstantBuffer" | "ParameterBlock" | "TextureBuffer");
-            let packings = match arguments.get(1).map(|layout| program.display(layout)).as_deref() {
-                Some("Std140DataLayout") => vec![Packing::Std140],
-                Some("Std430DataLayout") => vec![Packing::Std430],
-                Some("ScalarDataLayout") => vec![Packing::Scalar],
-                _ if is_constant || row.path.ends_with("StructuredBuffer") => buffer_packings(program, at, is_constant),
-                _ => Vec::new(),
-            };
-            (packings, arguments.first().cloned().unwrap_or_default())
+/// For each way in which `outer` holds `record`, whether that makes its matrices row-major.
+fn orders_in(program: &Program, outer: Type, record: DeclRef) -> BTreeSet<bool> {
+    let passes_order = program.language == Language::Glsl;
+    let is_row_major = passes_order && outer.declaration().is_some_and(|block| program.is_row_major(block, false));
+    let (mut pending, mut seen) = (vec![(outer, is_row_major)], FxHashSet::default());
+    let mut orders = BTreeSet::new();
+    while let Some((ty, is_row_major)) = pending.pop().filter(|_| seen.len() < MOST_NESTED_TYPES) {
+        let ty = ty.innermost();
+        if ty.declaration().is_none() || !seen.insert((ty.clone(), is_row_major)) {
+            continue;
         }
-        _ => (if is_uniform { buffer_packings(program, at, true) } else { Vec::new() }, ty.clone()),
-    }
-}
-
-/// The compilers' defaults for Direct3D and for Vulkan and OpenGL, as far as those are targets.
-fn buffer_packings(program: &Program, buffer: DeclRef, is_constant: bool) -> Vec<Packing> {
-    let is_pushed =
-        ["vk::push_constant", "push_constant"].iter().any(|it| program.decl(buffer).attribute(it).is_some());
-    let vulkan = match (program.language, is_constant && !is_pushed) {
-        (Language::Hlsl, true) => Packing::RelaxedStd140,
-        (Language::Hlsl, false) => Packing::RelaxedStd430,
-        (_, true) => Packing::Std140,
-        (_, false) => Packing::Std430,
-    };
-    let direct3d = if is_constant { Packing::ConstantBuffer } else { Packing::Structured };
-    let by_api = [(Api::Direct3D.targets(), direct3d), (Api::Vulkan.targets() | Api::OpenGl.targets(), vulkan)];
-    by_api
-        .into_iter()
-        .filter(|(targets, _)| !targets.is_disjoint(program.settings.checked_targets()))
-        .map(|it| it.1)
-        .collect()
-}
-
-fn holds(program: &Program, outer: Type, record: DeclRef) -> bool {
-    let (mut pending, mut seen) = (vec![outer], FxHashSet::default());
-    while let Some(ty) = pending.pop().filter(|_| seen.len() < MOST_NESTED_TYPES) {
-        if ty.innermost().declaration().is_some_and(|decl| seen.insert(decl)) {
-            let fields = program.fields(ty.innermost()).into_iter().map(|(_, ty)| ty);
-            pending.extend(fields.filter(|ty| program.aggregate_kind(ty.innermost()) == Some(AggregateKind::Struct)));
+        if program.supertypes(ty).iter().any(|owner| owner.declaration() == Some(record)) {
+            orders.insert(is_row_major);
+        }
+        for (field, ty) in program.fields(ty) {
+            if program.aggregate_kind(ty.innermost()) == Some(AggregateKind::Struct) {
+                pending.push((ty, passes_order && program.is_row_major(field, is_row_major)));
+            }
         }
     }
-    seen.contains(&record)
+    orders
 }
