@@ -7,6 +7,7 @@ mod fix;
 mod formats;
 mod limits;
 mod other_commands;
+mod reformat;
 mod watch;
 
 use std::io::Write;

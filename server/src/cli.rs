@@ -3,11 +3,13 @@
 mod arguments;
 mod batch;
 mod check;
+mod diff;
 mod explain;
 mod fix;
 mod format;
 mod inputs;
 mod ray_pipelines;
+mod reformat;
 mod requirements;
 mod watch;
 
@@ -31,6 +33,7 @@ pub fn main() -> ExitCode {
     let status = match Arguments::parse().command {
         Command::Serve { .. } => return crate::lsp::serve(),
         Command::Check(arguments) => with_deep_stack(move || check::run(&arguments)),
+        Command::Format(arguments) => reformat::run(&arguments),
         Command::Requirements(arguments) => with_deep_stack(move || requirements::run(&arguments)),
         Command::Explain { code } => explain::run(code.as_deref()),
         Command::Completions { shell } => {

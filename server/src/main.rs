@@ -5,6 +5,7 @@ mod compilers;
 mod config;
 mod disk;
 mod failure;
+mod formatting;
 mod lsp;
 mod text;
 mod workspace;

@@ -3,41 +3,84 @@ use tower_lsp::lsp_types::TextEdit;
 
 use super::editor::Editor;
 
-const UNTIDY: &str = "#include \"b.h\"\n#include \"a.h\"\nfloat f(float a){return a*2;}\nint   n=1;\n";
+const UNTIDY: &str = "#include \"b.h\"\n#include \"a.h\"\nfloat f(float a){\nreturn a*2; // é😀\n}\nint   n=1;\n";
+const TIDY: &str = "#include \"b.h\"\n#include \"a.h\"\nfloat f(float a) {\n   return a * 2; // é😀\n}\nint n = 1;\n";
 
-fn format(editor: &mut Editor, method: &str, range: Value) -> Result<String, String> {
-    let more = json!({"options": {"tabSize": 3, "insertSpaces": true}, "range": range});
-    let edits: Vec<TextEdit> = serde_json::from_value(editor.ask_with(method, "|", more)?).unwrap();
-    editor.client.edit(&editor.uri, edits.into_iter().rev());
+/// With an indentation of three spaces, unless `more` has other options.
+fn format_at(editor: &mut Editor, method: &str, cursor: &str, mut more: Value) -> Result<String, String> {
+    more.as_object_mut().unwrap().entry("options").or_insert(json!({"tabSize": 3, "insertSpaces": true}));
+    let edits: Option<Vec<TextEdit>> = serde_json::from_value(editor.ask_with(method, cursor, more)?).unwrap();
+    editor.client.edit(&editor.uri, edits.into_iter().flatten().rev());
     Ok(editor.text().to_owned())
 }
 
+fn format(editor: &mut Editor) -> Result<String, String> {
+    format_at(editor, "formatting", "|", json!({}))
+}
+
+fn format_range(editor: &mut Editor, text: &str) -> String {
+    let range = editor.client.buffer(&editor.uri).range_of(text);
+    format_at(editor, "rangeFormatting", "|", json!({"range": range})).unwrap()
+}
+
 #[test]
-#[ignore = "needs clang-format"]
-fn with_no_style_file_the_editors_indentation_holds_and_includes_stay_in_order() {
+fn each_language_takes_the_editors_indentation() {
     for name in ["a.slang", "a.hlsl", "a.frag"] {
-        let expected = "#include \"b.h\"\n#include \"a.h\"\nfloat f(float a)\n{\n   return a * 2;\n}\nint n = 1;\n";
-        assert_eq!(format(&mut Editor::new(&[(name, UNTIDY)]), "formatting", Value::Null).unwrap(), expected);
+        assert_eq!(format(&mut Editor::new(&[(name, UNTIDY)])).unwrap(), TIDY);
     }
+    let options = json!({"options": {"tabSize": 4, "insertSpaces": false, "insertFinalNewline": true}});
+    let mut editor = Editor::new(&[("a.hlsl", "void f()\r\n{\r\n  g();\r\n}")]);
+    assert_eq!(format_at(&mut editor, "formatting", "|", options).unwrap(), "void f()\r\n{\r\n\tg();\r\n}\r\n");
+}
+
+#[test]
+fn editorconfig_comes_before_the_editor() {
+    let mut editor = Editor::new(&[("src/a.hlsl", UNTIDY), (".editorconfig", "[*.hlsl]\nindent_style = tab\n")]);
+    assert_eq!(format(&mut editor).unwrap(), TIDY.replace("   return", "\treturn"));
+}
+
+#[test]
+fn a_range_formats_its_lines_only() {
+    let mut editor = Editor::new(&[("a.hlsl", UNTIDY)]);
+    assert_eq!(format_range(&mut editor, "a*2; // é😀\n}\n"), UNTIDY.replace("return a*2", "   return a * 2"));
+}
+
+#[test]
+fn an_impossible_indentation_is_refused() {
+    let options = json!({"options": {"tabSize": 0, "insertSpaces": true}});
+    let message = format_at(&mut Editor::new(&[("a.hlsl", UNTIDY)]), "formatting", "|", options).unwrap_err();
+    assert!(message.contains("an indentation of 0 columns"), "{message}");
+}
+
+#[test]
+fn clang_format_is_needed_only_under_its_style_file() {
+    let mut editor = Editor::new(&[("a.hlsl", UNTIDY)]);
+    let settings = json!({"stagelight": {"programs": {"clangFormat": editor.project.path("absent")}}});
+    editor.client.send(json!({"method": "workspace/didChangeConfiguration", "params": {"settings": settings}}));
+    assert_eq!(format(&mut editor).unwrap(), TIDY);
+    editor.project.write(".clang-format", "");
+    let message = format(&mut editor).unwrap_err();
+    assert!(message.contains(".clang-format` asks for clang-format; install it"), "{message}");
 }
 
 #[test]
 #[ignore = "needs clang-format"]
 fn a_style_file_and_a_range_are_honoured() {
     for name in ["src/a.slang", "src/a.hlsl", "src/a.frag"] {
-        let mut editor =
-            Editor::new(&[(name, UNTIDY), (".clang-format", "SpacesInParentheses: true\nSortIncludes: false")]);
-        let range = json!(editor.client.buffer(&editor.uri).range_of("float f(float a){return a*2;}"));
-        let text = format(&mut editor, "rangeFormatting", range).unwrap();
-        assert!(text.ends_with("float f( float a ) { return a * 2; }\nint   n=1;\n"), "{text}");
+        let text = "float f(float a){return a*2;}\nint   n=1;\n";
+        let mut editor = Editor::new(&[(name, text), (".clang-format", "SpacesInParentheses: true")]);
+        let text = format_range(&mut editor, "float f(float a){return a*2;}");
+        assert_eq!(text, "float f( float a ) { return a * 2; }\nint   n=1;\n");
     }
 }
 
 #[test]
-fn a_missing_clang_format_is_explained() {
-    let mut editor = Editor::new(&[("a.hlsl", UNTIDY)]);
-    let settings = json!({"stagelight": {"programs": {"clangFormat": editor.project.path("absent")}}});
-    editor.client.send(json!({"method": "workspace/didChangeConfiguration", "params": {"settings": settings}}));
-    let message = format(&mut editor, "formatting", Value::Null).unwrap_err();
-    assert!(message.starts_with("Formatting needs clang-format; install it"), "{message}");
+#[ignore = "needs clang-format"]
+fn a_result_of_clang_format_with_other_tokens_is_refused() {
+    let lambda = "void f()\n{\n    let twice = (float y) => y * 2;\n}\n";
+    for (text, line) in [(lambda, 3), (UNTIDY, 1)] {
+        let mut editor = Editor::new(&[("a.slang", text), (".clang-format", "BasedOnStyle: LLVM")]);
+        let message = format(&mut editor).unwrap_err();
+        assert!(message.contains(&format!("would change the code on line {line},")), "{message}");
+    }
 }

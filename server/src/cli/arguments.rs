@@ -26,6 +26,8 @@ pub struct Arguments {
 pub enum Command {
     /// Report the mistakes in shaders, and fix them
     Check(Check),
+    /// Set the indentation and spacing of shaders
+    Format(Reformat),
     /// Show what each entry point asks of a device, and which targets it runs on
     Requirements(Requirements),
     /// Print a rule's page, or list the rules
@@ -78,6 +80,35 @@ pub enum FailOn {
 impl FailOn {
     pub fn covers(self, severity: Severity) -> bool {
         severity <= [Severity::Error, Severity::Warning, Severity::Info][self as usize]
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Exit status: 0 done, 1 --check or --diff found a change, 2 a file could not be formatted.")]
+pub struct Reformat {
+    /// Files, folders, or - to format standard input to standard output [default: .]
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// List the files that would change, and write nothing
+    #[arg(long)]
+    check: bool,
+    /// Print what would change, and write nothing
+    #[arg(long)]
+    pub diff: bool,
+    /// Format standard input in the style of this file
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    pub stdin_filename: Option<PathBuf>,
+    /// Pass over named files that are excluded or are no shaders, as in a folder
+    #[arg(long)]
+    pub force_exclude: bool,
+    /// Take the named files for shaders, whatever their extension
+    #[arg(long, value_parser = Named::<Language>(Language::name))]
+    pub language: Option<Language>,
+}
+
+impl Reformat {
+    pub fn is_dry_run(&self) -> bool {
+        self.check || self.diff
     }
 }
 

@@ -1,20 +1,19 @@
-//! Formats a document with the user's `clang-format`.
+//! Formats a document, a range, or what has just been typed.
 
-use std::io::{Seek, Write};
-use std::process::Command;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use anyhow::{Context, ensure};
-use stagelight_source::SourceFile;
+use stagelight_format::{Indentation, Style, lines, lines_completed_by};
+use stagelight_rules::Edit;
+use stagelight_source::{Difference, Location, SourceFile};
 use tower_lsp::jsonrpc::Result;
-use tower_lsp::lsp_types::{FormattingOptions, Range, TextEdit, Url};
+use tower_lsp::lsp_types::{FormattingOptions, Position, Range, TextEdit, Url};
 
 use super::refusal;
-use crate::compilers::process::{self, TIME_LIMIT};
+use crate::formatting::{self, Request};
 use crate::lsp::actions::changed_lines;
 use crate::lsp::server::Server;
 use crate::lsp::task::Task;
-
-const STYLE_FILES: [&str; 2] = [".clang-format", "_clang-format"];
 
 /// The whole document where there is no `range`.
 pub async fn format(
@@ -23,45 +22,74 @@ pub async fn format(
     range: Option<Range>,
     options: FormattingOptions,
 ) -> Result<Option<Vec<TextEdit>>> {
-    let edits = server.on_revision(uri, move |task, revision| {
-        let text = formatted(task, &revision.file, range, &options).map_err(|error| refusal(format!("{error:#}")))?;
-        Ok(Some(changed_lines(&revision.file, &text).iter().map(|edit| task.text_edit(edit)).collect()))
+    let answer = server.on_revision(uri, move |task, revision| {
+        let edits = edits(task, &revision.file, range.map(lines_of), &options);
+        edits.map(Some).map_err(|error| refusal(format!("The document was not formatted: {error:#}")))
     });
-    edits.await
+    answer.await
 }
 
-fn formatted(
+/// Says nothing of a failure, which would come again at each key. clang-format is not asked, since it would move
+/// line breaks under the user's hands.
+pub async fn on_type(
+    server: &Server,
+    uri: &Url,
+    position: Position,
+    character: String,
+    options: FormattingOptions,
+) -> Result<Option<Vec<TextEdit>>> {
+    let answer = server.on_revision(uri, move |task, revision| {
+        let file = &revision.file;
+        if formatting::style_file(file.path()).is_some() {
+            return Ok(None);
+        }
+        let cursor = task.offset(file, position) as usize;
+        let Some(lines) = lines_completed_by(&character, file.text(), cursor) else { return Ok(None) };
+        let mut edits = edits(task, file, Some(lines), &options).unwrap_or_default();
+        edits.retain(|edit| edit.range.start < position);
+        Ok(Some(edits))
+    });
+    answer.await
+}
+
+/// A range that ends at the start of a line has nothing of that line.
+fn lines_of(Range { start, end }: Range) -> RangeInclusive<usize> {
+    let (start, end) = (start.min(end), start.max(end));
+    let last = if end.character == 0 && end.line > start.line { end.line - 1 } else { end.line };
+    start.line as usize..=last as usize
+}
+
+fn edits(
     task: &Task,
-    file: &SourceFile,
-    range: Option<Range>,
+    file: &Arc<SourceFile>,
+    lines: Option<RangeInclusive<usize>>,
     options: &FormattingOptions,
-) -> anyhow::Result<String> {
-    let program = process::find_program("clang-format", task.settings().program("clangFormat").as_deref()).context(
-        "Formatting needs clang-format; install it, or name it in the setting `stagelight.programs.clangFormat`",
-    )?;
-    let mut command = Command::new(program);
-    // It picks a language by extension, and would take `.cs` for C#.
-    command.arg("--assume-filename").arg(file.path().with_added_extension("cpp"));
-    command.arg(format!("--style={}", style(file, options)));
-    if let Some(span) = range.map(|range| task.span(file, range)) {
-        command.args([format!("--offset={}", span.start), format!("--length={}", span.len())]);
-    }
-    let mut input = tempfile::tempfile()?;
-    input.write_all(file.text().as_bytes())?;
-    input.rewind()?;
-    let finished = process::run_with_input(command, input.into(), TIME_LIMIT)?;
-    ensure!(finished.status.success(), "clang-format failed: {}", finished.stderr.trim());
-    let is_whole = (finished.stdout.len() as u64) < process::MAX_OUTPUT_BYTES;
-    ensure!(is_whole, "The document is too large to format");
-    // A file that `.clang-format-ignore` names gives no output at all.
-    Ok(if finished.stdout.is_empty() { file.text().to_owned() } else { finished.stdout })
+) -> anyhow::Result<Vec<TextEdit>> {
+    let width = options.tab_size as usize;
+    let style = Style {
+        indentation: Indentation { uses_tabs: Some(!options.insert_spaces), width: Some(width) },
+        tab_width: width,
+        adds_final_line_break: options.insert_final_newline.unwrap_or(false),
+        ..Style::default()
+    };
+    let clang_format = task.settings().program("clangFormat");
+    let text = formatting::format(file, &Request { style, lines, clang_format: clang_format.as_deref() })?;
+    let edits = edits_within_lines(file, &text).unwrap_or_else(|| changed_lines(file, &text));
+    Ok(edits.iter().map(|edit| task.text_edit(edit)).collect())
 }
 
-/// The project's, or else one that follows the editor's indentation and keeps includes in their order.
-fn style(file: &SourceFile, options: &FormattingOptions) -> String {
-    if file.path().ancestors().skip(1).any(|folder| STYLE_FILES.iter().any(|name| folder.join(name).is_file())) {
-        return "file".to_owned();
+/// The least edit of each line, which leaves the cursor where it is. `None` if the lines are not the same ones.
+fn edits_within_lines(file: &Arc<SourceFile>, new_text: &str) -> Option<Vec<Edit>> {
+    let (mut edits, mut offset) = (Vec::new(), 0);
+    let mut new_lines = lines(new_text);
+    for (old, old_break) in lines(file.text()) {
+        let (new, _) = new_lines.next().filter(|(_, new_break)| *new_break == old_break)?;
+        if old != new {
+            let Difference { start, old_end, new_end } = Difference::between(old.as_bytes(), new.as_bytes());
+            let text = new.get(start..new_end)?;
+            edits.push(Edit::replace(Location::new(file, (offset + start..offset + old_end).into()), text));
+        }
+        offset += old.len() + old_break.len();
     }
-    let (width, tabs) = (options.tab_size, if options.insert_spaces { "Never" } else { "ForIndentation" });
-    format!("{{BasedOnStyle: Microsoft, SortIncludes: false, IndentWidth: {width}, TabWidth: {width}, UseTab: {tabs}}}")
+    Some(edits)
 }
