@@ -90,6 +90,16 @@ fn a_compiler_gets_no_option_that_its_help_lacks() {
 
 #[test]
 #[cfg(unix)]
+fn without_columns_one_apis_error_is_still_told_from_a_shared_one() {
+    let project = Project::new(&[("a.frag", "#version 120\nvoid main() {}\n")]);
+    let script = "case \"$*\" in *vulkan*) echo \"ERROR: 0:2: 'location' : only here\";; esac
+        echo \"ERROR: 0:2: 'assign' : everywhere\"; exit 2";
+    let output = with_stand_in(&project, "glslang", script, "--format short").stdout;
+    assert_eq!(output, "a.frag:2:1: error[compiler]: glslang: 'assign' : everywhere\n");
+}
+
+#[test]
+#[cfg(unix)]
 fn a_glsl_shader_of_unknown_stage_is_not_passed_over_in_silence() {
     let project = Project::new(&[("a.glsl", "#version 450\nvoid main() {}\n"), ("b.glsl", "void helper() {}\n")]);
     with_stand_in(&project, "glslang", "exit 0", "a.glsl").assert_trouble("its stage is not known");
@@ -109,6 +119,14 @@ fn compiler_places(project: &Project, arguments: &str) -> Vec<String> {
 fn slangc_finds_entry_points_in_namespaces_and_builds_for_the_oldest_vulkan() {
     let project = Project::new(&[("a.slang", &format!("namespace outer::inner {{ {CLEAN} }}"))]);
     assert!(compiler_places(&project, "--target vulkan1.0,sm6.0").is_empty());
+}
+
+#[test]
+#[ignore = "needs slangc"]
+fn a_constant_that_the_application_links_in_is_no_error() {
+    let text =
+        "extern static const int size; RWBuffer<int> data;\n".to_owned() + &CLEAN.replace("{}", "{ data[0] = size; }");
+    assert!(compiler_places(&Project::new(&[("a.slang", &text)]), "--target vulkan1.3").is_empty());
 }
 
 #[test]

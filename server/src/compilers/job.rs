@@ -96,8 +96,10 @@ impl<'a> Job<'a> {
                 folders.push(folder);
             }
         }
-        let defines = options.defines.iter().map(|(name, value)| format!("-D{name}={value}").into());
+        // DXC knows its own release.
+        let defines = options.defines.iter().filter(|(name, _)| !name.starts_with("__DXC_VERSION_"));
         defines
+            .map(|(name, value)| format!("-D{name}={value}").into())
             .chain(folders.iter().map(|folder| [OsStr::new("-I"), folder.as_os_str()].into_iter().collect()))
             .collect()
     }

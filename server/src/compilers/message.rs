@@ -24,7 +24,7 @@ pub enum Kind {
     Note,
     /// A fault of the installation or of the arguments, and not of the shader.
     Trouble,
-    /// It fails the run, though the work is done.
+    /// It fails the run, though nothing is wrong.
     HarmlessFailure,
 }
 

@@ -30,14 +30,9 @@ pub fn verdict(mut outcomes: Vec<Outcome>, shader: &Path) -> Vec<Diagnostic> {
     let Some(furthest) = outcomes.iter().rev().max_by_key(|outcome| progress(outcome, shader)) else {
         return Vec::new();
     };
-    // Words differ: only Vulkan's glslang says `highp` of a type.
-    let is_in = |finding: &Diagnostic, outcome: &Outcome| {
-        let has_place = finding.location.span != Span::default();
-        let is_alike = |it: &Diagnostic| it.location == finding.location && it.severity == finding.severity;
-        outcome.findings.iter().any(|other| if has_place { is_alike(other) } else { is_same(other, finding) })
-    };
     let mut shared = furthest.findings.clone();
-    shared.retain(|finding| outcomes.iter().all(|outcome| is_in(finding, outcome)));
+    shared
+        .retain(|finding| outcomes.iter().all(|outcome| outcome.findings.iter().any(|other| is_alike(finding, other))));
     if !all_fail || fails(&shared) {
         return shared;
     }
@@ -46,6 +41,13 @@ pub fn verdict(mut outcomes: Vec<Outcome>, shader: &Path) -> Vec<Diagnostic> {
         findings.iter_mut().for_each(|finding| finding.message += &format!(" (for {})", furthest.api));
     }
     findings
+}
+
+/// Only the start of a message counts, since types are spelled differently: Vulkan's glslang adds `highp`.
+fn is_alike(one: &Diagnostic, other: &Diagnostic) -> bool {
+    const TELLING_WORDS: usize = 4;
+    let [words, other_words] = [one, other].map(|it| it.message.split_whitespace().take(TELLING_WORDS));
+    one.location == other.location && one.severity == other.severity && words.eq(other_words)
 }
 
 /// Orders by the first error: in a header, in the shader, or with no place, as those of linking and validation are.

@@ -105,7 +105,7 @@ impl<'a> Locator<'a> {
         let mut lines = Vec::new();
         if let (Ok(file), Some(index)) = (&named, place.line.checked_sub(1)) {
             let is_renumbered = |it: &Renumbering| it.file.path() == file.path() && it.lines.contains(&index);
-            if !self.renumberings.iter().any(is_renumbered) && !path.starts_with(self.job.folder()) {
+            if !self.renumberings.iter().any(is_renumbered) && !file.path().starts_with(self.job.folder()) {
                 lines.push(line_at(file, index));
             }
         }

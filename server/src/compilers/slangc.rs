@@ -17,6 +17,7 @@ const AFTERMATH: [&str; 3] = ["due to compilation error", "because of a compilat
 /// Lower codes are about the command line and the installation.
 const FIRST_SOURCE_CODE: u32 = 1000;
 const CANNOT_LOAD_DOWNSTREAM_COMPILER: u32 = 100;
+const UNRESOLVED_EXTERNAL: u32 = 45001;
 /// Warnings that only our `-profile` causes: it names no extension, and for Vulkan 1.0 it is older than Slang likes.
 const PROFILE_WARNINGS: &str = "41012,50011";
 
@@ -106,6 +107,8 @@ impl Report<'_> {
         let place = Some(place).filter(|place| !matches!(place.path.as_str(), "" | "command line"));
         let kind = match level {
             "warning" => Kind::Finding(Severity::Warning),
+            // The application links in the module that defines it.
+            _ if code == UNRESOLVED_EXTERNAL => Kind::HarmlessFailure,
             "span" => Kind::Detail,
             _ if !level.ends_with("error") => Kind::Note,
             // Some releases load the optimiser even for `-O0`, and write the module without it.
