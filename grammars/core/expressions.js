@@ -86,7 +86,13 @@ const rules = {
     choice(
       binary(ARITHMETIC_OPERATORS, $._constant),
       prec.dynamic(LIKELIHOOD.logicalArgument, binary(LOGICAL_OPERATORS, $._constant)),
+      prec.left(PRECEDENCE.relational, seq(field('left', $._constant), $._comparing_angle, field('right', $._constant))),
     ),
+
+  // A rule of its own, so that this reading counts as unlikely from its first token and never crowds out `A<B<C>>`.
+  // Without its field, tree-sitter would optimise the rule away.
+  _comparing_angle: ($) =>
+    prec.dynamic(LIKELIHOOD.touchingComparison, field('operator', alias($._touching_angle, '<'))),
 
   _constant_choice: ($) => prec.dynamic(LIKELIHOOD.logicalArgument, conditional($._constant, $._constant, $._constant)),
 

@@ -23,6 +23,8 @@ const LIKELIHOOD = {
   attributedStatement: -8,
   // `a < b || c > (d)` compares twice.
   logicalArgument: -16,
+  // `A<B<4>> c;` nests, though `A<n<4> c;` compares.
+  touchingComparison: -32,
 };
 
 module.exports = { PRECEDENCE, LIKELIHOOD };

@@ -24,8 +24,8 @@ module.exports = {
 
   directive: () => token(seq('#', repeat(choice(REST_OF_LINE, BLOCK_COMMENT)))),
 
-  // A `<` with no space before it, which within angle brackets never compares. Otherwise each level of `A<B<C>>` would
-  // have two readings, and tree-sitter keeps only a few.
+  // A `<` with no space before it, which within angle brackets compares only as a last resort. Each level of
+  // `A<B<C>>` has two readings, and tree-sitter keeps only a few.
   _touching_angle: () => token.immediate('<'),
 
   // Outranks `>>` and `>=` wherever a list in angle brackets can end.

@@ -2,7 +2,7 @@
 
 use crate::ast::Item;
 use crate::file::first_token;
-use crate::limits::{Limit, MAX_BRACKET_DEPTH, MAX_ITEM_BYTES};
+use crate::limits::{Limit, MAX_BRACKET_DEPTH};
 use crate::lower::lower;
 use crate::reader::Reader;
 use crate::repair::{self, Sound};
@@ -20,9 +20,6 @@ pub fn parse(reader: &mut Reader, text: &str, base: Option<&Sound>) -> Result<(I
 }
 
 fn parse_within_limits(reader: &mut Reader, text: &str, base: Option<&Sound>) -> Result<(Item, Sound), Limit> {
-    if text.len() > MAX_ITEM_BYTES {
-        return Err(Limit::ItemBytes);
-    }
     if nests_too_deeply(text) {
         return Err(Limit::BracketDepth);
     }

@@ -1,15 +1,17 @@
-//! Runs tree-sitter, within the limits on time and steps.
+//! Runs tree-sitter, within the limits on its steps.
 
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use stagelight_platform::Language;
 use stagelight_source::Difference;
 use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
-use crate::limits::{Limit, MAX_PARSE_TIME, MAX_REPAIR_STEPS};
+use crate::limits::{Limit, MAX_PARSE_STEPS, MAX_PARSE_STEPS_PER_BYTE, MAX_REPAIR_STEPS};
+
+/// How often tree-sitter calls its progress callback.
+const STEPS_PER_REPORT: usize = 100;
 
 thread_local! {
     static PARSERS: RefCell<[Option<Parser>; 3]> = const { RefCell::new([None, None, None]) };
@@ -72,13 +74,14 @@ fn input_edit(Difference { start, old_end, new_end }: Difference) -> InputEdit {
 
 pub struct Reader {
     language: Language,
-    deadline: Instant,
+    /// For the item that is being read.
+    steps_left: Cell<usize>,
     repair_steps: usize,
 }
 
 impl Reader {
     pub fn new(language: Language) -> Self {
-        Self { language, deadline: Instant::now(), repair_steps: 0 }
+        Self { language, steps_left: Cell::new(0), repair_steps: 0 }
     }
 
     /// One that gives up at the first error.
@@ -91,7 +94,7 @@ impl Reader {
     }
 
     pub fn begin_item(&mut self, text: &str) {
-        self.deadline = Instant::now() + MAX_PARSE_TIME * (1 + (text.len() >> 20) as u32);
+        self.steps_left.set(MAX_PARSE_STEPS + MAX_PARSE_STEPS_PER_BYTE * text.len());
     }
 
     /// The tree may hold errors. Tree-sitter's own recovery has no bound, so the text is cut off soon after one.
@@ -103,17 +106,17 @@ impl Reader {
         let is_cut_off = || reports_of_errors.get() > MAX_REPORTS_OF_ERRORS;
         let mut given = 0;
         let input = |offset: usize| {
-            if !is_cut_off() && Instant::now() <= self.deadline {
+            if !is_cut_off() && self.spend(1) {
                 given = text.len().min(given.max(offset + CHUNK_BYTES));
             }
             text.get(offset..given).unwrap_or_default()
         };
         let should_stop = |state: &ParseState| {
             reports_of_errors.set(reports_of_errors.get() + usize::from(state.has_error()));
-            Instant::now() > self.deadline
+            !self.spend(STEPS_PER_REPORT)
         };
         let old_tree = base.map(|base| base.tree_edited_to(text));
-        let tree = self.with_parser(|parser| run(parser, input, old_tree, should_stop)).ok_or(Limit::ParseTime)?;
+        let tree = self.with_parser(|parser| run(parser, input, old_tree, should_stop)).ok_or(Limit::ParseSteps)?;
         self.check_limits()?;
         let length = if is_cut_off() { given.max(tree.root_node().end_byte()).min(text.len()) } else { text.len() };
         Ok(Reading::new(&text[..length], tree))
@@ -154,7 +157,7 @@ impl Reader {
         let steps = self.repair_steps + text.len() / BYTES_PER_STEP;
         let progress = Arc::new(Mutex::new(Progress { steps, ..Progress::default() }));
         let log = Arc::clone(&progress);
-        let is_over = || progress.lock().unwrap().is_settled(horizon) || Instant::now() > self.deadline;
+        let is_over = || progress.lock().unwrap().is_settled(horizon) || !self.spend(1);
         // Ending the text stops the parser sooner than its progress callback can, and stops the lexer too.
         // Tree-sitter asks again for a character that a chunk split, and crashes if it then gets nothing.
         let input = |offset: usize| match text.get(offset) {
@@ -176,7 +179,13 @@ impl Reader {
         if self.repair_steps > MAX_REPAIR_STEPS {
             return Err(Limit::Errors);
         }
-        if Instant::now() > self.deadline { Err(Limit::ParseTime) } else { Ok(()) }
+        if self.steps_left.get() == 0 { Err(Limit::ParseSteps) } else { Ok(()) }
+    }
+
+    /// Whether any steps are left.
+    fn spend(&self, steps: usize) -> bool {
+        self.steps_left.update(|left| left.saturating_sub(steps));
+        self.steps_left.get() > 0
     }
 
     fn with_parser<T>(&self, action: impl FnOnce(&mut Parser) -> T) -> T {

@@ -8,7 +8,7 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "The file is past one of Stagelight's limits.",
     page: "\
-The limits on size, nesting, include depth, macro expansion and parse time lie far above real shaders, so the cause is
+The limits on size, nesting, include depth, macro expansion and parser steps lie far above real shaders, so the cause is
 usually an include cycle, a runaway macro, or a file that is no shader. What lies past the limit is not analysed.
 Text that cannot be parsed while a header is missing gets a warning, since that header's macros may explain it.",
     checks: &[check],
@@ -28,6 +28,8 @@ fn check(context: &mut Context) {
 
 #[cfg(test)]
 mod tests {
+    use stagelight_syntax::limits::{MAX_TREE_DEPTH, STACK_SIZE};
+
     use crate::testing::check;
 
     #[test]
@@ -51,5 +53,14 @@ mod tests {
     fn a_macro_bomb_gives_one_finding() {
         let macros: String = (1..40).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)).collect();
         check(&format!("//- a.hlsl\n#define M0 x\n{macros}M39 //~ error[limit-exceeded]\n"));
+    }
+
+    #[test]
+    fn the_longest_chain_is_analysed_to_its_end() {
+        let chain = "if (x == 1) x = 2; else ".repeat(MAX_TREE_DEPTH - 10);
+        let text = format!(
+            "//- a.hlsl stage=vertex\nvoid main(int x : X) {{ {chain} discard; }} //~ error[unavailable-in-stage]"
+        );
+        std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || drop(check(&text))).unwrap().join().unwrap();
     }
 }

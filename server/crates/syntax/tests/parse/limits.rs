@@ -1,5 +1,5 @@
 use stagelight_platform::Language::Slang;
-use stagelight_syntax::limits::{MAX_BRACKET_DEPTH, MAX_ERRORS, MAX_ITEM_BYTES, MAX_ITEMS, MAX_TOKENS, MAX_TREE_DEPTH};
+use stagelight_syntax::limits::{MAX_BRACKET_DEPTH, MAX_ERRORS, MAX_ITEMS, MAX_TOKENS, MAX_TREE_DEPTH};
 
 use crate::render::render;
 use crate::{on_large_stack, parse};
@@ -34,8 +34,14 @@ fn long_chains() {
 
 #[test]
 fn huge_declarations() {
-    assert_refused(&format!("int {};", "b".repeat(MAX_ITEM_BYTES)), "longer than");
     assert_refused(&format!("{} int {}b;", "static ".repeat(1100), "b, ".repeat(1100)), "too many modifiers");
+}
+
+#[test]
+fn a_table_of_a_million_numbers() {
+    let parsed = parse(Slang, &format!("static const float table[] = {{ {} }};", "0.125, ".repeat(1_000_000)));
+    assert_eq!(parsed.items[0].item.errors, []);
+    assert!(parsed.items[0].item.exprs.len() > 1_000_000);
 }
 
 #[test]

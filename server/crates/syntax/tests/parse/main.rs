@@ -22,5 +22,5 @@ fn errors(text: &str, parsed: &Parsed) -> Vec<String> {
 
 /// Runs on a stack as large as an analysis thread's.
 fn on_large_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(64 << 20).spawn(test).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(stagelight_syntax::limits::STACK_SIZE).spawn(test).unwrap().join().unwrap();
 }
