@@ -14,7 +14,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use globset::GlobSet;
+use stagelight_model::Severity;
 use stagelight_platform::Language;
+use stagelight_rules::Diagnostic;
 use stagelight_source::{Encoding, Location};
 
 pub use format::Scalar;
@@ -37,8 +39,10 @@ pub fn nearest_rule(written: &str) -> Option<&'static str> {
 pub struct Config {
     pub path: PathBuf,
     pub mistakes: Vec<Mistake>,
+    /// Paths that lead nowhere. Generated files come and go, so these stop nothing and their keys still hold.
+    pub warnings: Vec<Mistake>,
     pub pipelines: Vec<Pipeline>,
-    /// The other files that it was read from: device profiles.
+    /// The other files and folders that it depends on, whether or not they exist.
     pub inputs: Vec<PathBuf>,
     base: Overrides,
     by_glob: Vec<(GlobSet, Overrides)>,
@@ -74,6 +78,13 @@ impl Config {
     /// A language that an override names makes a shader of a file with any extension.
     pub fn language_by_glob(&self, path: &Path) -> Option<Language> {
         self.by_glob.iter().rev().find_map(|(globs, layer)| layer.language.filter(|_| self.matches(globs, path)))
+    }
+
+    /// Its mistakes and its warnings, each at its line.
+    pub fn findings(&self) -> impl Iterator<Item = Diagnostic> {
+        let mistakes = self.mistakes.iter().map(|it| (it, Severity::Error));
+        let all = mistakes.chain(self.warnings.iter().map(|it| (it, Severity::Warning)));
+        all.map(|(it, severity)| Diagnostic::new("configuration", severity, it.location.clone(), it.message.clone()))
     }
 
     pub fn excludes(&self, path: &Path) -> bool {

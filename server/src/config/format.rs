@@ -26,9 +26,9 @@ pub struct Table {
     /// The name of that entry point.
     pub entry: Option<String>,
     /// Folders to search for includes and imports.
-    pub include: Vec<String>,
+    pub include: Vec<Text>,
     /// The folder that each prefix of an include path stands for, such as "/Engine".
-    pub virtual_roots: BTreeMap<String, String>,
+    pub virtual_roots: BTreeMap<String, Text>,
     /// Files included before each shader.
     pub forced_includes: Vec<Text>,
     /// Macros. `true` is 1 and `false` is 0.
@@ -60,7 +60,7 @@ pub struct Table {
 pub struct Vulkan {
     /// Features or extensions that the devices do not have.
     pub lacks: Vec<Text>,
-    /// A Vulkan Profiles file, as `vulkaninfo --json` writes.
+    /// A Vulkan Profiles file, as `vulkaninfo --json` writes, or "file#name" for one of its profiles.
     pub profile: Option<Text>,
 }
 

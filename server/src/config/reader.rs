@@ -9,7 +9,7 @@ use std::sync::Arc;
 use enumset::EnumSet;
 use globset::{GlobBuilder, GlobSet};
 use stagelight_model::{Release, Severity};
-use stagelight_platform::{Device, Target};
+use stagelight_platform::{Device, Profile, Target};
 use stagelight_source::{Files, Location, ReadError, SourceFile, Span, normalize_path};
 
 use super::format::{self, Placed, Scalar, Table, Text};
@@ -31,6 +31,7 @@ impl Config {
             reader.top_level(&table);
         }
         reader.config.mistakes.sort_by_key(|mistake| mistake.location.span);
+        reader.config.warnings.sort_by_key(|warning| warning.location.span);
         Some(reader.config)
     }
 }
@@ -77,11 +78,9 @@ impl Reader<'_> {
             stage: table.stage.as_ref().and_then(|name| self.named(name)),
             entry: table.entry.clone(),
             targets: self.targets(&table.targets),
-            include: table.include.iter().map(|folder| self.path(folder)).collect(),
-            virtual_roots: table.virtual_roots.iter().map(|(prefix, to)| (prefix.clone(), self.path(to))).collect(),
-            forced_includes: (table.forced_includes.iter())
-                .filter_map(|name| Some(self.read(name, name.span())?.path().into()))
-                .collect(),
+            include: table.include.iter().map(|folder| self.folder(folder)).collect(),
+            virtual_roots: table.virtual_roots.iter().map(|(prefix, to)| (prefix.clone(), self.folder(to))).collect(),
+            forced_includes: table.forced_includes.iter().map(|name| self.forced_include(name)).collect(),
             defines: self.defines(&table.defines),
             default_version: table
                 .default_version
@@ -129,10 +128,47 @@ impl Reader<'_> {
         for name in &vulkan.lacks {
             device = self.checked(name, |name| device.clone().lacking(name)).unwrap_or(device);
         }
-        let Some(name) = &vulkan.profile else { return device };
-        self.config.inputs.push(self.path(name));
-        let Some(profile) = self.read(name, name.span()) else { return device };
-        self.checked(name, |_| device.clone().with_profile(profile.text())).unwrap_or(device)
+        let profiles = vulkan.profile.as_ref().and_then(|written| self.profiles(written));
+        device.with_profiles(profiles.unwrap_or_default())
+    }
+
+    fn profiles(&mut self, written: &Text) -> Option<Vec<Profile>> {
+        let (path, chosen) = split_name(written);
+        let file = self.read(path, written.span())?;
+        let folder = file.path().parent()?;
+        let profiles = Profile::read(file.text(), chosen, &mut |name| self.json_files_naming(name, folder));
+        self.checked(written, |_| profiles)
+    }
+
+    /// The texts of those in `folder`. A profile's file need not bear its name.
+    fn json_files_naming(&mut self, name: &str, folder: &Path) -> Vec<String> {
+        let mut paths: Vec<_> = self.files.list(folder).iter().map(|file| folder.join(file)).collect();
+        paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
+        paths.sort();
+        let files = paths.iter().filter_map(|path| self.files.read(path).ok());
+        let texts = files.filter(|file| file.text().contains(name)).map(|file| file.text().to_owned()).collect();
+        self.config.inputs.extend(paths.into_iter().chain([folder.to_owned(), folder.join(format!("{name}.json"))]));
+        texts
+    }
+
+    fn folder(&mut self, written: &Text) -> PathBuf {
+        let path = self.input(written);
+        match self.files.read(&path) {
+            Ok(_) => self.warn(written.span(), format!("`{}` is a file, not a folder", **written)),
+            Err(ReadError::NotFound) if self.files.list(&path).is_empty() => {
+                self.warn(written.span(), format!("the folder `{}` does not exist", **written));
+            }
+            Err(_) => {}
+        }
+        path
+    }
+
+    fn forced_include(&mut self, written: &Text) -> PathBuf {
+        let path = self.input(written);
+        if let Err(error) = self.files.read(&path) {
+            self.warn(written.span(), describe_failure(written, error));
+        }
+        path
     }
 
     fn pipeline(&mut self, pipeline: &format::Pipeline) {
@@ -145,11 +181,8 @@ impl Reader<'_> {
     }
 
     fn pipeline_shader(&mut self, shader: &Text) -> Option<(PathBuf, Option<String>)> {
-        let (path, entry) = match shader.rsplit_once('#') {
-            Some((path, entry)) if is_identifier(entry) => (path, Some(entry.to_string())),
-            _ => (shader.as_str(), None),
-        };
-        Some((self.read(path, shader.span())?.path().into(), entry))
+        let (path, entry) = split_name(shader);
+        Some((self.read(path, shader.span())?.path().into(), entry.map(str::to_owned)))
     }
 
     fn globs(&mut self, patterns: &Placed<Vec<Text>>) -> GlobSet {
@@ -157,18 +190,15 @@ impl Reader<'_> {
         self.checked(patterns, |_| GlobSet::new(globs)).unwrap_or_default()
     }
 
-    fn path(&self, written: &str) -> PathBuf {
-        normalize_path(&self.config.folder().join(written.replace('\\', "/")))
+    /// The path that is meant, on which the configuration now depends.
+    fn input(&mut self, written: &str) -> PathBuf {
+        let path = normalize_path(&self.config.folder().join(written.replace('\\', "/")));
+        self.config.inputs.push_mut(path).clone()
     }
 
     fn read(&mut self, written: &str, span: Span) -> Option<Arc<SourceFile>> {
-        let message = match self.files.read(&self.path(written)) {
-            Ok(file) => return Some(file),
-            Err(ReadError::NotFound) => format!("`{written}` does not exist"),
-            Err(ReadError::Unusable(reason)) => format!("`{written}` cannot be read: {reason}"),
-        };
-        self.complain(span, message);
-        None
+        let path = self.input(written);
+        self.files.read(&path).map_err(|error| self.complain(span, describe_failure(written, error))).ok()
     }
 
     fn named<T: FromStr<Err = String>>(&mut self, name: &Text) -> Option<T> {
@@ -181,6 +211,25 @@ impl Reader<'_> {
 
     fn complain(&mut self, span: Span, message: impl Display) {
         self.config.mistakes.push(Mistake { location: Location::new(&self.file, span), message: message.to_string() });
+    }
+
+    fn warn(&mut self, span: Span, message: String) {
+        self.config.warnings.push(Mistake { location: Location::new(&self.file, span), message });
+    }
+}
+
+fn describe_failure(written: &str, error: ReadError) -> String {
+    match error {
+        ReadError::NotFound => format!("`{written}` does not exist"),
+        ReadError::Unusable(reason) => format!("`{written}` cannot be read: {reason}"),
+    }
+}
+
+/// Splits `file#name`. A `#` that no name follows is part of the path.
+fn split_name(written: &str) -> (&str, Option<&str>) {
+    match written.rsplit_once('#') {
+        Some((path, name)) if is_identifier(name) => (path, Some(name)),
+        _ => (written, None),
     }
 }
 

@@ -10,6 +10,8 @@ use super::*;
 const RELEASE_0_1: &str = include_str!("fixtures/release-0.1.toml");
 const PROFILE: &str = r#"{"capabilities": {"base": {"features": {"VkPhysicalDeviceFeatures": {"shaderInt64": true}}}},
     "profiles": {"phone": {"api-version": "1.1.0", "capabilities": ["base"]}}}"#;
+const FLAGSHIP: &str = r#"{"capabilities": {},
+    "profiles": {"flagship": {"api-version": "1.3.0", "profiles": ["phone"]}, "bare": {"api-version": "1.0.0"}}}"#;
 
 fn read(text: &str) -> Config {
     let files = MemoryFiles::new();
@@ -17,6 +19,8 @@ fn read(text: &str) -> Config {
         files.insert(format!("/game/shaders/{name}"), "");
     }
     files.insert("/game/profiles/phone.json", PROFILE);
+    files.insert("/game/profiles/flagship.json", FLAGSHIP);
+    files.insert("/game/other/flagship.json", FLAGSHIP);
     files.insert("/game/stagelight.toml", text);
     Config::read(Path::new("/game/stagelight.toml"), &files).unwrap()
 }
@@ -100,7 +104,6 @@ fn each_mistake_is_named_at_its_line() {
         ("stage = 'pixle'", "unknown stage `pixle`"),
         ("default-version = 451", "`451`"),
         ("hlsl-version = 2020", "`2020`"),
-        ("forced-includes = ['gone.h']", "`gone.h` does not exist"),
         ("exclude = ['[a']", "unclosed character class"),
         ("files = ['a']", "belongs in an `[[overrides]]`"),
         ("[[overrides]]", "needs `files`"),
@@ -109,6 +112,8 @@ fn each_mistake_is_named_at_its_line() {
         ("defines = { A = [] }", "a string, a number or a boolean"),
         ("vulkan.lacks = ['geometryShaders']", "did you mean `geometryShader`"),
         ("vulkan.profile = 'gone.json'", "`gone.json` does not exist"),
+        ("vulkan.profile = 'profiles/phone.json#tablet'", "no profile `tablet`; expected phone"),
+        ("vulkan.profile = 'other/flagship.json'", "`flagship` requires the profile `phone`"),
         ("rules.sintax = 'off'", "did you mean `syntax`"),
         ("rules.syntax = 'loud'", "unknown severity `loud`"),
         ("pipelines = [{ name = 'a', shaders = ['gone.vert'] }]", "`gone.vert` does not exist"),
@@ -123,6 +128,36 @@ fn each_mistake_is_named_at_its_line() {
             "{line}: {found:?}"
         );
     }
+}
+
+#[test]
+fn a_profile_is_chosen_by_name_and_builds_on_its_neighbours() {
+    let config = read("vulkan.profile = 'profiles/flagship.json#flagship'");
+    let device = config.base.device.unwrap();
+    assert_eq!(device.version(), Some((Target::Vulkan13, "flagship")));
+    assert!(device.has("shaderInt64") && !device.has("shaderFloat64"));
+    assert!(config.inputs.contains(&"/game/profiles/phone.json".into()));
+}
+
+#[test]
+fn a_path_that_leads_nowhere_is_a_warning_and_is_kept() {
+    let config = read(
+        "include = ['shaders',\n'generated', 'shaders/prelude.h']\nvirtual-roots = { '/E' = 'engine' }\nforced-includes = ['gone.h']",
+    );
+    assert_eq!(config.mistakes, []);
+    assert_eq!(
+        config.warnings.iter().map(Mistake::to_string).collect::<Vec<_>>(),
+        [
+            "/game/stagelight.toml:2:1: the folder `generated` does not exist",
+            "/game/stagelight.toml:2:14: `shaders/prelude.h` is a file, not a folder",
+            "/game/stagelight.toml:3:26: the folder `engine` does not exist",
+            "/game/stagelight.toml:4:20: `gone.h` does not exist",
+        ]
+    );
+    assert!(config.findings().map(|it| it.severity).eq([Severity::Warning; 4]));
+    assert_eq!((config.base.include.len(), config.base.virtual_roots.len()), (3, 1));
+    assert_eq!(config.base.forced_includes, [Path::new("/game/gone.h")]);
+    assert!(config.inputs.contains(&"/game/generated".into()));
 }
 
 #[test]

@@ -213,6 +213,8 @@ pub enum ProblemKind {
         given: usize,
         candidates: Vec<Symbol>,
     },
+    /// A type stands before a `<` that no `>` closes, which parses as a comparison.
+    UnclosedGenerics,
     /// Declared in another module, and not `public`.
     Inaccessible(DeclRef),
 }

@@ -122,8 +122,9 @@ impl Program {
             let qualifier = self.bases(&other.into()).first().and_then(Type::declaration);
             qualifier.map_or_else(|| home(function.decl).flatten().is_some(), |it| Some(it) == owner)
         });
-        let types = |at: DeclRef| self.parameters(at).map(|parameter| self.type_of(&parameter.into()));
-        let defined = beside.chain(out_of_line).find(|&other| has_body(other) && types(other).eq(types(function.decl)));
+        let defines =
+            |&other: &DeclRef| has_body(other) && self.has_same_parameters(&other.into(), &function.decl.into());
+        let defined = beside.chain(out_of_line).find(defines);
         function.beside(defined.unwrap_or(function.decl))
     }
 

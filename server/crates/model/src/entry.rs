@@ -82,7 +82,8 @@ pub(crate) fn find(program: &Program) -> Vec<EntryPoint> {
     let functions = program.decls_where(may_be_entry).filter(|&it| named.is_none_or(|named| named == it));
     let entry = |function| match declared_stage(program, function).or_else(|| workgroup_stage(program, function)) {
         Some(stage) => Some(EntryPoint::new(program, function, stage, false)),
-        None => guessed_stage(program, function).map(|stage| EntryPoint::new(program, function, stage, true)),
+        None => guessed_stage(program, function, named.is_some())
+            .map(|stage| EntryPoint::new(program, function, stage, true)),
     };
     functions.filter_map(entry).collect()
 }
@@ -127,14 +128,43 @@ fn workgroup_stage(program: &Program, function: DeclRef) -> Option<Stage> {
     })
 }
 
-fn guessed_stage(program: &Program, function: DeclRef) -> Option<Stage> {
+fn guessed_stage(program: &Program, function: DeclRef, is_named: bool) -> Option<Stage> {
     let calls_a_candidate = |program: &Program, body: &Body| {
         let mut calls = body.calls.iter().filter(|call| call.kind == CallKind::Direct);
         calls.any(|call| may_be_entry(program, call.callee.decl))
     };
     let calls_it = |call: &Call| call.kind == CallKind::Direct && call.callee.decl == function;
     let is_called = || program.bodies_where(calls_a_candidate).any(|body| body.calls.iter().any(calls_it));
-    stage_of_attributes(program, function).or_else(|| hinted_stage(program, function).filter(|_| !is_called()))
+    let is_helper = || !is_named && looks_like_helper(program, function) || is_called();
+    stage_of_attributes(program, function).or_else(|| hinted_stage(program, function).filter(|_| !is_helper()))
+}
+
+/// Helpers make and pass on the structs that entry points return. With only such structs to go by, a function is one
+/// if it takes nothing, lies in a header, or has a `main` beside it.
+fn looks_like_helper(program: &Program, function: DeclRef) -> bool {
+    let mut signature = program.parameters(function).chain([function]);
+    if signature.any(|part| program.semantic_of(part).is_some()) || is_named_like_entry(program.name(function)) {
+        return false;
+    }
+    let is_in_header = program.locate(program.name_site(function)).file.path() != program.file.path();
+    program.parameters(function).len() == 0
+        || is_in_header
+        || program.settings.is_fragment
+        || program.globals_named("main").any(|main| is_defined_function(program, main))
+}
+
+/// `main`, `SkyMain`, `vert`, `PixelShader`, `VS`, `SkyPS`, `vs_sky`.
+fn is_named_like_entry(name: &str) -> bool {
+    let folded = name.to_ascii_lowercase();
+    let has_mark = |mark: &str| {
+        let lower = mark.to_ascii_lowercase();
+        name.starts_with(mark) || name.ends_with(mark) || folded.split('_').any(|word| word == lower)
+    };
+    folded.starts_with("main")
+        || has_mark("Main")
+        || has_mark("VS")
+        || has_mark("PS")
+        || folded.trim_end_matches("shader").parse::<Stage>().is_ok()
 }
 
 fn stage_of_attributes(program: &Program, function: DeclRef) -> Option<Stage> {

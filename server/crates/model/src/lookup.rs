@@ -21,6 +21,8 @@ impl Want {
             DeclKind::Variable(_) | DeclKind::Property { .. } | DeclKind::EnumCase { .. } => self == Self::Anything,
             // GLSL declares a subroutine type as it would a function.
             DeclKind::Function(_) => self != Self::Type || decl.has_modifier("subroutine"),
+            // Only the application knows such a buffer by its name.
+            DeclKind::Aggregate(_) => !decl.has_modifier("cbuffer") && !decl.has_modifier("tbuffer"),
             _ => true,
         }
     }

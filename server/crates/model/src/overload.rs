@@ -21,12 +21,20 @@ pub(crate) enum Choice {
     /// Several fit; `likeliest` serves navigation, but no finding.
     Ambiguous {
         likeliest: Callee,
+        /// Those of them that the program declares.
+        declared: Vec<Instance>,
         returns: Type,
     },
     Certain {
         callee: Callee,
         returns: Type,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    Exact,
+    Converted,
 }
 
 struct Candidate {
@@ -73,24 +81,44 @@ impl Program {
                 Choice::Certain { callee: Callee::Builtin(row, None), returns }
             }
             Some(callee) => Choice::Certain { callee, returns },
-            None => Choice::Ambiguous { likeliest: first.callee.clone(), returns },
+            None => {
+                let declared = [first].into_iter().chain(rivals).filter_map(|candidate| match &candidate.callee {
+                    Callee::Declared(function) => Some(function.clone()),
+                    Callee::Builtin(..) => None,
+                });
+                Choice::Ambiguous { likeliest: first.callee.clone(), declared: declared.collect(), returns }
+            }
         }
     }
 
     /// Whether `nearer` takes the place of `other`: a definition of its prototype, an implementation of its
     /// requirement, or a user's function of a built-in that fits no better.
     fn overrides(&self, nearer: &Candidate, other: &Candidate) -> bool {
-        let types = |it: &Instance| {
-            self.parameters(it.decl).map(|parameter| self.type_of(&it.beside(parameter))).collect::<Vec<_>>()
-        };
         match (&nearer.callee, &other.callee) {
             (Callee::Declared(a), Callee::Declared(b)) => {
                 let is_requirement = self.parent(b.decl).is_some_and(|it| self.is_interface(&self.type_of(&it.into())));
-                types(a) == types(b) || (is_requirement && self.parent(a.decl) != self.parent(b.decl))
+                self.has_same_parameters(a, b) || (is_requirement && self.parent(a.decl) != self.parent(b.decl))
             }
             (Callee::Declared(_), Callee::Builtin(..)) => nearer.cost == other.cost,
             _ => false,
         }
+    }
+
+    pub(crate) fn has_same_parameters(&self, a: &Instance, b: &Instance) -> bool {
+        let types = |it: &Instance| {
+            self.parameters(it.decl).map(|parameter| self.type_of(&it.beside(parameter))).collect::<Vec<_>>()
+        };
+        let precisions = |it: &Instance| self.parameters(it.decl).map(|parameter| self.precision_of(parameter));
+        types(a) == types(b) && precisions(a).eq(precisions(b))
+    }
+
+    /// How arguments of these types fit a built-in function; `None` unless they certainly do.
+    pub fn fit_of_builtin(&self, row: &'static Row, types: &[Type]) -> Option<Fit> {
+        let arguments = types.iter().map(|ty| (!ty.is_open()).then(|| Argument { ty: ty.clone(), is_literal: false }));
+        let arguments = arguments.collect::<Option<_>>()?;
+        let call = BuiltinCall { row, receiver: Type::Unknown, generics: Vec::new(), arguments };
+        let cost = self.builtin_overloads(call).iter().filter_map(|overload| overload.cost).min()?;
+        Some(if cost <= 1 { Fit::Exact } else { Fit::Converted })
     }
 
     fn declared_candidate(&self, callable: &Instance, generics: &[Type], arguments: &[Argument]) -> Option<Candidate> {

@@ -190,6 +190,21 @@ fn modules_export_only_what_they_say() {
 }
 
 #[test]
+fn a_helper_that_returns_a_vertex_is_no_entry_point() {
+    let header = "//- shared.hlsli
+        struct Corner { float3 place : POSITION; }; struct Varyings { float4 place : SV_Position; };
+        Varyings vertex_to_pixel(Corner corner) { return (Varyings)0; }
+        Varyings SkyVS(Corner corner) { return (Varyings)0; }";
+    let names = |own: &str| -> Vec<_> {
+        entries(&format!("//- a.hlsl\n#include \"shared.hlsli\"\n{own}\n{header}")).into_iter().map(|it| it.0).collect()
+    };
+    let transform = "Varyings transform(Corner corner) { return (Varyings)0; }";
+    assert_eq!(names("Varyings blank() { return (Varyings)0; }"), ["SkyVS"]);
+    assert_eq!(names(transform), ["SkyVS", "transform"]);
+    assert_eq!(names(&format!("{transform} float4 main() : SV_Target {{ return 0; }}")), ["SkyVS", "main"]);
+}
+
+#[test]
 fn entry_points_are_declared_or_guessed() {
     let found = entries(
         "//- a.hlsl

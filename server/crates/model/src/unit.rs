@@ -62,6 +62,8 @@ pub enum ImportTarget {
     Glsl,
     /// Another module that ships with the compiler.
     Standard,
+    /// A `.slang-module`, which only the compiler can read.
+    Precompiled,
     Missing(ReadError),
 }
 
@@ -224,9 +226,15 @@ fn find_module(database: &Database, settings: &Settings, from: &Path, decl: &Dec
         let file = spellings.iter().find_map(|written| database.files().read(&folder.join(written)).ok())?;
         Some(Resolved { file, correct_spelling: None })
     };
+    // Being binary, such a file is there if reading it fails for any other reason.
+    let is_precompiled = |written: &String| {
+        let outcome = resolve_path(database.files(), from, &format!("{written}-module"), &settings.preprocessor);
+        !matches!(outcome, Err(ReadError::NotFound))
+    };
     let found = spellings.iter().filter_map(resolve).find(|resolved| resolved.file.path() != from);
     match found.or_else(|| from.ancestors().skip(1).take(levels).filter_map(above).find(|it| it.file.path() != from)) {
         Some(Resolved { file, correct_spelling }) => ImportTarget::File { file, correct_spelling, module: 0 },
+        None if kind == ModuleKind::Import && spellings.iter().any(is_precompiled) => ImportTarget::Precompiled,
         None if matches!(stem.split('/').next(), Some("slang" | "experimental" | "core")) => ImportTarget::Standard,
         None => ImportTarget::Missing(failure),
     }

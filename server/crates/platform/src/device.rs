@@ -3,22 +3,48 @@
 mod capability;
 mod profile;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 pub use capability::{Enabler, SpirvCapability};
-use profile::Profile;
+use enumset::EnumSet;
+pub use profile::Profile;
 
-use crate::Target;
+use crate::{Stage, Target};
+
+/// Extensions that enable a capability with no feature to switch on, each with a feature that says the same. No device
+/// has the extension without the feature, so the extension is no way around it.
+const STAND_INS: &[(&str, &str)] = &[
+    ("VK_AMD_gpu_shader_half_float", "shaderFloat16"),
+    ("VK_EXT_descriptor_indexing", "descriptorIndexing"),
+    ("VK_EXT_opacity_micromap", "micromap"),
+    ("VK_EXT_ray_tracing_invocation_reorder", "rayTracingInvocationReorder"),
+    ("VK_EXT_shader_subgroup_ballot", "VK_SUBGROUP_FEATURE_BALLOT_BIT"),
+    ("VK_EXT_shader_subgroup_vote", "VK_SUBGROUP_FEATURE_VOTE_BIT"),
+    ("VK_EXT_shader_viewport_index_layer", "shaderOutputLayer"),
+    ("VK_EXT_shader_viewport_index_layer", "shaderOutputViewportIndex"),
+    ("VK_KHR_format_feature_flags2", "shaderStorageImageReadWithoutFormat"),
+    ("VK_KHR_format_feature_flags2", "shaderStorageImageWriteWithoutFormat"),
+    ("VK_KHR_shader_draw_parameters", "shaderDrawParameters"),
+    ("VK_NV_mesh_shader", "meshShader"),
+    ("VK_NV_ray_tracing_invocation_reorder", "rayTracingInvocationReorder"),
+    ("VK_NV_shader_subgroup_partitioned", "shaderSubgroupPartitioned"),
+    ("VK_NV_viewport_array2", "shaderOutputLayer"),
+    ("VK_NV_viewport_array2", "shaderOutputViewportIndex"),
+];
 
 /// By default it has everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Device {
-    lacks: BTreeSet<&'static str>,
+    /// Each with the name that took it away: its own, or that of the feature which it stands in for.
+    lacks: BTreeMap<&'static str, &'static str>,
     /// A shader must run on every one of them.
     profiles: Vec<Profile>,
 }
 
 impl Device {
+    /// The property without which only fragment and compute shaders have quad operations.
+    pub const QUADS_IN_ALL_STAGES: &str = "subgroupQuadOperationsInAllStages";
+
     /// Takes away a feature or an extension.
     pub fn lacking(mut self, name: &str) -> Result<Self, String> {
         let Some(known) = Self::names().find(|known| *known == name) else {
@@ -27,20 +53,45 @@ impl Device {
             let hint = nearest.filter(|it| likeness(it) > 0.9).map(|it| format!("; did you mean `{it}`?"));
             return Err(format!("`{name}` is not a Vulkan feature or device extension{}", hint.unwrap_or_default()));
         };
-        self.lacks.insert(known);
+        self.lacks.insert(known, known);
+        for (extension, _) in STAND_INS.iter().filter(|(_, feature)| *feature == known) {
+            self.lacks.entry(extension).or_insert(known);
+        }
         Ok(self)
     }
 
-    /// Keeps only what a Vulkan Profiles file guarantees.
-    pub fn with_profile(mut self, json_text: &str) -> Result<Self, String> {
-        self.profiles.extend(Profile::read_all(json_text)?);
-        Ok(self)
+    /// Keeps only what each of the profiles guarantees.
+    pub fn with_profiles(mut self, profiles: Vec<Profile>) -> Self {
+        self.profiles.extend(profiles);
+        self
     }
 
     /// Everything that a device can lack.
     pub fn names() -> impl Iterator<Item = &'static str> {
         let listed = include_str!("device/names.txt").lines().skip(1).flat_map(str::split_whitespace);
-        listed.chain(SpirvCapability::all().flat_map(|it| &it.enablers).filter_map(|it| it.feature))
+        let enabling = SpirvCapability::all().flat_map(|it| &it.enablers).filter_map(|it| it.feature);
+        let subgroup_stages = EnumSet::all().iter().filter_map(Self::subgroups_in);
+        listed.chain(enabling).chain(subgroup_stages).chain([Self::QUADS_IN_ALL_STAGES])
+    }
+
+    /// The bit of `subgroupSupportedStages` that a stage's subgroup operations need. Compute shaders always have theirs.
+    pub fn subgroups_in(stage: Stage) -> Option<&'static str> {
+        Some(match stage {
+            Stage::Vertex => "VK_SHADER_STAGE_VERTEX_BIT",
+            Stage::Hull => "VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT",
+            Stage::Domain => "VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT",
+            Stage::Geometry => "VK_SHADER_STAGE_GEOMETRY_BIT",
+            Stage::Fragment => "VK_SHADER_STAGE_FRAGMENT_BIT",
+            Stage::Mesh => "VK_SHADER_STAGE_MESH_BIT_EXT",
+            Stage::Amplification => "VK_SHADER_STAGE_TASK_BIT_EXT",
+            Stage::RayGeneration => "VK_SHADER_STAGE_RAYGEN_BIT_KHR",
+            Stage::Intersection => "VK_SHADER_STAGE_INTERSECTION_BIT_KHR",
+            Stage::AnyHit => "VK_SHADER_STAGE_ANY_HIT_BIT_KHR",
+            Stage::ClosestHit => "VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR",
+            Stage::Miss => "VK_SHADER_STAGE_MISS_BIT_KHR",
+            Stage::Callable => "VK_SHADER_STAGE_CALLABLE_BIT_KHR",
+            Stage::Compute | Stage::Node => return None,
+        })
     }
 
     pub fn has_everything(&self) -> bool {
@@ -48,24 +99,42 @@ impl Device {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        !self.lacks.contains(name) && self.profiles.iter().all(|profile| profile.has(name))
+        !self.lacks.contains_key(name) && self.profiles.iter().all(|profile| profile.has(name))
     }
 
-    /// What keeps the device from offering `enabler` to an application built for `target`.
-    pub fn obstacle(&self, enabler: &Enabler, target: Target) -> Option<&'static str> {
-        let reaches = |core| core <= target && self.profiles.iter().all(|profile| profile.reaches(core));
-        let is_provided = enabler.core.is_some_and(reaches) || enabler.extensions.iter().any(|name| self.has(name));
-        let extension = enabler.extensions.first().copied().filter(|_| !is_provided);
-        enabler.feature.filter(|feature| !self.has(feature)).or(extension)
+    /// The newest Vulkan that it runs, and the name of the profile which says so.
+    pub fn version(&self) -> Option<(Target, &str)> {
+        self.profiles.iter().filter_map(|profile| Some((profile.version?, profile.name.as_str()))).min()
+    }
+
+    /// What keeps the device from offering each of `enablers` to an application built for `target`. Empty if it offers
+    /// one, or if only the target is in the way.
+    pub fn obstacles(&self, enablers: &[Enabler], target: Target) -> Vec<&'static str> {
+        let version = self.version().map_or(target, |(own, _)| own.min(target));
+        let mut obstacles = Vec::new();
+        for enabler in enablers {
+            let is_provided =
+                enabler.core.is_some_and(|core| core <= version) || enabler.extensions.iter().any(|it| self.has(it));
+            let lacking = match enabler.feature.filter(|feature| !self.has(feature)) {
+                None if is_provided => return Vec::new(),
+                None => enabler.extensions.first().copied(),
+                feature => feature,
+            };
+            let name = lacking.map(|name| self.lacks.get(name).copied().unwrap_or(name));
+            obstacles.extend(name.filter(|name| !obstacles.contains(name)));
+        }
+        obstacles
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Api;
 
-    fn obstacle(device: &Device, capability: &str, target: Target) -> Option<&'static str> {
-        device.obstacle(&SpirvCapability::named(capability).unwrap().enablers[0], target)
+    fn obstacles(lacking: &str, capability: &str, target: Target) -> Vec<&'static str> {
+        let device = Device::default().lacking(lacking).unwrap();
+        device.obstacles(&SpirvCapability::named(capability).unwrap().enablers, target)
     }
 
     #[test]
@@ -75,45 +144,36 @@ mod tests {
     }
 
     #[test]
-    fn a_promoted_extension_is_not_missed() {
-        let device = Device::default().lacking("VK_KHR_shader_float16_int8").unwrap();
-        assert_eq!(obstacle(&device, "Int8", Target::Vulkan11), Some("VK_KHR_shader_float16_int8"));
-        assert_eq!(obstacle(&device, "Int8", Target::Vulkan12), None);
+    fn a_promoted_extension_is_missed_only_before_its_version() {
+        for (extension, capability, before, since) in [
+            ("VK_KHR_shader_float16_int8", "Int8", Target::Vulkan11, Target::Vulkan12),
+            ("VK_KHR_shader_draw_parameters", "DrawParameters", Target::Vulkan10, Target::Vulkan11),
+        ] {
+            assert_eq!(obstacles(extension, capability, before), [extension]);
+            assert_eq!(obstacles(extension, capability, since), [""; 0]);
+        }
     }
 
     #[test]
-    fn a_profile_guarantees_only_what_it_lists_and_what_its_version_mandates() {
-        let device = Device::default().with_profile(
-            r#"{"capabilities": {
-                  "base": {"features": {"VkPhysicalDeviceFeatures": {"shaderInt16": true, "geometryShader": false}},
-                           "properties": {"VkPhysicalDeviceSubgroupProperties":
-                                          {"supportedOperations": ["VK_SUBGROUP_FEATURE_VOTE_BIT"]}}},
-                  "a": {"extensions": {"VK_KHR_shader_clock": 1, "VK_EXT_mesh_shader": 1}},
-                  "b": {"extensions": {"VK_KHR_shader_clock": 1}}},
-                "profiles": {"phone": {"api-version": "1.1.128", "capabilities": ["base", ["a", "b"]]}}}"#,
+    fn no_extension_gets_around_a_lacking_feature() {
+        for capability in SpirvCapability::all() {
+            let features: Vec<_> = capability.enablers.iter().filter_map(|it| it.feature).collect();
+            let device = features.iter().fold(Device::default(), |device, name| device.lacking(name).unwrap());
+            for target in Api::Vulkan.targets().iter().filter(|_| !features.is_empty()) {
+                let is_free = capability.enablers.iter().any(|it| it.is_free_on(target));
+                assert_eq!(device.obstacles(&capability.enablers, target).is_empty(), is_free, "{capability:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_extension_goes_with_the_feature_that_it_became() {
+        assert_eq!(
+            obstacles("shaderOutputLayer", "ShaderViewportIndexLayerEXT", Target::Vulkan11),
+            ["shaderOutputLayer"]
         );
-        let device = device.unwrap();
-        for name in ["shaderInt16", "multiview", "VK_KHR_shader_clock", "VK_SUBGROUP_FEATURE_VOTE_BIT"] {
-            assert!(device.has(name), "{name}");
-        }
-        for name in ["geometryShader", "shaderInt64", "VK_EXT_mesh_shader", "VK_SUBGROUP_FEATURE_QUAD_BIT"] {
-            assert!(!device.has(name), "{name}");
-        }
-    }
-
-    #[test]
-    fn a_profile_built_on_an_absent_one_lacks_only_what_it_denies() {
-        let text = r#"{"capabilities": {"own": {"features": {"VkPhysicalDeviceFeatures": {"geometryShader": false}}}},
-                       "profiles": {"later": {"profiles": ["elsewhere"], "capabilities": ["own"]}}}"#;
-        let device = Device::default().with_profile(text).unwrap();
-        assert!(device.has("shaderInt64") && !device.has("geometryShader"));
-    }
-
-    #[test]
-    fn a_bad_profile_names_its_fault() {
-        let fault = |text| Device::default().with_profile(text).unwrap_err();
-        assert!(fault("{").contains("line 1"));
-        assert!(fault("{}").contains("`capabilities`"));
-        assert!(fault(r#"{"capabilities": {}, "profiles": {"p": {"capabilities": ["x"]}}}"#).contains("`x`"));
+        assert!(STAND_INS.iter().all(|(extension, feature)| {
+            [extension, feature].iter().all(|name| Device::names().any(|known| known == **name))
+        }));
     }
 }

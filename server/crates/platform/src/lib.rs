@@ -2,6 +2,7 @@
 
 mod capability;
 pub mod catalogue;
+mod counterpart;
 mod device;
 mod language;
 pub mod prose;
@@ -14,7 +15,8 @@ mod target;
 
 pub use capability::{Capabilities, Shortfall};
 pub use catalogue::{Catalogue, Row, RowKind};
-pub use device::{Device, Enabler, SpirvCapability};
+pub use counterpart::{Counterpart, CounterpartKind, Spelling};
+pub use device::{Device, Enabler, Profile, SpirvCapability};
 pub use language::Language;
 pub use requirement::{Alternative, LanguageVersion, Requirement, Situation, Switch};
 pub use stage::Stage;

@@ -2,13 +2,17 @@
 
 use enumset::EnumSet;
 use stagelight_model::{Access, Body, EntryPoint, Guard, Program, Reached, Use, Visit};
-use stagelight_platform::{Alternative, Api, Language, Requirement, Row, RowKind, Situation, Stage, Target, prose};
+use stagelight_platform::catalogue::Conditions;
+use stagelight_platform::{Alternative, Language, Requirement, Situation, Stage, Target, prose};
 
 use crate::Rule;
 use crate::finding::{Context, TARGETS};
 use crate::fixes::explicit_level::sample_with_explicit_level;
 use crate::fixes::glsl_rename::use_counterpart;
-use crate::rules::{missing_extension, unavailable_in_stage, unavailable_on_target};
+use crate::rules::{missing_extension, read_only, unavailable_in_stage, unavailable_on_target};
+use crate::wording::{Culprit, describe_least, working_stages, working_targets};
+
+const WRITTEN: &str = "written";
 
 /// A use whose requirement fails.
 pub(crate) struct Unmet<'a> {
@@ -67,6 +71,8 @@ fn unmet_in_stage<'a>(
 ) -> impl Iterator<Item = (Unmet<'a>, EnumSet<Target>)> {
     let in_any_function =
         |(requirement, _): (&Requirement, _)| requirement.targets_meeting(&situation_in(program, None));
+    // On a target that lacks the stage, the stage is the whole fault.
+    let targets = targets & stage.targets(program.language);
     let open = compile_time_requirements(used).map(in_any_function).fold(targets, |open, meeting| open & meeting);
     compile_time_requirements(used).chain(run_time_requirements(used)).filter_map(move |(requirement, verb)| {
         Unmet { body, used, requirement, verb, situation: situation_in(program, Some(stage)) }.among(open)
@@ -92,10 +98,8 @@ fn run_time_requirements(used: &Use) -> impl Iterator<Item = (&'static Requireme
 
 fn compile_time_requirements(used: &Use) -> impl Iterator<Item = (&'static Requirement, &'static str)> {
     let needs = used.conditions().filter_map(|it| Some((it.needs.as_ref()?, "used")));
-    let writes = used
-        .conditions()
-        .filter(|_| used.access != Access::Read)
-        .filter_map(|it| Some((it.writes.as_ref()?, "written")));
+    let writes =
+        used.conditions().filter(|_| used.access != Access::Read).filter_map(|it| Some((it.writes.as_ref()?, WRITTEN)));
     needs.chain(writes)
 }
 
@@ -108,12 +112,16 @@ fn report(context: &mut Context, unmet: &Unmet, failing: EnumSet<Target>, reache
     });
     for target in failing {
         let unmet = &Unmet { situation: Situation { target, ..unmet.situation }, ..*unmet };
-        let Some(Explanation { rule, message, fixes }) = explain_header(context, unmet) else { continue };
+        let passes = |it: &Conditions| it.needs.iter().chain(&it.runs).all(|needs| needs.holds(&unmet.situation));
+        let culprit = Culprit::of(unmet.used, passes);
+        let Some(Explanation { rule, message, fixes }) = explain_header(context, unmet, &culprit.name) else {
+            continue;
+        };
         let fixes = use_counterpart(program, unmet.body, unmet.used, &unmet.situation).into_iter().chain(fixes);
         let details = context.report(rule, unmet.body.site(unmet.used.span), message);
         let details = details.on(target.into()).fixes(fixes);
         // In GLSL the reasons differ in kind between Vulkan and OpenGL, so no one message serves both.
-        let details = if program.language == Language::Glsl { details } else { details.about(unmet.used.row.path) };
+        let details = if program.language == Language::Glsl { details } else { details.about(culprit.subject) };
         if let Some((entry, reached)) = reached {
             details.in_entry(entry).chain(entry.reach(program), reached.index);
         }
@@ -121,88 +129,44 @@ fn report(context: &mut Context, unmet: &Unmet, failing: EnumSet<Target>, reache
 }
 
 /// In GLSL, what fits the target and the stage fails on the file's `#version` or `#extension` lines.
-fn explain_header(context: &mut Context, unmet: &Unmet) -> Option<Explanation> {
+fn explain_header(context: &mut Context, unmet: &Unmet, name: &str) -> Option<Explanation> {
     let program = context.program;
     let Situation { target, stage, .. } = unmet.situation;
     if program.language != Language::Glsl || !unmet.requirement.targets_in(stage).contains(target) {
-        return Some(explain(program, unmet));
+        return Some(explain(program, unmet, name));
     }
-    missing_extension::explain(context, &describe(unmet.used.row), unmet.requirement, &unmet.situation)
+    missing_extension::explain(context, name, unmet.requirement, &unmet.situation)
 }
 
-fn explain(program: &Program, unmet: &Unmet) -> Explanation {
-    let Situation { target, stage, .. } = unmet.situation;
-    let (name, verb, api) = (describe(unmet.used.row), unmet.verb, target.api());
-    let near: Vec<_> = unmet
-        .requirement
-        .alternatives()
-        .iter()
-        .filter(|it| it.targets.contains(target) && it.allows_stage(stage))
-        .collect();
-    let instead = unmet.used.conditions().find_map(|it| it.facts_in("instead", &unmet.situation).next());
-    let advice = instead.map(|other| format!("; use `{other}` instead")).unwrap_or_default();
-    let fixes = sample_with_explicit_level(program, unmet.body, unmet.used).into_iter().collect();
+fn explain(program: &Program, unmet: &Unmet, name: &str) -> Explanation {
+    let Unmet { used, requirement, verb, situation: Situation { target, stage, .. }, .. } = *unmet;
     let on_target = |message| Explanation { rule: &unavailable_on_target::RULE, message, fixes: Vec::new() };
-    if let Some(alternative) = near.first() {
+    if verb == WRITTEN && requirement.alternatives().is_empty() {
+        return Explanation {
+            rule: &read_only::RULE,
+            ..on_target(format!("{name} cannot be written; it is an input"))
+        };
+    }
+    let mut alternatives = requirement.alternatives().iter();
+    if let Some(alternative) = alternatives.find(|it| it.targets.contains(target) && it.allows_stage(stage)) {
         return on_target(format!("{name} needs {}", describe_switches(alternative, &unmet.situation)));
     }
-    let (legal_targets, legal_stages) =
-        (unmet.requirement.targets_in(stage), unmet.requirement.stages_on(api.targets()));
-    let place = stage
-        .filter(|_| !(unmet.requirement.targets_in(None) & target).is_empty())
-        .map(|it| format!(" in {}", it.a_shader()));
-    match stage {
-        _ if verb == "written" && unmet.requirement.alternatives().is_empty() => Explanation {
-            rule: &unavailable_in_stage::RULE,
-            message: format!("{name} cannot be written; it is an input"),
-            fixes,
-        },
-        Some(stage) if legal_targets.is_disjoint(api.targets()) && !legal_stages.is_empty() => {
-            let elsewhere = if legal_targets.is_disjoint(program.language.targets()) {
-                String::new()
-            } else {
-                format!(" on {TARGETS}")
-            };
-            let legal = Stage::describe(legal_stages - stages_lacking(program.language));
-            let message =
-                format!("{name} cannot be {verb} in {}{elsewhere}, only in {legal}{advice}", stage.a_shader());
-            Explanation { rule: &unavailable_in_stage::RULE, message, fixes }
-        }
-        _ => {
-            let legal = describe_least(legal_targets & program.language.targets(), target);
-            let message = format!("{name} cannot be {verb}{} on {TARGETS}{legal}{advice}", place.unwrap_or_default());
-            Explanation { fixes, ..on_target(message) }
-        }
+    let instead = used.conditions().find_map(|it| it.facts_in("instead", &unmet.situation).next());
+    let advice = instead.map(|other| format!("; use `{other}` instead")).unwrap_or_default();
+    let fixes = sample_with_explicit_level(program, unmet.body, used).into_iter().collect();
+    let family = target.api().targets();
+    let legal_targets = requirement.targets_in(stage) & working_targets(program, used, stage);
+    let legal_stages = requirement.stages_on(family) & working_stages(program, used, family);
+    if let Some(stage) = stage.filter(|_| legal_targets.is_disjoint(family) && !legal_stages.is_empty()) {
+        let place = if legal_targets.is_empty() { String::new() } else { format!(" on {TARGETS}") };
+        let legal = Stage::describe(legal_stages);
+        let message = format!("{name} cannot be {verb} in {}{place}, only in {legal}{advice}", stage.a_shader());
+        return Explanation { rule: &unavailable_in_stage::RULE, message, fixes };
     }
-}
-
-fn stages_lacking(language: Language) -> EnumSet<Stage> {
-    if language == Language::Glsl { Stage::Node.into() } else { EnumSet::empty() }
-}
-
-/// A built-in as a message names it.
-pub(crate) fn describe(row: &Row) -> String {
-    match row.path.split_once('.') {
-        Some((_, "operator[]")) => "this subscript".to_owned(),
-        _ if row.kind == RowKind::Attribute => format!("`[{}]`", row.path),
-        _ if row.kind == RowKind::Layout => format!("`layout({})`", row.path),
-        _ => format!("`{}`", row.name()),
-    }
-}
-
-/// "; it needs vulkan1.2 or later, sm6.6 or later or Metal", for a use that fails on `failing`.
-pub(crate) fn describe_least(legal: EnumSet<Target>, failing: Target) -> String {
-    let least = |api: Api| match legal & api.targets() {
-        own if own == api.targets() => Some(api.to_string()),
-        own => own
-            .iter()
-            .next()
-            .map(|first| if own == first.and_later() { format!("{first} or later") } else { Target::describe(own) }),
-    };
-    let is_a_matter_of_version = |api: &Api| !(api.targets() - legal).is_empty();
-    let apis = EnumSet::<Api>::all().iter().filter(|api| least(failing.api()).is_none() || is_a_matter_of_version(api));
-    let names: Vec<_> = apis.filter_map(least).collect();
-    if names.is_empty() { String::new() } else { format!("; it needs {}", names.join(", or ")) }
+    let stage = stage.filter(|_| requirement.targets_in(None).contains(target));
+    let place = stage.map(|stage| format!(" in {}", stage.a_shader())).unwrap_or_default();
+    let legal = describe_least(legal_targets, target);
+    Explanation { fixes, ..on_target(format!("{name} cannot be {verb}{place} on {TARGETS}{legal}{advice}")) }
 }
 
 fn describe_switches(alternative: &Alternative, situation: &Situation) -> String {

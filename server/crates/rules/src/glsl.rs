@@ -35,7 +35,7 @@ pub(crate) fn variables_and_blocks(program: &Program) -> impl Iterator<Item = De
     })
 }
 
-fn is_block(decl: &Decl) -> bool {
+pub(crate) fn is_block(decl: &Decl) -> bool {
     matches!(&decl.kind, DeclKind::Aggregate(aggregate) if matches!(aggregate.kind, AggregateKind::Block { .. }))
 }
 

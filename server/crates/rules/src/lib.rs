@@ -2,6 +2,7 @@
 
 mod availability;
 mod capabilities;
+mod counterparts;
 mod cycles;
 mod diagnostic;
 #[cfg(test)]
@@ -22,6 +23,7 @@ mod suppression;
 #[cfg(test)]
 mod testing;
 mod typos;
+mod wording;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -58,7 +60,7 @@ pub fn rule(code: &str) -> Option<&'static Rule> {
 
 /// The findings in a file and in what it includes or imports, in order of place.
 pub fn check(analysis: &Analysis) -> Vec<Diagnostic> {
-    let mut diagnostics = merge::merge(findings(analysis, rules::ALL), &analysis.settings);
+    let mut diagnostics = merge::merge(findings(analysis, rules::ALL), analysis);
     diagnostics.retain_mut(|diagnostic| {
         let configured =
             analysis.settings.severities.get(diagnostic.code).copied().unwrap_or(Some(diagnostic.severity));

@@ -4,21 +4,19 @@ use std::path::PathBuf;
 
 use enumset::EnumSet;
 use rustc_hash::FxHashMap;
-use stagelight_model::Settings;
-use stagelight_platform::Target;
+use smol_str::SmolStr;
+use stagelight_model::{Analysis, Severity};
+use stagelight_platform::{Api, Stage, Target};
 use stagelight_source::{Location, Span};
 
 use crate::Diagnostic;
 use crate::finding::{Finding, TARGETS};
 
-pub(crate) fn merge(findings: Vec<Finding>, settings: &Settings) -> Vec<Diagnostic> {
-    let mut ruled_out: FxHashMap<_, EnumSet<Target>> = FxHashMap::default();
+pub(crate) fn merge(findings: Vec<Finding>, analysis: &Analysis) -> Vec<Diagnostic> {
+    let (settings, judges) = (&analysis.settings, Judges::new(&findings, analysis));
     let mut places: FxHashMap<(PathBuf, Span), usize> = FxHashMap::default();
     let mut groups: Vec<Vec<Finding>> = Vec::new();
     for finding in findings {
-        if finding.rules_out_entry {
-            *ruled_out.entry(finding.entry.clone()).or_default() |= finding.diagnostic.targets;
-        }
         let Location { file, span } = &finding.diagnostic.location;
         let index = *places.entry((file.path().to_owned(), *span)).or_insert(groups.len());
         groups.resize_with(groups.len().max(index + 1), Vec::new);
@@ -30,12 +28,7 @@ pub(crate) fn merge(findings: Vec<Finding>, settings: &Settings) -> Vec<Diagnost
         diagnostic.targets &= settings.chosen_targets();
         diagnostic
     };
-    let shown = |group: Vec<Finding>| match has_targets {
-        true => group,
-        false => on_every_target(group, |it| {
-            settings.checked_targets() - ruled_out.get(&it.entry).copied().unwrap_or_default()
-        }),
-    };
+    let shown = |group: Vec<Finding>| if has_targets { group } else { judges.uphold(group) };
     groups.into_iter().flat_map(shown).map(finish).collect()
 }
 
@@ -61,21 +54,104 @@ fn add(group: &mut Vec<Finding>, mut new: Finding) {
     }
 }
 
-/// With no target given, a place is at fault only if it is on every target, though the reasons may differ.
-fn on_every_target(mut group: Vec<Finding>, required: impl Fn(&Finding) -> EnumSet<Target>) -> Vec<Finding> {
-    group.retain(|finding| !finding.rules_out_entry || required(finding).is_empty());
-    let is_whole = |finding: &Finding| finding.diagnostic.targets.is_superset(required(finding));
-    if group.iter().any(is_whole) {
-        group.retain(is_whole);
-        return group;
+/// With no target chosen, the targets that have a say: one that cannot run the code excuses nothing.
+struct Judges {
+    checked: EnumSet<Target>,
+    of_entry: FxHashMap<(SmolStr, Stage), EnumSet<Target>>,
+    /// For a finding that belongs to no one entry point.
+    of_file: EnumSet<Target>,
+    /// Vulkan and Direct3D, where the language reaches both.
+    mainstream: EnumSet<Target>,
+}
+
+impl Judges {
+    fn new(findings: &[Finding], analysis: &Analysis) -> Self {
+        let checked = analysis.settings.checked_targets();
+        let mut of_entry = FxHashMap::default();
+        for finding in findings.iter().filter(|finding| finding.rules_out_entry) {
+            if let Some(entry) = &finding.entry {
+                *of_entry.entry(entry.clone()).or_insert(checked) -= finding.diagnostic.targets;
+            }
+        }
+        let mut of_file = EnumSet::empty();
+        for program in &analysis.programs {
+            of_file |= program.targets
+                & match (program.entry_points(), program.stage) {
+                    ([], None) => checked,
+                    ([], Some(stage)) => stage.targets(program.language),
+                    (entries, _) if entries.iter().any(|entry| entry.is_guessed) => checked,
+                    (entries, _) => entries.iter().map(|entry| entry.stage.targets(program.language)).sum(),
+                };
+        }
+        let mainstream = Some(Api::Vulkan.targets() | Api::Direct3D.targets()).filter(|it| checked.is_superset(*it));
+        Self { of_entry, of_file, mainstream: mainstream.unwrap_or_default(), checked }
     }
+
+    fn of(&self, finding: &Finding) -> EnumSet<Target> {
+        let Some(entry) = &finding.entry else { return self.of_file };
+        self.of_entry.get(entry).copied().unwrap_or(self.checked)
+    }
+
+    /// A place is at fault if it is on every target, though the reasons may differ. One that fails on both Vulkan and
+    /// Direct3D earns a warning whatever the other targets say.
+    fn uphold(&self, mut group: Vec<Finding>) -> Vec<Finding> {
+        group.retain(|finding| !finding.rules_out_entry || self.of(finding).is_empty());
+        let is_whole = |finding: &Finding| finding.diagnostic.targets.is_superset(self.of(finding));
+        if group.iter().any(is_whole) {
+            group.retain(is_whole);
+            return group;
+        }
+        if let Some(index) = widest_among(&group, |finding| self.of(finding)) {
+            return vec![group.swap_remove(index)];
+        }
+        let Some(index) = widest_among(&group, |finding| self.of(finding) & self.mainstream) else { return Vec::new() };
+        let mut finding = group.swap_remove(index);
+        finding.diagnostic.severity = finding.diagnostic.severity.max(Severity::Warning);
+        vec![finding]
+    }
+}
+
+/// The finding with the most targets among those that, with others as grave, cover all that are `required` of it.
+fn widest_among(group: &[Finding], required: impl Fn(&Finding) -> EnumSet<Target>) -> Option<usize> {
     let is_joined_by_others = |finding: &Finding| {
-        let as_grave = group
-            .iter()
-            .filter(|it| it.entry == finding.entry && it.diagnostic.severity <= finding.diagnostic.severity);
-        as_grave.map(|it| it.diagnostic.targets).sum::<EnumSet<Target>>().is_superset(required(finding))
+        let joins = |other: &&Finding| {
+            (other.entry.is_none() || other.entry == finding.entry)
+                && other.diagnostic.severity <= finding.diagnostic.severity
+        };
+        let covered: EnumSet<Target> = group.iter().filter(joins).map(|it| it.diagnostic.targets).sum();
+        !finding.diagnostic.targets.is_disjoint(required(finding)) && covered.is_superset(required(finding))
     };
     let candidates = (0..group.len()).filter(|&index| is_joined_by_others(&group[index]));
-    let widest = candidates.rev().max_by_key(|&index| group[index].diagnostic.targets.len());
-    widest.map(|index| group.swap_remove(index)).into_iter().collect()
+    candidates.rev().max_by_key(|&index| group[index].diagnostic.targets.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    const FOR_CUDA: &str = "[shader(\"compute\")] [numthreads(1, 1, 1)] void main() { cudaThreadIdx(); }";
+
+    #[test]
+    fn what_fails_on_vulkan_and_direct3d_is_a_warning() {
+        check(
+            "//- a.slang
+            Texture2D albedo; SamplerState wrap; struct Load { float4 color; };
+            [shader(\"closesthit\")] void main(inout Load load, BuiltInTriangleIntersectionAttributes hit) {
+                load.color = albedo.Sample(wrap, hit.barycentrics); //~ warning[unavailable-in-stage] `SampleLevel`
+            }",
+        );
+        check(&format!("//- a.slang\n{FOR_CUDA} //~ warning[unavailable-on-target] it needs CUDA"));
+    }
+
+    #[test]
+    fn an_entry_point_is_judged_on_the_targets_that_it_declares() {
+        check(&format!("//- a.slang\n[require(cuda)] {FOR_CUDA}"));
+    }
+
+    #[test]
+    fn opengl_excuses_only_the_stages_that_it_has() {
+        let shader = "#version 460\n#extension GL_EXT_ray_tracing : enable\nuniform float time;";
+        check(&format!("//- a.rgen\n{shader} //~ error[unavailable-on-target] uniform block\nvoid main() {{}}"));
+        check("//- a.frag\n#version 460\nuniform float time;\nvoid main() {}");
+    }
 }

@@ -29,6 +29,7 @@ pub(crate) mod payload_access;
 pub(crate) mod payload_mismatch;
 pub(crate) mod ray_signature;
 pub(crate) mod ray_stack_budget;
+pub(crate) mod read_only;
 pub(crate) mod recursion;
 pub(crate) mod semantic_direction;
 pub(crate) mod semantic_index;
@@ -81,6 +82,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &payload_mismatch::RULE,
     &ray_signature::RULE,
     &ray_stack_budget::RULE,
+    &read_only::RULE,
     &recursion::RULE,
     &semantic_direction::RULE,
     &semantic_index::RULE,

@@ -36,8 +36,9 @@ pub(crate) struct Cause {
 impl Demand {
     /// The way to meet it that asks least on `target`.
     pub fn easiest_enabler(&self, target: Target) -> Option<&Enabler> {
-        let is_free = |enabler: &&Enabler| enabler.feature.is_none() && enabler.extension_on(target).is_none();
-        self.enablers.iter().find(is_free).or(self.enablers.first())
+        let exists = |it: &&Enabler| it.core.is_some_and(|core| core <= target) || !it.extensions.is_empty();
+        let free = self.enablers.iter().find(|enabler| enabler.is_free_on(target));
+        free.or_else(|| self.enablers.iter().find(exists)).or(self.enablers.first())
     }
 }
 

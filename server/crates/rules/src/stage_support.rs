@@ -3,10 +3,10 @@
 use stagelight_model::EntryPoint;
 use stagelight_platform::LanguageVersion;
 
-use crate::availability::describe_least;
 use crate::finding::{Context, TARGETS};
 use crate::fixes::glsl_header::{least_version, raise_version};
 use crate::rules::unavailable_on_target::RULE;
+use crate::wording::describe_least;
 
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;

@@ -6,13 +6,16 @@ use stagelight_model::{Body, Problem, ProblemKind, Program, Severity, Symbol, Ty
 use stagelight_platform::{Language, RowKind, prose};
 use stagelight_source::ExtensionBehavior;
 
+use crate::counterparts::{Translation, translate};
 use crate::fixes::editable;
-use crate::rules::{argument_count, inaccessible, unknown_member, unknown_name};
+use crate::rules::{argument_count, inaccessible, syntax, unknown_member, unknown_name};
 use crate::spelling::{closest, did_you_mean};
 use crate::{Context, Edit, Fix, Rule};
 
 /// A file with more unknown names than this lacks a header, and searching for near misses would only be slow.
 const MOST_SUGGESTIONS: usize = 20;
+/// Each searches its whole item for the call that it is part of.
+const MOST_TRANSLATIONS: usize = 1_000;
 
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;
@@ -22,19 +25,25 @@ pub(crate) fn check(context: &mut Context) {
         return;
     }
     let mut suggestions: FxHashMap<&SmolStr, Option<&str>> = FxHashMap::default();
+    let mut translations = 0;
     for (body, problem) in problems {
         let site = body.site(problem.span);
-        let may_search = suggestions.len() < MOST_SUGGESTIONS;
-        let suggestion =
-            *suggestions.entry(&problem.name).or_insert_with(|| may_search.then(|| suggest(program, body, problem))?);
+        let translation = (translations < MOST_TRANSLATIONS).then(|| translate(program, body, problem)).flatten();
+        translations += usize::from(translation.is_some());
         let (rule, message) = describe(program, problem);
         // A build's `-D` can supply a name in capitals.
         let may_be_a_macro = rule.code == unknown_name::RULE.code && !problem.name.contains(char::is_lowercase);
-        let fix = suggestion.zip(editable(program, site));
+        let Translation { advice, fix } = translation.unwrap_or_else(|| {
+            let may_search = suggestions.len() < MOST_SUGGESTIONS && translations < MOST_TRANSLATIONS;
+            let search = || may_search.then(|| suggest(program, body, problem))?;
+            let suggestion = *suggestions.entry(&problem.name).or_insert_with(search);
+            let change = |(name, at)| Fix::needing_review(format!("Change to `{name}`"), [Edit::replace(at, name)]);
+            Translation { advice: did_you_mean(suggestion), fix: suggestion.zip(editable(program, site)).map(change) }
+        });
         let details = context
-            .report(rule, site, message + &did_you_mean(suggestion))
+            .report(rule, site, message + &advice)
             .severity(if may_be_a_macro { Severity::Warning } else { rule.severity })
-            .fixes(fix.map(|(name, at)| Fix::needing_review(format!("Change to `{name}`"), [Edit::replace(at, name)])));
+            .fixes(fix);
         if let ProblemKind::Inaccessible(decl) = problem.kind {
             details.related(program.name_site(decl), "declared here");
         }
@@ -58,6 +67,7 @@ fn describe(program: &Program, problem: &Problem) -> (&'static Rule, String) {
         ProblemKind::UnknownMember(ty) => {
             (&unknown_member::RULE, format!("`{}` has no member `{name}`", program.display(ty)))
         }
+        ProblemKind::UnclosedGenerics => (&syntax::RULE, format!("expected `>` to close the arguments of `{name}`")),
         ProblemKind::Inaccessible(_) => (&inaccessible::RULE, format!("`{name}` is not `public` in its module")),
         ProblemKind::ArgumentCount { given, candidates } => {
             let takes = |count: &usize| {

@@ -27,6 +27,11 @@ impl Inference<'_> {
         if named.found.rows.iter().any(|row| row.kind == RowKind::Function) {
             named.found.rows.retain(|row| row.kind == RowKind::Function);
         }
+        // As in C++, a function hides a struct of its name.
+        let is_function = |it: &Instance| self.program.decl(it.decl).as_function().is_some();
+        if self.program.language == Language::Hlsl && named.found.decls.iter().any(is_function) {
+            named.found.decls.retain(is_function);
+        }
         let outer = std::mem::take(&mut self.has_hidden_arguments);
         // The compiler's own forms may take capability names.
         if named.found.is_empty() && named.name.text.starts_with("__") || named.name.text == "__requireCapability" {
@@ -83,7 +88,7 @@ impl Inference<'_> {
 
     fn call_function(&mut self, named: &Named, written: Written) -> Type {
         let found = &named.found;
-        match self.program.choose(found, &named.generics, &self.arguments(written.arguments)) {
+        match self.choose(found, &named.generics, written.arguments) {
             Choice::Certain { callee, returns } => {
                 let callee = self.enter(callee, &found.receiver, written);
                 if let Callee::Declared(requirement) = &callee {
@@ -92,7 +97,7 @@ impl Inference<'_> {
                 self.set_symbol(named, symbol_of(callee));
                 returns
             }
-            Choice::Ambiguous { likeliest, returns } => {
+            Choice::Ambiguous { likeliest, returns, .. } => {
                 self.body.exprs.entry(named.expr).or_default().symbol = Some(symbol_of(likeliest));
                 written.arguments.iter().for_each(|&argument| self.mark_possibly_written(argument));
                 returns
@@ -113,9 +118,19 @@ impl Inference<'_> {
         }
     }
 
+    fn choose(&self, found: &Found, generics: &[Type], arguments: &[ExprId]) -> Choice {
+        let choice = self.program.choose(found, generics, &self.arguments(arguments));
+        if let Choice::Ambiguous { declared, .. } = &choice
+            && let Some(function) = self.program.choose_by_precision(declared, &self.body, arguments)
+        {
+            return Choice::Certain { returns: self.program.type_of(&function), callee: Callee::Declared(function) };
+        }
+        choice
+    }
+
     /// Makes the call if exactly one of `found` is meant.
     fn call_found(&mut self, found: &Found, written: Written) -> Option<Type> {
-        match self.program.choose(found, &[], &self.arguments(written.arguments)) {
+        match self.choose(found, &[], written.arguments) {
             Choice::Certain { callee, returns } => {
                 self.enter(callee, &found.receiver, written);
                 Some(returns)

@@ -6,7 +6,7 @@ use stagelight_syntax::ast::{BinaryOperator, ExprId, ExprKind, UnaryOperator};
 use super::Inference;
 use crate::builtin_types::length_of;
 use crate::conversion::{Argument, common_type};
-use crate::{Access, Guard, Length, Scalar, Type, Want};
+use crate::{Access, Guard, Length, ProblemKind, Scalar, Type, Want};
 
 impl Inference<'_> {
     pub(super) fn expr(&mut self, id: ExprId) -> Type {
@@ -40,6 +40,12 @@ impl Inference<'_> {
         let ty = self.wanted(id, if names_type { Want::Type } else { Want::Anything });
         if self.is_type(id) {
             return ty;
+        }
+        if let ExprKind::Binary { operator: BinaryOperator::Less, left, .. } = self.item[id].kind
+            && self.is_type(left)
+        {
+            let span = self.item[left].span;
+            self.problem(&self.item.slice(span).into(), span, ProblemKind::UnclosedGenerics);
         }
         let unbound = self
             .body

@@ -51,6 +51,13 @@ impl Inference<'_> {
                 plain(name.clone(), self.program.lookup_in(self.scope.decl, "", &name.text, want))
             }
             ExprKind::Member { base, name, is_scoped } => {
+                // `Pick<n<4>::value` parses as `Pick < n<4>::value`.
+                if let ExprKind::Generic { base: compared, .. } = self.item[*base].kind
+                    && self.names_value(compared)
+                {
+                    self.quietly(&[compared]);
+                    return Named { base: Some(*base), ..plain(name.clone(), Found::unknown()) };
+                }
                 let is_static = *is_scoped || want == Want::Type;
                 // Slang reaches an associated type through a value too.
                 let is_value =
@@ -72,6 +79,15 @@ impl Inference<'_> {
                 Named { special, ..plain(Name::default(), Found::unknown()) }
             }
         }
+    }
+
+    fn names_value(&self, id: ExprId) -> bool {
+        let ExprKind::Name(name) = &self.item[id].kind else { return false };
+        self.find(name, Want::Anything).decls.first().is_some_and(|found| match self.program.decl(found.decl).kind {
+            DeclKind::Generic { value_type, .. } => value_type.is_some(),
+            DeclKind::Variable(_) | DeclKind::EnumCase { .. } => self.find(name, Want::Type).is_empty(),
+            _ => false,
+        })
     }
 
     pub(super) fn find(&self, name: &SmolStr, want: Want) -> Found {

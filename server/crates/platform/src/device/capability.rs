@@ -78,6 +78,11 @@ impl Enabler {
         Self { feature: Some(feature).filter(|it| !it.is_empty()), core, extensions }
     }
 
+    /// Every device with that version of Vulkan has it.
+    pub fn is_free_on(&self, target: Target) -> bool {
+        self.feature.is_none() && self.extension_on(target).is_none()
+    }
+
     /// The extension that an application built for `target` enables.
     pub fn extension_on(&self, target: Target) -> Option<&'static str> {
         self.extensions.first().copied().filter(|_| self.core.is_none_or(|core| target < core))

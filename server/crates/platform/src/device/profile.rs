@@ -1,120 +1,173 @@
 //! Reads Vulkan Profiles files.
 
-use std::collections::BTreeMap;
+#[cfg(test)]
+mod tests;
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use enumset::EnumSet;
 use serde_json::Value;
 
-use crate::Target;
+use super::Device;
+use crate::{Api, Stage, Target, prose};
 
-const SUBGROUP_OPERATION: &str = "VK_SUBGROUP_FEATURE_";
+/// Finds the text of each file that may hold the profile of this name.
+type Neighbours<'a> = &'a mut dyn FnMut(&str) -> Vec<String>;
 
-/// Profiles leave out the features that their version of Vulkan mandates.
-const MANDATED: &[(Target, &[&str])] = &[
-    (Target::Vulkan11, &["multiview", "VK_SUBGROUP_FEATURE_BASIC_BIT"]),
-    (Target::Vulkan12, &["shaderSubgroupExtendedTypes"]),
-    (
-        Target::Vulkan13,
-        &[
-            "bufferDeviceAddress",
-            "shaderDemoteToHelperInvocation",
-            "shaderIntegerDotProduct",
-            "vulkanMemoryModel",
-            "vulkanMemoryModelDeviceScope",
-        ],
-    ),
-    (
-        Target::Vulkan14,
-        &[
-            "fragmentStoresAndAtomics",
-            "imageCubeArray",
-            "sampleRateShading",
-            "shaderExpectAssume",
-            "shaderFloatControls2",
-            "shaderImageGatherExtended",
-            "shaderInt16",
-            "shaderInt8",
-            "shaderStorageTexelBufferArrayDynamicIndexing",
-            "shaderSubgroupRotate",
-            "shaderUniformTexelBufferArrayDynamicIndexing",
-            "storageBuffer16BitAccess",
-            "storageBuffer8BitAccess",
-            "variablePointers",
-            "variablePointersStorageBuffer",
-        ],
-    ),
-];
+/// Features, extensions and subgroup bits, and whether each is guaranteed or denied.
+type Listed = BTreeMap<String, bool>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Profile {
-    version: Option<Target>,
-    /// Features, extensions and subgroup operations, and whether each is guaranteed or denied.
-    listed: BTreeMap<String, bool>,
-    /// It builds on a profile that the file does not hold.
-    is_partial: bool,
+pub struct Profile {
+    pub(super) name: String,
+    pub(super) version: Option<Target>,
+    listed: Listed,
 }
 
 impl Profile {
-    pub(super) fn read_all(json_text: &str) -> Result<Vec<Self>, String> {
-        let file: Value = serde_json::from_str(json_text).map_err(|fault| format!("not JSON: {fault}"))?;
+    /// The `chosen` profile of a file, or else all of them.
+    pub fn read(json_text: &str, chosen: Option<&str>, neighbours: Neighbours) -> Result<Vec<Self>, String> {
+        let file: Rc<Value> = serde_json::from_str(json_text).map(Rc::new).map_err(|it| format!("not JSON: {it}"))?;
         let blocks = file["capabilities"].as_object().ok_or("not a Vulkan Profiles file: it has no `capabilities`")?;
-        let Some(profiles) = file["profiles"].as_object().filter(|profiles| !profiles.is_empty()) else {
-            return Ok(vec![Self { listed: blocks.values().flat_map(listed_in).collect(), ..Self::default() }]);
-        };
-        profiles.keys().map(|name| Self::read(&file, name)).collect()
+        let names: Vec<_> = entries(&file["profiles"]).map(|(name, _)| name.as_str()).collect();
+        match chosen {
+            Some(name) if names.contains(&name) => Ok(vec![Self::named(&file, name, neighbours)?]),
+            Some(name) if names.is_empty() => Err(format!("the file has no profile `{name}`, nor any other")),
+            Some(name) => Err(format!("the file has no profile `{name}`; expected {}", prose::one_of(names))),
+            None if names.is_empty() => {
+                let mut profile = Self::default();
+                blocks.values().for_each(|block| profile.add(listed_in(block)));
+                Ok(vec![profile.with_implied()])
+            }
+            None => names.into_iter().map(|name| Self::named(&file, name, neighbours)).collect(),
+        }
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
-        let is_mandated = |(since, names): &(Target, &[&str])| self.version >= Some(*since) && names.contains(&name);
-        let is_untold =
-            name.starts_with(SUBGROUP_OPERATION) && !self.listed.keys().any(|it| it.starts_with(SUBGROUP_OPERATION));
-        self.listed.get(name).copied().unwrap_or(self.is_partial || is_untold || MANDATED.iter().any(is_mandated))
+        self.listed.get(name) == Some(&true)
     }
 
-    pub(super) fn reaches(&self, version: Target) -> bool {
-        self.version.is_none_or(|own| own >= version)
-    }
-
-    fn read(file: &Value, name: &str) -> Result<Self, String> {
-        let version = file["profiles"][name]["api-version"].as_str().and_then(|it| it.split('.').nth(1));
-        let mut profile =
-            Self { version: version.and_then(|it| format!("vulkan1.{it}").parse().ok()), ..Self::default() };
-        let mut names = vec![name];
+    fn named(file: &Rc<Value>, name: &str, neighbours: Neighbours) -> Result<Self, String> {
+        let mut profile = Self { name: name.to_owned(), ..Self::default() };
+        let mut parts = vec![(name.to_owned(), file.clone())];
         let mut next = 0;
-        while let Some(&name) = names.get(next) {
-            let described = &file["profiles"][name];
-            profile.is_partial |= described.is_null();
-            for base in items(&described["profiles"]).filter_map(Value::as_str) {
-                if !names.contains(&base) {
-                    names.push(base);
-                }
-            }
+        while let Some((name, file)) = parts.get(next).cloned() {
+            let described = &file["profiles"][&name];
+            profile.version = profile.version.max(version_of(&name, &described["api-version"])?);
             for choice in items(&described["capabilities"]) {
-                for (name, is_present) in guaranteed_by(file, choice)? {
-                    *profile.listed.entry(name).or_default() |= is_present;
+                let mut guaranteed = guaranteed_by(&file, choice)?;
+                // What a required profile goes without, a later version of Vulkan may well bring.
+                guaranteed.retain(|_, is_present| *is_present || next == 0);
+                profile.add(guaranteed);
+            }
+            for required in items(&described["profiles"]).filter_map(Value::as_str) {
+                if parts.iter().any(|(known, _)| known == required) {
+                    continue;
                 }
+                let Some(home) = home_of(required, &file, neighbours) else {
+                    return Err(format!(
+                        "`{name}` requires the profile `{required}`; put the file that defines it in the same folder"
+                    ));
+                };
+                parts.push((required.to_owned(), home));
             }
             next += 1;
         }
-        Ok(profile)
+        Ok(profile.with_implied())
+    }
+
+    fn add(&mut self, listed: Listed) {
+        for (name, is_present) in listed {
+            *self.listed.entry(name).or_default() |= is_present;
+        }
+    }
+
+    /// Profiles leave out what their version and their extensions mandate. What one denies stays denied, since a
+    /// portability driver falls short of its version.
+    fn with_implied(mut self) -> Self {
+        // From the end, since an extension may bring a feature that brings others.
+        for line in include_str!("implied.txt").lines().rev().filter(|line| !line.starts_with('#')) {
+            let (cause, implied) = line.split_once(' ').unwrap_or_default();
+            let version = cause.parse::<Target>();
+            if version.map_or(self.has(cause), |version| self.version >= Some(version)) {
+                for name in implied.split(' ') {
+                    self.listed.entry(name.to_owned()).or_insert(true);
+                }
+            }
+        }
+        self
     }
 }
 
+/// The file that defines a profile which `file` requires.
+fn home_of(name: &str, file: &Rc<Value>, neighbours: Neighbours) -> Option<Rc<Value>> {
+    // A recipe for a profile has its name too, but no capabilities.
+    let defines = |file: &Value| file["profiles"][name].is_object() && file["capabilities"].is_object();
+    if defines(file) {
+        return Some(file.clone());
+    }
+    neighbours(name).iter().filter_map(|text| serde_json::from_str(text).ok()).find(defines).map(Rc::new)
+}
+
+/// A version past the newest target counts as that one.
+fn version_of(profile: &str, written: &Value) -> Result<Option<Target>, String> {
+    if written.is_null() {
+        return Ok(None);
+    }
+    let mut numbers = written.as_str().unwrap_or_default().split('.').map(str::parse::<u32>);
+    let (Some(Ok(major @ 1..)), Some(Ok(minor))) = (numbers.next(), numbers.next()) else {
+        return Err(format!("the `api-version` of `{profile}` is {written}; expected a version such as \"1.3.204\""));
+    };
+    Ok(Api::Vulkan.targets().iter().rfind(|target| (1, target.minor_version().into()) <= (major, minor)))
+}
+
 /// `choice` names one block, or several of which a device has any one.
-fn guaranteed_by(file: &Value, choice: &Value) -> Result<Vec<(String, bool)>, String> {
+fn guaranteed_by(file: &Value, choice: &Value) -> Result<Listed, String> {
     let block = |name| file["capabilities"].get(name).ok_or_else(|| format!("`capabilities` has no `{name}`"));
     let names = items(choice).chain([choice]).filter_map(Value::as_str);
     let mut blocks = names.map(|name| block(name).map(listed_in)).collect::<Result<Vec<_>, _>>()?;
     let mut common = blocks.pop().unwrap_or_default();
-    common.retain(|entry| blocks.iter().all(|other| other.contains(entry)));
+    common.retain(|name, is_present| blocks.iter().all(|other| other.get(name) == Some(is_present)));
     Ok(common)
 }
 
-fn listed_in(block: &Value) -> Vec<(String, bool)> {
-    let members = || entries(&block["features"]).chain(entries(&block["properties"])).flat_map(|it| entries(it.1));
-    let features = members().filter_map(|(name, value)| Some((name.clone(), value.as_bool()?)));
-    let flags = members().flat_map(|(_, value)| items(value)).filter_map(Value::as_str);
-    let operations = flags.filter(|flag| flag.starts_with(SUBGROUP_OPERATION)).map(|flag| (flag.to_owned(), true));
-    entries(&block["extensions"]).map(|(name, _)| (name.clone(), true)).chain(features).chain(operations).collect()
+fn listed_in(block: &Value) -> Listed {
+    let mut listed: Listed = entries(&block["extensions"]).map(|(name, _)| (name.clone(), true)).collect();
+    let structs = entries(&block["features"]).chain(entries(&block["properties"]));
+    for (name, value) in structs.flat_map(|(_, members)| entries(members)) {
+        let flags = items(value).filter_map(Value::as_str);
+        match name.as_str() {
+            "supportedOperations" | "subgroupSupportedOperations" => {
+                listed.extend(flags.map(|flag| (flag.replace("PARTITIONED_BIT_EXT", "PARTITIONED_BIT_NV"), true)));
+            }
+            "supportedStages" | "subgroupSupportedStages" => {
+                let bits = flags.flat_map(stages_in).filter_map(Device::subgroups_in);
+                listed.extend(bits.map(|bit| (bit.to_owned(), true)));
+            }
+            _ => {
+                let Some(is_present) = value.as_bool() else { continue };
+                let name = if name == "quadOperationsInAllStages" { Device::QUADS_IN_ALL_STAGES } else { name };
+                *listed.entry(name.to_owned()).or_default() |= is_present;
+            }
+        }
+    }
+    listed
+}
+
+/// The stages that a `VkShaderStageFlagBits` stands for, under any vendor's name.
+fn stages_in(flag: &str) -> EnumSet<Stage> {
+    let stem = |bit: &'static str| bit.split("_BIT").next();
+    match flag {
+        "VK_SHADER_STAGE_ALL" => EnumSet::all(),
+        "VK_SHADER_STAGE_ALL_GRAPHICS" => {
+            Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry | Stage::Fragment
+        }
+        _ => {
+            let is_named = |&stage: &Stage| Device::subgroups_in(stage).and_then(stem) == flag.split("_BIT").next();
+            EnumSet::all().iter().filter(is_named).collect()
+        }
+    }
 }
 
 fn items(value: &Value) -> impl Iterator<Item = &Value> {

@@ -3,15 +3,16 @@
 use enumset::EnumSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_model::{Body, Call, DeclRef, EntryPoint, Program, Reached, Severity, Site, Use, Visit};
+use stagelight_platform::catalogue::Conditions;
 use stagelight_platform::{Api, Capabilities, Language, Stage, Target};
 
 use super::inference::{DEEPEST_MENTION, describe_declared};
 use super::{Arm, Cause, Demand, Inference};
 use crate::Rule;
-use crate::availability::{describe, describe_least};
 use crate::finding::{Context, Details, TARGETS};
 use crate::fixes::require::declare_entry;
 use crate::rules::{missing_capability, unavailable_in_stage, unavailable_on_target};
+use crate::wording::{Culprit, describe_least, working_stages, working_targets};
 
 /// The macro through which a project turns NVAPI on.
 const NVAPI_SLOT: &str = "NV_SHADER_EXTN_SLOT";
@@ -125,18 +126,36 @@ impl<'a> Search<'a, '_> {
 
     fn blame_builtin(&mut self, used: &Use, needs: &Capabilities, site: Site, failing: EnumSet<Target>) {
         self.is_refused |= self.is_every_target(failing);
-        for (rule, message, targets) in self.explain(&describe(used.row), needs, failing) {
-            let fixes = self.fixes(rule);
-            self.report(rule, site, message, targets).about(used.row.path).fixes(fixes);
+        for (culprit, failing) in self.culprits(used, failing) {
+            for (rule, message, targets) in self.explain(&culprit.name, needs, Some(used), failing) {
+                let fixes = self.fixes(rule);
+                self.report(rule, site, message, targets).about(culprit.subject).fixes(fixes);
+            }
         }
+    }
+
+    /// Splits the failing targets between the built-in and its overload.
+    fn culprits(&self, used: &Use, failing: EnumSet<Target>) -> Vec<(Culprit, EnumSet<Target>)> {
+        let mut culprits: Vec<(Culprit, EnumSet<Target>)> = Vec::new();
+        for target in failing {
+            let passes = |it: &Conditions| it.capabilities.as_ref().is_none_or(|it| self.meeting(it).contains(target));
+            let culprit = Culprit::of(used, passes);
+            match culprits.iter_mut().find(|(known, _)| known.subject == culprit.subject) {
+                Some((_, targets)) => *targets |= target,
+                None => culprits.push((culprit, target.into())),
+            }
+        }
+        culprits
     }
 
     fn blame_declaration(&mut self, decl: DeclRef, declared: &Capabilities, site: Site, failing: EnumSet<Target>) {
         let program = self.context.program;
         self.is_refused |= self.is_every_target(failing);
-        for (rule, message, targets) in self.explain(&describe_declared(program, decl), declared, failing) {
+        for (rule, message, targets) in self.explain(&describe_declared(program, decl), declared, None, failing) {
             let (sites, fixes) = (self.inference.declarations.sites(decl), self.fixes(rule));
+            let is_entry = decl == self.entry.function;
             let details = self.report(rule, site, message, targets).fixes(fixes);
+            let details = if is_entry { details.rules_out_entry() } else { details };
             sites.fold(details, |details, at| details.related(at, "its capabilities are declared here"));
         }
     }
@@ -162,10 +181,23 @@ impl<'a> Search<'a, '_> {
             for (failing, severity) in
                 [(failing & validated, Severity::Error), (failing - validated, Severity::Warning)]
             {
-                for (rule, message, targets) in self.explain(&describe(reached.used.row), &needs, failing) {
-                    let details = self.context.report(rule, reached.site(), message).on(targets).in_entry(entry);
-                    details.severity(severity).about(reached.used.row.path).chain(reach, reached.index);
-                }
+                self.blame_generated(reached, &needs, failing, severity);
+            }
+        }
+    }
+
+    fn blame_generated(
+        &mut self,
+        reached: Reached,
+        needs: &Capabilities,
+        failing: EnumSet<Target>,
+        severity: Severity,
+    ) {
+        let reach = self.entry.reach(self.context.program);
+        for (culprit, failing) in self.culprits(reached.used, failing) {
+            for (rule, message, targets) in self.explain(&culprit.name, needs, Some(reached.used), failing) {
+                let details = self.context.report(rule, reached.site(), message).on(targets).in_entry(self.entry);
+                details.severity(severity).about(culprit.subject).chain(reach, reached.index);
             }
         }
     }
@@ -179,9 +211,10 @@ impl<'a> Search<'a, '_> {
         &self,
         name: &str,
         needs: &Capabilities,
+        used: Option<&Use>,
         failing: EnumSet<Target>,
     ) -> Vec<(&'static Rule, String, EnumSet<Target>)> {
-        let stage = self.entry.stage;
+        let (program, stage) = (self.context.program, self.entry.stage);
         let legal = needs.targets_in(stage) & stage.targets(Language::Slang);
         let has_other_stages = |target: &Target| !needs.stages_on((*target).into()).is_empty();
         let by_stage: EnumSet<Target> = (failing - needs.apis_in(stage)).iter().filter(has_other_stages).collect();
@@ -192,8 +225,11 @@ impl<'a> Search<'a, '_> {
         if !by_stage.is_empty() || (legal.is_empty() && !by_target.is_empty() && needs.limits_stages()) {
             let targets = if legal.is_empty() { by_stage | by_target } else { by_stage };
             let place = if legal.is_empty() { String::new() } else { format!(" on {TARGETS}") };
-            let stages = Stage::describe(needs.stages_on(if legal.is_empty() { EnumSet::all() } else { by_stage }));
-            let message = format!("{name} cannot be used in {}{place}, only in {stages}", stage.a_shader());
+            let among = if legal.is_empty() { EnumSet::all() } else { by_stage };
+            let stages = used.map_or_else(|| needs.stages_on(among), |used| working_stages(program, used, among));
+            let others =
+                if stages.is_empty() { String::new() } else { format!(", only in {}", Stage::describe(stages)) };
+            let message = format!("{name} cannot be used in {}{place}{others}", stage.a_shader());
             reasons.push((&unavailable_in_stage::RULE, message, targets));
         }
         if !by_nvapi.is_empty() {
@@ -203,7 +239,8 @@ impl<'a> Search<'a, '_> {
         }
         let rest = reasons.iter().fold(by_target, |rest, (_, _, explained)| rest - *explained);
         if let Some(first) = rest.iter().next() {
-            let message = format!("{name} cannot be used on {TARGETS}{}", describe_least(legal, first));
+            let working = used.map_or(legal, |used| working_targets(program, used, Some(stage)));
+            let message = format!("{name} cannot be used on {TARGETS}{}", describe_least(working, first));
             reasons.push((&unavailable_on_target::RULE, message, rest));
         }
         reasons

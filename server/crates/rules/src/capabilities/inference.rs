@@ -16,7 +16,7 @@ use stagelight_syntax::ast::{
 
 use super::declared::{self, Declarations};
 use super::sets::Sets;
-use crate::availability::describe;
+use crate::wording::describe;
 
 /// Longer chains of calls are not followed, which spares the stack and can only hide a finding.
 pub(super) const DEEPEST_MENTION: usize = 1_000;

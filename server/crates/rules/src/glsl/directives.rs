@@ -4,10 +4,10 @@ use stagelight_platform::{Api, Language, Requirement, Row, RowKind, Situation, S
 use stagelight_source::{ExtensionBehavior, ExtensionDirective, GlslVersion};
 
 use super::constructs::require;
-use crate::availability::describe_least;
 use crate::finding::{Context, TARGETS};
 use crate::fixes::glsl_header::{least_version, raise_version};
 use crate::rules::{unavailable_in_stage, unavailable_on_target};
+use crate::wording::describe_least;
 
 pub(crate) fn check(context: &mut Context) {
     let program = context.program;

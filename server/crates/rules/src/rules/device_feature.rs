@@ -1,14 +1,15 @@
-use stagelight_model::Severity;
-use stagelight_platform::{Api, Stage, Target, prose};
+use enumset::EnumSet;
+use stagelight_model::{EntryPoint, Program, Severity};
+use stagelight_platform::{Api, Device, Stage, Target, prose};
 
 use crate::Rule;
-use crate::finding::Context;
+use crate::finding::{Context, TARGETS};
 use crate::spirv::{Demand, demands};
 
 pub(crate) static RULE: Rule = Rule {
     code: "device-feature",
     severity: Severity::Error,
-    summary: "A shader needs a Vulkan feature or extension that the configured devices lack.",
+    summary: "A shader needs a Vulkan version, feature or extension that the configured devices lack.",
     page: "\
 The shader compiles, and creating its pipeline fails on the device. Say what the devices lack in `stagelight.toml`, as
 a list or as a Vulkan Profiles file; `stagelight requirements` shows everything that a shader asks.
@@ -32,17 +33,15 @@ fn check(context: &mut Context) {
     if device.has_everything() {
         return;
     }
-    let is_unchosen = program.settings.chosen_targets().is_empty();
-    let versions = if is_unchosen { Target::Vulkan14.into() } else { Api::Vulkan.targets() };
     for entry in program.entry_points() {
-        for target in program.targets & versions & entry.stage.targets(program.language) {
+        for target in program.targets & judged_versions(program, entry.stage) {
+            check_version(context, entry, target);
             let mut reported = Vec::new();
             for demand in demands(program, entry, target) {
-                let obstacles: Option<Vec<_>> = demand.enablers.iter().map(|it| device.obstacle(it, target)).collect();
-                let Some(mut lacking) = obstacles.filter(|names| names.iter().any(|it| !reported.contains(it))) else {
+                let lacking = device.obstacles(&demand.enablers, target);
+                if lacking.iter().all(|name| reported.contains(name)) {
                     continue;
-                };
-                lacking.dedup();
+                }
                 reported.extend_from_slice(&lacking);
                 let details = context.report(&RULE, demand.cause.site, describe(&demand, &lacking, entry.stage));
                 let details = details.on(target.into()).in_entry(entry).despite_other_targets();
@@ -52,6 +51,31 @@ fn check(context: &mut Context) {
             }
         }
     }
+}
+
+/// With no target chosen, the device's own version, or else the first after it that has the stage.
+fn judged_versions(program: &Program, stage: Stage) -> EnumSet<Target> {
+    let possible = Api::Vulkan.targets() & stage.targets(program.language);
+    if !program.settings.chosen_targets().is_empty() {
+        return possible;
+    }
+    let newest = program.settings.device.version().map_or(Target::Vulkan14, |(version, _)| version);
+    (possible & newest.and_later()).iter().take(1).collect()
+}
+
+fn check_version(context: &mut Context, entry: &EntryPoint, target: Target) {
+    let program = context.program;
+    let Some((version, profile)) = program.settings.device.version().filter(|(version, _)| *version < target) else {
+        return;
+    };
+    let built = if program.settings.chosen_targets().is_empty() {
+        format!("{} needs {target}", entry.stage.a_shader())
+    } else {
+        format!("a shader built for {TARGETS} needs that version of Vulkan")
+    };
+    let message = format!("{built}, and the profile `{profile}` guarantees only {version}");
+    let details = context.report(&RULE, program.name_site(entry.function), message);
+    details.on(target.into()).in_entry(entry).despite_other_targets();
 }
 
 fn describe(demand: &Demand, lacking: &[&str], stage: Stage) -> String {
@@ -64,6 +88,10 @@ fn describe(demand: &Demand, lacking: &[&str], stage: Stage) -> String {
         Some(capability) => {
             format!("this declares SPIR-V's `{capability}` capability, so it needs {names}, which the device lacks")
         }
+        None if Device::subgroups_in(stage) == lacking.first().copied() => format!(
+            "the device has no subgroup operations in {}; its `subgroupSupportedStages` lacks {names}",
+            stage.a_shader()
+        ),
         None => format!("in {} this needs {names}, which the device lacks", stage.a_shader()),
     }
 }
@@ -72,7 +100,22 @@ fn describe(demand: &Demand, lacking: &[&str], stage: Stage) -> String {
 mod tests {
     use stagelight_model::fixture::Fixture;
 
+    use stagelight_platform::Profile;
+
     use crate::testing::check_fixture;
+
+    #[track_caller]
+    fn check_on_phone(text: &str) {
+        let profile = r#"{
+            "capabilities": {"base": {"properties": {"VkPhysicalDeviceVulkan11Properties": {
+                "subgroupSupportedOperations": ["VK_SUBGROUP_FEATURE_VOTE_BIT", "VK_SUBGROUP_FEATURE_QUAD_BIT"],
+                "subgroupSupportedStages": ["VK_SHADER_STAGE_VERTEX_BIT"]}}}},
+            "profiles": {"phone": {"api-version": "1.1.128", "capabilities": ["base"]}}}"#;
+        let mut fixture = Fixture::new(text);
+        let profiles = Profile::read(profile, None, &mut |_| Vec::new()).unwrap();
+        fixture.settings.device = fixture.settings.device.with_profiles(profiles);
+        check_fixture(&fixture);
+    }
 
     #[track_caller]
     fn check_lacking(name: &str, text: &str) {
@@ -158,6 +201,39 @@ mod tests {
             RWStructuredBuffer<float> b;
             float unused(float x) { return float(double(x) * x); }
             [numthreads(1, 1, 1)] void main() { if (exact) b[0] = float(double(b[1]) * b[2]); }",
+        );
+    }
+
+    #[test]
+    fn no_extension_stands_in_for_a_lacking_feature() {
+        let shader = "#version 460\nvoid main() { gl_Position = vec4(gl_BaseInstance); } //~ error[device-feature]";
+        check_lacking("shaderDrawParameters", &format!("//- a.vert target=vulkan1.3\n{shader}"));
+        check_lacking(
+            "shaderFloat16",
+            "//- a.slang
+            RWBuffer<float> b; [numthreads(1, 1, 1)] void main() { b[0] = half(b[1]); } //~ error[device-feature]",
+        );
+    }
+
+    #[test]
+    fn a_profile_runs_no_later_version_than_its_own() {
+        let shader = "[numthreads(1, 1, 1)] void main() {}";
+        check_on_phone(&format!("//- a.hlsl\n{shader}"));
+        check_on_phone(&format!("//- a.hlsl target=vulkan1.1\n{shader}"));
+        check_on_phone(&format!(
+            "//- a.hlsl target=vulkan1.1,vulkan1.3\n{shader} //~ error[device-feature] for vulkan1.3 needs that version"
+        ));
+    }
+
+    #[test]
+    fn a_subgroup_operation_needs_its_kind_and_its_stage() {
+        check_on_phone(
+            "//- a.hlsl
+            [numthreads(1, 1, 1)] void votes() { WaveActiveAnyTrue(true); }
+            [numthreads(1, 1, 1)] void sums() { WaveActiveSum(1); } //~ error[device-feature] ARITHMETIC_BIT
+            [shader(\"pixel\")] uint asks() : SV_Target { return WaveGetLaneCount(); }
+            [shader(\"pixel\")] uint elects() : SV_Target { return WaveIsFirstLane(); } //~ error[device-feature] FRAGMENT_BIT
+            [shader(\"vertex\")] float4 swaps() : SV_Position { return QuadReadAcrossX(1); } //~ error[device-feature] InAllStages",
         );
     }
 }

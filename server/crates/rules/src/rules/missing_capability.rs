@@ -1,10 +1,12 @@
 use stagelight_model::{Body, DeclRef, Severity};
+use stagelight_platform::catalogue::Conditions;
 use stagelight_platform::{Capabilities, Shortfall, Stage, prose};
 
 use crate::Rule;
 use crate::capabilities::{Cause, Demand, Inference};
 use crate::finding::{Context, Details};
 use crate::fixes::require::extensions;
+use crate::wording::Culprit;
 
 pub(crate) static RULE: Rule = Rule {
     code: "missing-capability",
@@ -45,7 +47,12 @@ pub(crate) fn check_function<'a>(context: &mut Context, inference: &mut Inferenc
     let mut messages = Vec::new();
     for demand in inference.demands(body, None) {
         let Some(shortfall) = declared.shortfall(&demand.needs) else { continue };
-        let message = describe(&demand.describe(program), program.name(function), &shortfall);
+        let is_declared = |it: &Conditions| it.capabilities.as_ref().is_none_or(|needs| declared.implies(needs));
+        let used = match demand.cause {
+            Cause::Builtin(used) => Culprit::of(used, is_declared).name,
+            _ => demand.describe(program),
+        };
+        let message = describe(&used, program.name(function), &shortfall);
         if !messages.contains(&message) {
             let details = context.report(&RULE, body.site(demand.span), &message).fixes(fixes.clone());
             trace(point_at_attributes(details, inference, function), inference, &declared, demand);

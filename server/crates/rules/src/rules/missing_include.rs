@@ -58,4 +58,11 @@ mod tests {
             "//- a.slang\nimport lights.spot; //~ warning[missing-include] `lights.spot`\nfloat f(Spot s) { return s.cone; }",
         );
     }
+
+    #[test]
+    fn a_precompiled_module_is_there_and_may_declare_anything() {
+        check(
+            "//- a.slang\nimport spot_lights;\nfloat f(Spot s) { return cone(s); }\n//- spot-lights.slang-module\nRIFF",
+        );
+    }
 }

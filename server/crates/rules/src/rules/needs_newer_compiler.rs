@@ -2,10 +2,10 @@ use stagelight_model::{Program, Release, Severity};
 use stagelight_platform::catalogue::Direction;
 
 use crate::Rule;
-use crate::availability::describe;
 use crate::finding::{Context, TARGETS};
 use crate::fixes::parameters::replace_with_call;
 use crate::signature::all_elements;
+use crate::wording::Culprit;
 
 pub(crate) static RULE: Rule = Rule {
     code: "needs-newer-compiler",
@@ -51,7 +51,8 @@ fn check_built_ins(context: &mut Context) {
                 let situation = program.situation(target, Some(entry.stage));
                 let since = reached.used.conditions().find_map(|it| it.facts_in("since", &situation).next());
                 let Some((severity, release)) = since.and_then(|since| shortfall(program, since)) else { continue };
-                let message = format!("{release} cannot build {} for {TARGETS}", describe(reached.used.row));
+                let culprit = Culprit::of(reached.used, |it| it.facts_in("since", &situation).next().is_none());
+                let message = format!("{release} cannot build {} for {TARGETS}", culprit.name);
                 let details = context.report(&RULE, reached.site(), message).in_entry(entry).severity(severity);
                 details.on(target.into()).chain(reach, reached.index);
             }

@@ -4,10 +4,10 @@ use stagelight_platform::semantics::{Position, SignaturePoint, SystemValue, has_
 use stagelight_platform::{Api, Language, Stage, Target};
 
 use super::{semantic_direction, unavailable_on_target};
-use crate::availability::describe_least;
 use crate::finding::{Context, TARGETS};
 use crate::fixes::editable;
 use crate::signature::{Element, all_elements};
+use crate::wording::describe_least;
 use crate::{Edit, Fix, Rule};
 
 pub(crate) static RULE: Rule = Rule {

@@ -85,4 +85,16 @@ mod tests {
             "//- a.hlsl\n#include \"gone.h\" //~ warning[missing-include]\nvoid f() {\nint = ; //~ error[syntax]\n}\n",
         );
     }
+
+    #[test]
+    fn a_touching_angle_compares_where_a_value_stands_before_it() {
+        check(
+            "//- a.hlsl
+            template <bool Small, bool Tiny = false> struct Pick { float size; static float make() { return 1; } };
+            template <bool Small> float pick(float x) { return x; }
+            static const int N = 3, M = 4;
+            float f() { Pick<N<4> a; Pick<N<M, 1+N<2> b; return a.size + b.size + Pick<N<4>::make() + pick<N<4>(1); }
+            StructuredBuffer<vector<float, 4> points; //~ error[syntax] `>` to close the arguments of `vector`",
+        );
+    }
 }

@@ -76,4 +76,35 @@ mod tests {
         );
         assert!(text.contains("t.SampleLevel(s, (uv), 0, int2(1, 1))"), "{text}");
     }
+
+    #[test]
+    fn overloads_differ_by_precision() {
+        let shader = |ty: &str, argument: &str, mark: &str| {
+            format!(
+                "//- a.hlsl target=sm6.6 stage=vertex
+                typedef {ty}2 Pair; struct Held {{ Pair pair; }};
+                float edge({ty} x);
+                float edge(float x) {{ return ddx(x); }} {mark}
+                float edge({ty} x) {{ return x; }}
+                float4 main({ty} low : A, float full : B) : SV_Position {{ Held held; return edge({argument}); }}"
+            )
+        };
+        for ty in ["half", "min16float"] {
+            for argument in ["low", "-low * 2", "held.pair.y", "abs(low)", "(Pair)full", "full > 0 ? low : 0"] {
+                check(&shader(ty, argument, ""));
+            }
+            for argument in ["full", "float(low)", "1.0f * full"] {
+                check(&shader(ty, argument, "//~ error[unavailable-in-stage]"));
+            }
+        }
+    }
+
+    #[test]
+    fn an_any_hit_shader_may_declare_an_outgoing_payload_but_not_use_it() {
+        let start = "//- a.rahit\n#version 460\n#extension GL_EXT_ray_tracing : require
+            layout(location = 0) rayPayloadInEXT float mine;
+            layout(location = 1) rayPayloadEXT float theirs;";
+        check(&format!("{start}\nvoid main() {{ mine = 1.0; }}"));
+        check(&format!("{start} //~ error[unavailable-in-stage] any-hit\nvoid main() {{ mine = theirs; }}"));
+    }
 }

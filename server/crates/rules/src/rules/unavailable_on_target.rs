@@ -8,7 +8,8 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A stage or built-in is used on a target that lacks it.",
     page: "\
 The API, shader model, Vulkan version or GLSL version does not have it. One finding lists every chosen target that it
-affects, and the least one that would do. With no target chosen, it is reported only if no target has it.
+affects, and the least one that would do. With no target chosen, it is an error if no target that runs the stage has
+it, and a warning if neither Vulkan nor Direct3D does.
 
 ```hlsl
 [numthreads(8, 8, 1)]

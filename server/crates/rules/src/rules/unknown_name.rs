@@ -12,7 +12,11 @@ the build may define it. GLSL with no `#version` line is left alone: its applica
 
 ```hlsl
 float3 n = normalise(normal);   // did you mean `normalize`?
-```",
+float3 c = mix(sky, fog, 0.5);  // in HLSL it is `lerp`
+```
+
+A function, type or built-in variable of another shading language gets this language's spelling. Its fix is safe only
+where the meaning is the same; otherwise the message says what differs.",
     checks: &[typos::check],
 };
 
@@ -66,6 +70,18 @@ mod tests {
         assert_eq!(
             fixed_by("//- a.slang\nfloat f(float gain) { return gian; }", "gain"),
             "float f(float gain) { return gain; }"
+        );
+    }
+
+    #[test]
+    fn a_cbuffers_name_hides_nothing() {
+        check(
+            "//- a.hlsl
+            cbuffer Fog { float density; }; cbuffer Sun { float power; }; cbuffer Sky { float tint; };
+            namespace Fog { float amount() { return density; } }
+            struct Sun { float angle; };
+            float Sky(float height) { return height * tint; }
+            float f() { Sun sun; return Fog::amount() + sun.angle + Sky(1).x; }",
         );
     }
 }

@@ -1,7 +1,7 @@
 //! What the built-ins in a body ask.
 
 use stagelight_model::{Access, Program, Scalar, Type, Use};
-use stagelight_platform::{RowKind, SpirvCapability, Stage};
+use stagelight_platform::{Device, RowKind, SpirvCapability, Stage};
 use stagelight_syntax::ast::{ExprId, ExprKind};
 
 use super::Module;
@@ -85,17 +85,33 @@ impl Module<'_> {
         if is_lookup && used.argument("offset").is_some_and(|offset| self.varies(code, offset)) {
             self.declare("ImageGatherExtended", cause);
         }
-        let is_subgroup =
-            used.conditions().flat_map(|it| it.words("spirv")).any(|it| it.starts_with("GroupNonUniform"));
-        let scalar = used.arguments.first().and_then(|&value| code.body.type_of(value).scalar());
-        if is_subgroup && scalar.is_some_and(|scalar| scalar.bits() != 32 && scalar != Scalar::F64) {
-            self.require("shaderSubgroupExtendedTypes@vulkan1.2,VK_KHR_shader_subgroup_extended_types", cause);
-        }
+        self.add_subgroup_operation(code, used);
         if let Some(name) = atomic_capability(used) {
             self.declare_for(&name, self.atomic_memory(code, used), cause);
         }
         self.add_image_access(code, used);
         self.add_non_uniform_handle(code, used);
+    }
+
+    fn add_subgroup_operation(&mut self, code: &Code, used: &Use) {
+        let (cause, stage) = (code.cause(used.span), self.entry.stage);
+        let capabilities = used.conditions().flat_map(|it| it.words("spirv"));
+        let kinds: Vec<_> = capabilities.filter_map(|name| name.strip_prefix("GroupNonUniform")).collect();
+        let scalar_of = |value: &ExprId| code.body.type_of(*value).scalar();
+        // The number and size of subgroups, and a lane's place in one, are only built-in inputs.
+        let is_input = used.row.kind == RowKind::Variable
+            || kinds == [""] && used.expr.as_ref().and_then(scalar_of).is_some_and(Scalar::is_integer);
+        if kinds.is_empty() || is_input {
+            return;
+        }
+        if used.arguments.first().and_then(scalar_of).is_some_and(|it| it.bits() != 32 && it != Scalar::F64) {
+            self.require("shaderSubgroupExtendedTypes@vulkan1.2,VK_KHR_shader_subgroup_extended_types", cause);
+        }
+        let Some(stage_bit) = Device::subgroups_in(stage) else { return };
+        self.require(stage_bit, cause);
+        if kinds.contains(&"Quad") && stage != Stage::Fragment {
+            self.require(Device::QUADS_IN_ALL_STAGES, cause);
+        }
     }
 
     /// What depends on the value of a layout, or on there being none.

@@ -1,0 +1,136 @@
+//! Tells overloads on `float`, `half` and `min16float` apart. HLSL does, though it may store all three as one [`Type`].
+
+use stagelight_platform::{Language, RowKind};
+use stagelight_syntax::ast::{BinaryOperator, DeclKind, ExprId, ExprKind};
+
+use crate::{Body, DeclRef, Instance, Program, Symbol, Type, Want};
+
+/// Aliases can name each other in a circle, and a chain of operators can be very long.
+const DEEPEST: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Precision {
+    /// The scalar is what its [`Type`] says.
+    Plain,
+    /// It is the catalogue's type of this name.
+    Named(&'static str),
+}
+
+impl Program {
+    /// The one of `rivals` whose parameters have the arguments' precisions, wherever the rivals differ in nothing else.
+    pub(crate) fn choose_by_precision(
+        &self,
+        rivals: &[Instance],
+        body: &Body,
+        arguments: &[ExprId],
+    ) -> Option<Instance> {
+        let types = |it: &Instance| -> Vec<_> {
+            self.parameters(it.decl).map(|parameter| self.type_of(&it.beside(parameter))).collect()
+        };
+        if self.language != Language::Hlsl || rivals.len() < 2 || rivals.iter().any(|it| types(it) != types(&rivals[0]))
+        {
+            return None;
+        }
+        let mut left: Vec<_> = rivals.iter().collect();
+        for (index, &argument) in arguments.iter().enumerate() {
+            let wanted = |rival: &Instance| self.precision_of(self.parameters(rival.decl).nth(index)?);
+            if rivals.iter().any(|rival| wanted(rival) != wanted(&rivals[0])) {
+                let given = self.precision_of_value(body, argument, DEEPEST)?;
+                left.retain(|rival| wanted(rival) == Some(given));
+            }
+        }
+        let chosen = self.definition(left.first()?);
+        left.iter().all(|rival| self.definition(rival) == chosen).then_some(chosen)
+    }
+
+    /// Of the scalars in a variable, an alias or a function's result.
+    pub(crate) fn precision_of(&self, at: DeclRef) -> Option<Precision> {
+        if self.language == Language::Hlsl { self.precision_of_declared(at, DEEPEST) } else { Some(Precision::Plain) }
+    }
+
+    fn precision_of_declared(&self, at: DeclRef, depth: u32) -> Option<Precision> {
+        let written = match &self.decl(at).kind {
+            DeclKind::Variable(variable) => variable.ty,
+            DeclKind::Function(function) => function.returns,
+            DeclKind::Alias { target, .. } => *target,
+            DeclKind::Aggregate(_) => return Some(Precision::Plain),
+            _ => None,
+        };
+        self.precision_of_type(at, written?, depth)
+    }
+
+    /// `written` is a type inside `scope`.
+    fn precision_of_type(&self, scope: DeclRef, written: ExprId, depth: u32) -> Option<Precision> {
+        let (depth, item) = (depth.checked_sub(1)?, self.item(scope.item));
+        let (name, found) = match &item[written].kind {
+            ExprKind::Name(name) => (name, self.lookup(&scope.into(), name, Want::Type)),
+            ExprKind::Member { base, name, .. } => {
+                (&name.text, self.lookup_in(scope, item.slice(item[*base].span), &name.text, Want::Type))
+            }
+            // `vector<half, 3>`, `Texture2D<half4>`.
+            ExprKind::Generic { arguments, .. } => return self.precision_of_type(scope, *arguments.first()?, depth),
+            ExprKind::Index { base: inner, .. } | ExprKind::Unary { operand: inner, .. } => {
+                return self.precision_of_type(scope, *inner, depth);
+            }
+            _ => return None,
+        };
+        if let Some(declared) = found.decls.first() {
+            return self.precision_of_declared(declared.decl, depth);
+        }
+        let row = found.rows.first().copied().or_else(|| Some(self.shaped_type(name)?.0))?;
+        Some(self.precision_named(row.path))
+    }
+
+    fn precision_named(&self, name: &'static str) -> Precision {
+        let is_stand_in = name == "half" || name.starts_with("min1");
+        // With 16-bit types on, they are all just other names for those.
+        if is_stand_in && !self.settings.preprocessor.enable_16bit_types || name.ends_with("_packed") {
+            Precision::Named(name)
+        } else {
+            Precision::Plain
+        }
+    }
+
+    fn precision_of_value(&self, body: &Body, value: ExprId, depth: u32) -> Option<Precision> {
+        let (depth, item, scope) = (depth.checked_sub(1)?, self.item(body.item()), body.owner.decl);
+        let of = |inner| self.precision_of_value(body, inner, depth);
+        // A literal with no suffix takes the precision of the values beside it.
+        let shared = |values: &[ExprId]| {
+            let is_literal = |it: &&ExprId| match &item[**it].kind {
+                ExprKind::Integer { suffix, .. } | ExprKind::Float { suffix, .. } => suffix.is_empty(),
+                _ => false,
+            };
+            let own = |&it: &ExprId| of(it).filter(|_| body.type_of(it).scalar() == body.type_of(value).scalar());
+            let mut precisions = values.iter().filter(|it| !is_literal(it)).map(own);
+            let first = precisions.next()?;
+            first.filter(|_| precisions.all(|other| other == first))
+        };
+        match (&item[value].kind, body.symbol(value)) {
+            (ExprKind::Float { suffix, .. }, _) if suffix == "f" => Some(Precision::Plain),
+            (ExprKind::Member { base, .. }, Some(Symbol::Swizzle)) => of(*base),
+            (_, Some(Symbol::Declared(variable))) => self.precision_of_declared(variable.decl, depth),
+            (ExprKind::Index { base, .. }, _) if !matches!(body.type_of(*base), Type::Declared(_)) => of(*base),
+            (ExprKind::Unary { operand, .. }, _) => of(*operand),
+            (ExprKind::Cast { ty, .. }, _) => self.precision_of_type(scope, *ty, depth),
+            // `(half)-x` is a cast.
+            (ExprKind::Binary { left, .. }, _) if body.exprs.get(left)?.is_type => {
+                self.precision_of_type(scope, *left, depth)
+            }
+            (ExprKind::Binary { operator, left, right }, _) if *operator != BinaryOperator::Comma => {
+                shared(&[*left, *right])
+            }
+            (ExprKind::Conditional { then, otherwise, .. }, _) => shared(&[*then, *otherwise]),
+            (ExprKind::Call { callee, .. }, _) if body.exprs.get(callee)?.is_type => {
+                self.precision_of_type(scope, *callee, depth)
+            }
+            (ExprKind::Call { callee, arguments }, _) => match body.symbol(*callee)? {
+                Symbol::Builtin(row) if row.kind == RowKind::Function => shared(arguments),
+                Symbol::Declared(function) if body.calls.iter().any(|call| call.expr == value) => {
+                    self.precision_of_declared(function.decl, depth)
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! Gives a name from another shading language this language's spelling, with the edit that makes it so.
+
+#[cfg(test)]
+mod tests;
+
+use stagelight_model::{Body, Fit, Problem, ProblemKind, Program, Scalar, Symbol, Type};
+use stagelight_platform::{Counterpart, CounterpartKind, Language, Row, RowKind, Spelling, Stage};
+use stagelight_source::{Location, Span};
+use stagelight_syntax::ast::{BinaryOperator, ExprId, ExprKind, Item};
+
+use crate::fixes::editable;
+use crate::{Edit, Fix};
+
+pub(crate) struct Translation {
+    /// The end of a message.
+    pub advice: String,
+    pub fix: Option<Fix>,
+}
+
+/// One use of a foreign name.
+struct Foreign<'a> {
+    program: &'a Program,
+    body: &'a Body,
+    item: &'a Item,
+    problem: &'a Problem,
+    /// The call of it, and its arguments.
+    call: Option<(ExprId, &'a [ExprId])>,
+}
+
+pub(crate) fn translate(program: &Program, body: &Body, problem: &Problem) -> Option<Translation> {
+    let candidates: Vec<_> = Counterpart::of_foreign(&problem.name, program.language).collect();
+    if candidates.is_empty() {
+        return None;
+    }
+    let item = program.item(body.item());
+    let foreign = Foreign { program, body, item, problem, call: call_at(item, problem.span) };
+    let applying = || candidates.iter().copied().filter(|counterpart| foreign.may_mean(counterpart));
+    let counterpart = applying().find(|it| foreign.suits_stage(it)).or_else(|| applying().next())?;
+    let spellings = counterpart.spellings(program.language);
+    let spelling = spellings.iter().find(|it| foreign.fit(it) == Some(Fit::Exact)).unwrap_or(&spellings[0]);
+    let caveat = counterpart.caveat.as_ref().map(|caveat| format!(", but {caveat}")).unwrap_or_default();
+    let fix = foreign.fix(counterpart.kind, spelling);
+    Some(Translation {
+        advice: format!("; in {} it is {}{caveat}", program.language, describe(spelling)),
+        fix: fix.map(|fix| Fix { is_safe: fix.is_safe && counterpart.caveat.is_none(), ..fix }),
+    })
+}
+
+fn call_at(item: &Item, name: Span) -> Option<(ExprId, &[ExprId])> {
+    item.expr_ids().find_map(|id| match &item[id].kind {
+        ExprKind::Call { callee, arguments } if item[*callee].span == name => Some((id, &arguments[..])),
+        _ => None,
+    })
+}
+
+fn describe(spelling: &Spelling) -> String {
+    match spelling {
+        Spelling::Name(name) => format!("`{name}`"),
+        Spelling::Getter(name) => format!("`{name}()`"),
+        Spelling::Formula(formula) => format!("`{}`", formula.replace("$1", "a").replace("$2", "b").replace("$3", "c")),
+        Spelling::Semantic { declaration, name } if declaration.starts_with("out ") => {
+            format!("an output of the entry point with the semantic `{name}`")
+        }
+        Spelling::Semantic { name, .. } => format!("a parameter of the entry point with the semantic `{name}`"),
+        Spelling::Advice(words) => words.clone(),
+    }
+}
+
+impl Foreign<'_> {
+    fn may_mean(&self, counterpart: &Counterpart) -> bool {
+        let own = &counterpart.spellings(self.program.language)[0];
+        match (&self.problem.kind, counterpart.kind) {
+            // GLSL's `atan(y, x)`.
+            (ProblemKind::ArgumentCount { given, candidates }, CounterpartKind::Function) => {
+                let takes = |row: &Row| row.signatures.iter().any(|signature| signature.takes(*given));
+                candidates.iter().all(|it| matches!(it, Symbol::Builtin(_))) && self.row_of(own).is_some_and(takes)
+            }
+            (ProblemKind::UnknownType, kind) => kind == CounterpartKind::Type,
+            (ProblemKind::UnknownName, CounterpartKind::Function) => self.call.is_some(),
+            (ProblemKind::UnknownName, CounterpartKind::Value) => self.arguments().is_empty(),
+            (ProblemKind::UnknownName, CounterpartKind::Type) => self.call.is_some() || self.is_used_as_type(),
+            _ => false,
+        }
+    }
+
+    /// In a cast or among generic arguments, where a value could stand too.
+    fn is_used_as_type(&self) -> bool {
+        let is_name = |id: &ExprId| self.item[*id].span == self.problem.span;
+        self.item.exprs.iter().any(|expr| match &expr.kind {
+            ExprKind::Cast { ty, .. } => is_name(ty),
+            ExprKind::Generic { arguments, .. } => arguments.iter().any(is_name),
+            _ => false,
+        })
+    }
+
+    /// `gl_PrimitiveID` is a function in a hit shader and a semantic elsewhere; `SV_Position` is an input or an output.
+    fn suits_stage(&self, counterpart: &Counterpart) -> bool {
+        let program = self.program;
+        let reaching = program.entry_points().iter().find(|entry| entry.reach(program).contains(self.body.owner.decl));
+        let stage = reaching.map(|entry| entry.stage).or(program.stage);
+        match &counterpart.spellings(program.language)[0] {
+            Spelling::Getter(_) => stage.is_some_and(|stage| Stage::RAY_TRACING.contains(stage)),
+            Spelling::Name(name) => program
+                .catalogue
+                .named(name)
+                .all(|row| row.conditions.needs.as_ref().is_none_or(|needs| !needs.targets_in(stage).is_empty())),
+            _ => true,
+        }
+    }
+
+    fn arguments(&self) -> &[ExprId] {
+        self.call.map_or(&[], |(_, arguments)| arguments)
+    }
+
+    fn argument_types(&self) -> Vec<Type> {
+        self.arguments().iter().map(|&argument| self.body.type_of(argument).clone()).collect()
+    }
+
+    fn row_of(&self, spelling: &Spelling) -> Option<&'static Row> {
+        self.program.catalogue.find(RowKind::Function, spelling.name()?)
+    }
+
+    fn fit(&self, spelling: &Spelling) -> Option<Fit> {
+        self.program.fit_of_builtin(self.row_of(spelling)?, &self.argument_types())
+    }
+
+    fn fix(&self, kind: CounterpartKind, spelling: &Spelling) -> Option<Fix> {
+        let name = self.place(self.problem.span)?;
+        let whole = || self.call.map_or(Some(name.clone()), |(call, _)| self.place(self.item[call].span));
+        let (edits, is_safe) = match (spelling, kind) {
+            (Spelling::Name(own), CounterpartKind::Function) => {
+                (vec![Edit::replace(name, own)], self.is_same_call(spelling))
+            }
+            (Spelling::Name(own), CounterpartKind::Type) => self.type_edits(name, own)?,
+            (Spelling::Name(own), CounterpartKind::Value) => (vec![Edit::replace(whole()?, own)], true),
+            (Spelling::Getter(own), _) => (vec![Edit::replace(whole()?, format!("{own}()"))], true),
+            (Spelling::Formula(formula), _) => {
+                let whole = whole()?;
+                let is_safe = !whole.text().contains("//") && !whole.text().contains("/*") && self.has_like_arguments();
+                (vec![Edit::replace(whole, self.fill_in(formula)?)], is_safe)
+            }
+            (Spelling::Semantic { declaration, name }, _) => return self.add_parameter(declaration, name),
+            (Spelling::Advice(_), _) => return None,
+        };
+        // A declaration of the project's own would take the new name over.
+        let is_taken = |word: &str| {
+            self.program.globals_named(word).next().is_some()
+                || self.item.decls.iter().any(|decl| !word.is_empty() && decl.name.text == word)
+        };
+        let is_free = match spelling {
+            Spelling::Formula(text) => {
+                !text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()).any(is_taken)
+            }
+            _ => !spelling.name().is_some_and(is_taken),
+        };
+        Some(Fix { is_safe: is_safe && is_free, ..Fix::safe(format!("Change to {}", describe(spelling)), edits) })
+    }
+
+    /// A conversion may change the result, as that of `mix`'s `bool` does. Only a scalar's widening is harmless.
+    fn is_same_call(&self, spelling: &Spelling) -> bool {
+        let types = self.argument_types();
+        let is_number = |&argument: &ExprId| matches!(self.item[argument].kind, ExprKind::Integer { .. });
+        let is_float = |argument: &ExprId| self.body.type_of(*argument).scalar().is_some_and(Scalar::is_float);
+        let widths = || types.iter().filter_map(Type::components).filter(|&count| count > 1);
+        match self.fit(spelling) {
+            Some(Fit::Exact) => {
+                types.len() < 2
+                    || types.iter().all(|ty| ty.scalar() != Some(Scalar::Bool)) && widths().min() == widths().max()
+            }
+            Some(Fit::Converted) => {
+                !self.is_es()
+                    && widths().min() == widths().max()
+                    && self.arguments().iter().any(is_float)
+                    && self.arguments().iter().all(|it| is_float(it) || is_number(it))
+            }
+            None => false,
+        }
+    }
+
+    fn has_like_arguments(&self) -> bool {
+        let types = self.argument_types();
+        let is_matrix = |ty: &Type| matches!(ty, Type::Matrix(..));
+        // GLSL's functions take no matrices, and its literals here are floats.
+        let suits = |ty: &Type| match self.program.language {
+            Language::Glsl => !is_matrix(ty) && matches!(ty.scalar(), Some(Scalar::F32 | Scalar::Bool)),
+            _ => ty.scalar().is_some(),
+        };
+        types.iter().all(|ty| *ty == types[0] && suits(ty))
+    }
+
+    fn is_es(&self) -> bool {
+        self.program.glsl_version().is_some_and(|version| version.is_es())
+    }
+
+    /// GLSL's constructors spread a scalar and cut a vector short. HLSL does both with a cast.
+    fn type_edits(&self, name: Location, own: &str) -> Option<(Vec<Edit>, bool)> {
+        let wanted = self.program.shaped_type(own).and_then(|(_, ty)| ty.components());
+        let (Some(wanted), Some((call, arguments))) = (wanted, self.call) else {
+            return Some((vec![Edit::replace(name, own)], true));
+        };
+        let given: Option<u32> = self.argument_types().iter().map(Type::components).sum();
+        let needs_cast = match given {
+            Some(1) => self.program.language == Language::Hlsl,
+            _ => given > Some(wanted),
+        };
+        if needs_cast && arguments.len() == 1 {
+            let whole = self.place(self.item[call].span)?;
+            return Some((vec![Edit::replace(name, format!("(({own})")), Edit::insert_after(&whole, ")")], true));
+        }
+        Some((vec![Edit::replace(name, own)], given == Some(wanted) || given == Some(1)))
+    }
+
+    fn fill_in(&self, formula: &str) -> Option<String> {
+        let count = (1..=3).take_while(|number| formula.contains(&format!("${number}"))).count();
+        if count != self.arguments().len() {
+            return None;
+        }
+        let mut parts = formula.split('$');
+        let mut text = parts.next()?.to_owned();
+        for part in parts {
+            let (number, rest) = part.split_at(1);
+            let argument = &self.item[self.arguments()[number.parse::<usize>().ok()? - 1]];
+            let written = self.place(argument.span)?;
+            let is_enclosed = (text.ends_with(['(', '[']) || text.ends_with(", ")) && rest.starts_with([')', ']', ',']);
+            let is_comma = matches!(argument.kind, ExprKind::Binary { operator: BinaryOperator::Comma, .. });
+            if is_enclosed && !is_comma || !is_operation(&argument.kind) {
+                text += written.text();
+            } else {
+                text += &format!("({})", written.text());
+            }
+            text += rest;
+        }
+        Some(if has_outer_operator(formula) && self.is_operand() { format!("({text})") } else { text })
+    }
+
+    /// Whether an operator next to the call could bind tighter than one in its formula.
+    fn is_operand(&self) -> bool {
+        let is_call = |id: &ExprId| self.call.is_some_and(|(call, _)| call == *id);
+        self.item.exprs.iter().any(|expr| match &expr.kind {
+            ExprKind::Binary { left, right, .. } => is_call(left) || is_call(right),
+            ExprKind::Member { base: inner, .. }
+            | ExprKind::Index { base: inner, .. }
+            | ExprKind::Unary { operand: inner, .. }
+            | ExprKind::Cast { value: inner, .. } => is_call(inner),
+            _ => false,
+        })
+    }
+
+    /// In the entry point itself, each use of the built-in variable becomes one of a parameter.
+    fn add_parameter(&self, declaration: &str, semantic: &str) -> Option<Fix> {
+        let (program, function) = (self.program, self.body.owner.decl);
+        program.entry_points().iter().find(|entry| entry.function == function)?;
+        let has_semantic = |&at: &_| program.semantic_of(at).is_some_and(|it| it.name.eq_ignore_ascii_case(semantic));
+        let mut edits = Vec::new();
+        let name = match program.parameters(function).find(has_semantic) {
+            Some(parameter) => program.name(parameter).to_owned(),
+            None if has_semantic(&function) => return None,
+            None => {
+                let stem = self.problem.name.trim_start_matches("gl_");
+                let name = format!("{}{}", stem[..1].to_ascii_lowercase(), &stem[1..]);
+                let end = program.decl(function).as_function()?.parameters_span.end;
+                let comma = if program.parameters(function).len() == 0 { "" } else { ", " };
+                let closing = self.place(Span::new(end.checked_sub(1)?, end))?;
+                edits.push(Edit::insert_before(&closing, format!("{comma}{declaration} {name} : {semantic}")));
+                name
+            }
+        };
+        for problem in self.body.problems.iter().filter(|problem| problem.name == self.problem.name) {
+            edits.push(Edit::replace(self.place(problem.span)?, &name));
+        }
+        edits.sort_by_key(|edit| edit.location.span);
+        Some(Fix::needing_review(format!("Use a parameter with `{semantic}`"), edits))
+    }
+
+    fn place(&self, span: Span) -> Option<Location> {
+        editable(self.program, self.body.site(span))
+    }
+}
+
+fn is_operation(kind: &ExprKind) -> bool {
+    use ExprKind::{Assign, Binary, Cast, Conditional, Unary};
+    matches!(kind, Assign { .. } | Binary { .. } | Cast { .. } | Conditional { .. } | Unary { .. })
+}
+
+/// A formula has spaces only around operators and after commas.
+fn has_outer_operator(formula: &str) -> bool {
+    let mut depth = 0;
+    formula.chars().any(|character| {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        depth == 0 && matches!(character, ' ' | '!')
+    })
+}

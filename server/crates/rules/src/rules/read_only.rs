@@ -1,0 +1,183 @@
+use stagelight_model::{Access, Body, DeclRef, Program, Severity, Type, Use};
+use stagelight_platform::{Language, RowKind, Stage};
+use stagelight_syntax::ast::ExprKind;
+
+use super::unavailable_in_stage;
+use crate::Rule;
+use crate::finding::Context;
+use crate::glsl::is_block;
+
+pub(crate) static RULE: Rule = Rule {
+    code: "read-only",
+    severity: Severity::Error,
+    summary: "Something that can only be read is written.",
+    page: "\
+In GLSL, no stage may write an input, a uniform, or a buffer or image that is declared `readonly`. A write through a
+`readonly` buffer reference compiles, so it is a warning. In Slang and HLSL, only a texture or buffer whose type starts
+with `RW` or the like can be written.
+
+```glsl
+layout(binding = 0, rgba8) readonly uniform image2D canvas;
+void main() { imageStore(canvas, ivec2(0), vec4(1)); }   // drop `readonly`
+```",
+    checks: &[check_variables, check_resources],
+};
+
+fn check_variables(context: &mut Context) {
+    let program = context.program;
+    if program.language != Language::Glsl {
+        return;
+    }
+    let is_at_fault = |program: &Program, body: &Body| {
+        body.writes.iter().any(|write| why_read_only(program, write.variable).is_some())
+    };
+    for body in program.bodies_where(is_at_fault) {
+        for write in &body.writes {
+            let Some((rule, reason)) = why_read_only(program, write.variable) else { continue };
+            let message = format!("`{}` cannot be written; {reason}", program.name(write.variable));
+            let site = body.site(program.item(body.item())[write.expr].span);
+            // glslang does not check a write through a reference, though the driver is told that there is none.
+            let is_checked =
+                program.ancestors(write.variable).all(|it| program.decl(it).layout_entry("buffer_reference").is_none());
+            let details =
+                context.report(rule, site, message).related(program.name_site(write.variable), "declared here");
+            details.severity(if is_checked { Severity::Error } else { Severity::Warning });
+        }
+    }
+}
+
+fn check_resources(context: &mut Context) {
+    let program = context.program;
+    let is_at_fault = |program: &Program, body: &Body| {
+        body.uses
+            .iter()
+            .any(|used| readonly_image(program, body, used).is_some() || writable_kin(program, used).is_some())
+    };
+    for body in program.bodies_where(is_at_fault) {
+        for used in &body.uses {
+            if let Some(image) = readonly_image(program, body, used) {
+                let message = format!("`{}` cannot write `{}`; it is `readonly`", used.row.path, program.name(image));
+                context.report(&RULE, body.site(used.span), message).related(program.name_site(image), "declared here");
+            } else if let Some(kin) = writable_kin(program, used) {
+                let message = format!("a `{}` cannot be written; it would have to be an `{kin}`", &kin[2..]);
+                context.report(&RULE, body.site(used.span), message);
+            }
+        }
+    }
+}
+
+/// The image that a GLSL function writes, if it is `readonly`.
+fn readonly_image(program: &Program, body: &Body, used: &Use) -> Option<DeclRef> {
+    let mut image = *used.arguments.first().filter(|_| program.language == Language::Glsl)?;
+    while let ExprKind::Index { base, .. } = program.item(body.item())[image].kind {
+        image = base;
+    }
+    body.referent(image).filter(|&it| program.decl(it).has_modifier("readonly") && used.row.has_role("image-write"))
+}
+
+/// For a write through the subscript of a `Texture2D` or its like, the name of the type that allows it.
+fn writable_kin(program: &Program, used: &Use) -> Option<&'static str> {
+    match used.receiver {
+        Type::Builtin(row, _) if used.access != Access::Read && used.row.name() == "operator[]" => {
+            Some(program.catalogue.find(RowKind::Type, &format!("RW{}", row.path))?.path)
+        }
+        _ => None,
+    }
+}
+
+/// With the rule that it falls under: what another stage may write is a matter of the stage.
+fn why_read_only(program: &Program, variable: DeclRef) -> Option<(&'static Rule, &'static str)> {
+    let decl = program.decl(variable);
+    let block = program.parent(variable).map(|parent| program.decl(parent)).filter(|parent| is_block(parent));
+    let is_global = program.is_global_variable(variable);
+    if decl.name.text.starts_with("gl_") || !is_global && block.is_none() {
+        return None;
+    }
+    // A member of a named block is reported at the block's instance, unless the qualifier is its own.
+    let has = |word| decl.has_modifier(word) || is_global && block.is_some_and(|block| block.has_modifier(word));
+    let ty = program.type_of(&variable.into());
+    let is_reference =
+        ty.innermost().declaration().is_some_and(|it| !is_block(program.decl(it)) || it.item != variable.item);
+    match program.stage {
+        _ if has("in") || has("attribute") => Some((&RULE, "it is an input")),
+        _ if has("uniform") => Some((&RULE, "it is a uniform")),
+        _ if has("readonly") && !is_reference => Some((&RULE, "it is `readonly`")),
+        Some(Stage::Fragment) if has("varying") && !has("out") => Some((&RULE, "it is an input")),
+        Some(Stage::AnyHit | Stage::ClosestHit) if has("hitAttributeEXT") || has("hitAttributeNV") => {
+            Some((&unavailable_in_stage::RULE, "only an intersection shader sets hit attributes"))
+        }
+        Some(Stage::Mesh) if has("taskPayloadSharedEXT") => {
+            Some((&unavailable_in_stage::RULE, "only a task shader sets the payload"))
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn a_write_through_a_readonly_reference_compiles() {
+        check(
+            "//- a.comp target=vulkan1.3
+            #version 460
+            #extension GL_EXT_buffer_reference : require
+            layout(buffer_reference) buffer Weights { readonly float first; };
+            layout(push_constant) uniform Pushed { Weights weights; };
+            void main() { weights.first = 1.0; } //~ warning[read-only] `readonly`",
+        );
+    }
+
+    #[test]
+    fn inputs_and_uniforms_are_read_only() {
+        check(
+            "//- a.frag target=vulkan1.3
+            #version 460
+            #extension GL_EXT_buffer_reference : require
+            layout(buffer_reference) buffer Cell { float value; };
+            layout(location = 0) in vec2 uv;
+            layout(binding = 0) uniform Camera { float zoom; Cell cell; };
+            layout(binding = 1) readonly buffer Lights { float power[]; } lights;
+            void twice(inout float x, in float y) { x *= 2.0; y = 0.0; }
+            void main() {
+                uv.x = 0.0; //~ error[read-only] it is an input
+                twice(zoom, zoom); //~ error[read-only] it is a uniform
+                lights.power[0]++; //~ error[read-only] `readonly`
+                cell.value = 1.0;
+            }",
+        );
+    }
+
+    #[test]
+    fn a_readonly_image_is_read_only_in_every_stage() {
+        check(
+            "//- a.comp
+            #version 460
+            layout(binding = 0, r32ui) readonly uniform uimage2D counts[2];
+            layout(binding = 1, r32ui) uniform uimage2D sums;
+            void main() {
+                imageStore(sums, ivec2(0), imageLoad(counts[0], ivec2(0)));
+                imageStore(counts[0], ivec2(0), uvec4(0)); //~ error[read-only] `counts`; it is `readonly`
+                imageAtomicAdd(counts[1], ivec2(0), 1u); //~ error[read-only]
+                gl_WorkGroupID.x = 0u; //~ error[read-only] it is an input
+            }",
+        );
+    }
+
+    #[test]
+    fn only_a_writable_resource_takes_a_write() {
+        for extension in ["hlsl", "slang"] {
+            check(&format!(
+                "//- a.{extension}
+                struct Held {{ RWTexture2D<float> canvas; float weight; }};
+                Texture2D<float> map; StructuredBuffer<Held> held;
+                void f(uint2 at) {{
+                    held[0].canvas[at] = map[at];
+                    map[at] = 1; //~ error[read-only] `RWTexture2D`
+                    held[0].weight += 1; //~ error[read-only] `RWStructuredBuffer`
+                }}"
+            ));
+        }
+    }
+}
