@@ -1,8 +1,11 @@
 //! The server's own work: documents, diagnostics, settings and the protocol.
 
+mod capabilities;
 mod diagnostics;
 mod extensions;
 mod files;
+#[cfg(unix)]
+mod freshness;
 mod projects;
 mod protocol;
 

@@ -2,16 +2,24 @@
 
 mod places;
 mod rewrite;
+mod routes;
+mod walk;
+mod watcher;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use dashmap::DashMap;
+use parking_lot::RwLock;
 pub use places::Places;
-pub use rewrite::{encode_like, rewrite};
+use places::folded;
+pub use rewrite::{encode_like, ensure_plain_text, rewrite};
+use routes::Routes;
 use stagelight_source::{Files, MAX_FILE_BYTES, ReadError, SourceFile};
+pub use walk::{Entry, folder_ruled_by};
+pub use watcher::Watcher;
 
 /// Gives the same answer for a path until told to forget it. A text is kept only while something else holds it.
 #[derive(Default)]
@@ -19,33 +27,63 @@ pub struct Disk {
     files: DashMap<PathBuf, Result<Weak<SourceFile>, ReadError>>,
     folders: DashMap<PathBuf, Vec<String>>,
     real_paths: DashMap<PathBuf, Arc<Path>>,
+    /// The first real path that was met with each spelling in lower case.
+    first_spellings: DashMap<PathBuf, Arc<Path>>,
+    /// Absent where nothing waits for changes.
+    routes: OnceLock<Routes>,
+    /// Forgetting takes it whole, so that no answer is stored after its watch has been dropped.
+    turn: RwLock<()>,
 }
 
 impl Disk {
-    /// For files or folders that were written, made or deleted.
-    pub fn forget(&self, changed: &[PathBuf]) {
-        let really_changed: Places = changed.iter().map(|path| self.real_path(path).to_path_buf()).collect();
-        let aliases = self.real_paths.iter().filter(|known| really_changed.hold(known.value()));
-        let outdated: Places = aliases.map(|known| known.key().clone()).chain(changed.iter().cloned()).collect();
-        self.real_paths.retain(|known, _| !outdated.hold(known));
-        self.files.retain(|known, _| !outdated.hold(known));
-        self.folders.retain(|known, _| !outdated.touch(known));
+    /// From the first call on, every path that is looked at is watched, whether or not anything is found there.
+    pub fn watcher(&self) -> &Watcher {
+        &self.routes.get_or_init(Routes::new).watcher
     }
 
-    /// Equal for all the paths of one file, whatever links and letter case they have.
-    pub fn real_path(&self, path: &Path) -> Arc<Path> {
-        if let Some(known) = self.real_paths.get(path) {
-            return known.clone();
+    /// For files or folders that were written, made or deleted. Returns them under every name that they have here.
+    pub fn forget(&self, changed: Vec<PathBuf>) -> Vec<PathBuf> {
+        let _turn = self.turn.write();
+        let routes = self.routes.get();
+        let changed = match routes {
+            Some(routes) => routes.spellings(changed),
+            None => changed,
+        };
+        let outdated: Places = changed.iter().map(|path| folded(path)).collect();
+        self.folders.retain(|known, _| !outdated.touch(&folded(known)));
+        if changed.iter().any(|path| self.may_have_looked_at(path)) {
+            let is_outdated = |known: &Path| outdated.hold(&folded(known));
+            self.real_paths.retain(|known, _| !is_outdated(known));
+            self.files.retain(|known, _| !is_outdated(known));
+            routes.inspect(|routes| routes.forget(&changed, is_outdated));
         }
-        let real: Arc<Path> = dunce::canonicalize(path).map_or_else(|_| path.into(), Into::into);
-        self.real_paths.insert(path.into(), real.clone());
-        real
+        changed
     }
 
-    /// Whether another path is known to lead to the same file.
-    pub fn has_alias(&self, path: &Path) -> bool {
-        let real = self.real_path(path);
-        self.real_paths.iter().any(|known| *known.value() == real && known.key() != path)
+    /// At the path, or at one below it.
+    pub fn may_have_looked_at(&self, path: &Path) -> bool {
+        self.routes.get().is_none_or(|routes| routes.was_looked_at(path))
+    }
+
+    pub fn has_listed(&self, folder: &Path) -> bool {
+        self.routes.get().is_some_and(|routes| routes.was_looked_into(folder))
+    }
+
+    /// Call it before asking the system about a path, so that a later change there is noticed.
+    pub fn look_at(&self, path: &Path) {
+        let _turn = self.turn.read();
+        self.routes.get().inspect(|routes| routes.look_at(path));
+    }
+
+    fn look_below(&self, folder: &Path) {
+        let _turn = self.turn.read();
+        self.routes.get().filter(|routes| routes.watcher.watch_tree(folder)).inspect(|routes| routes.look_into(folder));
+    }
+
+    /// The system may keep the letter case that it was asked with.
+    fn first_spelling(&self, real: Arc<Path>) -> Arc<Path> {
+        let first = self.first_spellings.entry(folded(&real)).or_insert_with(|| real.clone()).clone();
+        if first != real && same_file::is_same_file(&first, &real).unwrap_or(false) { first } else { real }
     }
 
     /// In a linked folder, `..` leads a compiler above the link's target, and not above the link.
@@ -53,28 +91,43 @@ impl Disk {
         let above_link: Vec<_> = from.ancestors().skip(1).map(|folder| self.real_path(folder)).collect();
         let above_target =
             above_link.first()?.ancestors().filter(|folder| above_link.iter().all(|it| **it != **folder));
-        above_target.map(|folder| folder.join(suffix)).find(|path| path.is_file())
+        above_target.map(|folder| folder.join(suffix)).find(|path| self.read(path).is_ok())
     }
 }
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
+        let _turn = self.turn.read();
         // The entry stays locked during the read, so that two threads get one `Arc`.
         let mut known = self.files.entry(path.into()).or_insert(Ok(Weak::new()));
         if let Some(file) = known.as_ref().map_err(Clone::clone)?.upgrade() {
             return Ok(file);
         }
+        self.routes.get().inspect(|routes| routes.look_at(path));
         let file = read(path);
         *known = file.as_ref().map(Arc::downgrade).map_err(Clone::clone);
         file
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
+        let _turn = self.turn.read();
         let list = || {
+            self.routes.get().inspect(|routes| routes.look_into(folder));
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
         };
         self.folders.entry(folder.into()).or_insert_with(list).clone()
+    }
+
+    fn real_path(&self, path: &Path) -> Arc<Path> {
+        let _turn = self.turn.read();
+        if let Some(known) = self.real_paths.get(path) {
+            return known.clone();
+        }
+        self.routes.get().inspect(|routes| routes.look_at(path));
+        let real = dunce::canonicalize(path).map_or_else(|_| path.into(), |real| self.first_spelling(real.into()));
+        self.real_paths.insert(path.into(), real.clone());
+        real
     }
 }
 
@@ -128,9 +181,24 @@ mod tests {
         assert!(disk.list(folder.path()).is_empty());
         fs::write(&path, "a").unwrap();
         assert!(disk.read(&path).is_err());
-        disk.forget(std::slice::from_ref(&path));
+        disk.forget(vec![path.clone()]);
         assert!(Arc::ptr_eq(&disk.read(&path).unwrap(), &disk.read(&path).unwrap()));
         assert_eq!(disk.list(folder.path()), ["a.hlsl"]);
+    }
+
+    /// A hard link is what a disk that disregards letter case looks like.
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn two_letter_cases_are_one_file_only_where_the_disk_says_so() {
+        let folder = tempfile::tempdir().unwrap();
+        let [lower, upper, other] = ["fog.h", "FOG.h", "Fog.h"].map(|name| folder.path().join(name));
+        fs::write(&lower, "a")
+            .and_then(|()| fs::hard_link(&lower, &upper))
+            .and_then(|()| fs::write(&other, "a"))
+            .unwrap();
+        let disk = Disk::default();
+        assert_eq!(disk.real_path(&lower), disk.real_path(&upper));
+        assert_ne!(disk.real_path(&lower), disk.real_path(&other));
     }
 
     #[test]

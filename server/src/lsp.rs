@@ -8,6 +8,7 @@ mod actions;
 mod background;
 mod capabilities;
 mod checker;
+mod compiled;
 mod convert;
 mod extensions;
 mod features;
@@ -19,7 +20,7 @@ mod server;
 mod session;
 mod task;
 mod transport;
-mod watcher;
+mod uri;
 
 use std::process::ExitCode;
 use std::time::Duration;

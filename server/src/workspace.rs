@@ -1,7 +1,7 @@
 //! What to analyse for a file, and with which settings. `check` and `serve` both start here.
 
 mod index;
-pub mod links;
+mod lookalike;
 mod role;
 mod scan;
 mod sources;
@@ -12,32 +12,35 @@ mod unit;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use dashmap::DashMap;
 use stagelight_model::Database;
-use stagelight_source::{Files, ReadError, SourceFile};
+use stagelight_source::{Files, ReadError, SourceFile, links};
 
 use crate::config::{self, Config};
+use crate::disk::Disk;
 use index::Index;
 pub use scan::Scan;
+pub use sources::Effect;
 use sources::Sources;
 pub use unit::{Unchecked, Unit};
 
 pub struct Workspace {
     sources: Arc<Sources>,
     database: Database,
-    /// The unit that each header was last analysed through.
-    includers: DashMap<PathBuf, PathBuf>,
 }
 
 impl Workspace {
     pub fn new(folders: Vec<PathBuf>) -> Self {
         let sources = Arc::new(Sources::default());
         *sources.folders.write() = folders;
-        Self { database: Database::new(sources.clone()), sources, includers: DashMap::new() }
+        Self { database: Database::new(sources.clone()), sources }
     }
 
     pub fn database(&self) -> &Database {
         &self.database
+    }
+
+    pub fn disk(&self) -> &Disk {
+        &self.sources.disk
     }
 
     pub fn folders(&self) -> Vec<PathBuf> {
@@ -47,11 +50,13 @@ impl Workspace {
     pub fn add_folder(&self, folder: PathBuf) {
         self.sources.forget_indexes_within(&folder);
         self.sources.folders.write().push(folder);
+        self.sources.reconsider_includers();
     }
 
     pub fn remove_folder(&self, folder: &Path) {
         self.sources.folders.write().retain(|it| it != folder);
         self.sources.forget_indexes_within(folder);
+        self.sources.reconsider_includers();
     }
 
     pub fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
@@ -59,36 +64,38 @@ impl Workspace {
     }
 
     /// Hides the disk's text of the same file.
-    pub fn set_buffer(&self, file: &Arc<SourceFile>) {
-        self.sources.set_buffer(file);
+    pub fn set_buffer(&self, file: &Arc<SourceFile>) -> Effect {
+        self.sources.set_buffer(file)
     }
 
     pub fn remove_buffer(&self, path: &Path) {
         self.sources.remove_buffer(path);
-        self.includers.remove(path);
     }
 
     pub fn has_buffer(&self, path: &Path) -> bool {
         self.sources.has_buffer(path)
     }
 
-    /// Whether the file has been read under another path too.
-    pub fn has_alias(&self, path: &Path) -> bool {
-        self.sources.disk.has_alias(path)
+    /// Whether an analysis or a configuration has read the file by any of its paths, or looked for it.
+    pub fn was_asked_for(&self, path: &Path) -> bool {
+        self.sources.was_asked_for(path)
     }
 
-    /// Files or folders were written, made or deleted. Each call goes through every known file, so give it all at once.
-    pub fn changed_on_disk(&self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) {
-        self.sources.changed_on_disk(&paths.into_iter().map(Into::into).collect::<Vec<_>>());
+    /// Whether its text says that a compiler is given the file itself.
+    pub fn is_unit(&self, file: &Arc<SourceFile>) -> bool {
+        let language = self.sources.language(file.path());
+        language.is_some() && self.sources.role(file, language) == role::Role::Unit
     }
 
-    /// Whether a change to this file or folder can alter any finding.
-    pub fn is_relevant(&self, path: &Path) -> bool {
-        let is_hidden = |folder: &PathBuf| {
-            path.strip_prefix(folder).is_ok_and(|below| below.iter().any(|it| it.to_string_lossy().starts_with('.')))
-        };
-        let may_be_folder = path.extension().is_none() && !path.is_file() && !self.folders().iter().any(is_hidden);
-        config::is_config(path) || self.sources.is_config_input(path) || self.sources.is_indexed(path) || may_be_folder
+    /// Files or folders were written, made or deleted. Says whether that can alter any finding. A call may go through
+    /// every known file, so give it all at once.
+    pub fn changed_on_disk(&self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> bool {
+        self.sources.changed_on_disk(paths.into_iter().map(Into::into).collect())
+    }
+
+    /// For settings that may change what any file includes.
+    pub fn reconsider_includers(&self) {
+        self.sources.reconsider_includers();
     }
 
     /// The nearest `stagelight.toml` at or above the file's folder.
@@ -98,34 +105,30 @@ impl Workspace {
 
     /// Whether a file met while walking a folder is one to check.
     pub fn is_shader(&self, path: &Path) -> bool {
-        // C#, F#, models and others share these with GLSL.
-        const AMBIGUOUS: [&str; 8] = ["cs", "csh", "fs", "gs", "vs", "mesh", "task", "geom"];
-        let looks_like_glsl = |file: Arc<SourceFile>| ["#version", "gl_"].iter().any(|it| file.text().contains(it));
-        match self.config(path) {
-            Some(config) if config.excludes(path) => false,
-            Some(config) if config.language_by_glob(path).is_some() => true,
-            _ if role::has_extension(path, &AMBIGUOUS) => self.sources.glance(path).is_some_and(looks_like_glsl),
-            _ => stagelight_platform::Language::of_path(path).is_some(),
+        !self.config(path).is_some_and(|config| config.excludes(path)) && self.holds_shader(path)
+    }
+
+    /// By its name, and where other languages share that, by its text.
+    pub fn holds_shader(&self, path: &Path) -> bool {
+        match self.config(path).and_then(|config| config.language_by_glob(path)) {
+            Some(_) => true,
+            None if lookalike::has_shared_extension(path) => {
+                self.sources.glance(path).is_some_and(|file| lookalike::is_glsl(file.text()))
+            }
+            None => stagelight_platform::Language::of_path(path).is_some(),
         }
     }
 
-    /// The shaders and headers of every workspace folder, in order.
-    pub fn indexed_files(&self) -> Vec<Arc<Path>> {
-        let mut files: Vec<_> = self.indexes().iter().flat_map(|index| index.files(&self.sources)).collect();
+    /// The shaders and headers of every workspace folder, and of the projects around the files `near`, in order.
+    pub fn indexed_files(&self, near: &[&Path]) -> Vec<Arc<Path>> {
+        let mut indexes = self.indexes();
+        indexes.extend(near.iter().map(|path| self.sources.index(path)));
+        indexes.sort_by(|a, b| a.root().cmp(b.root()));
+        indexes.dedup_by(|a, b| a.root() == b.root());
+        let mut files: Vec<_> = indexes.iter().flat_map(|index| index.files(&self.sources)).collect();
         files.sort();
         files.dedup();
         files
-    }
-
-    /// The files that may include or import `path`, at any depth, in order.
-    pub fn dependents(&self, path: &Path) -> Vec<Arc<Path>> {
-        let mut indexes = self.indexes();
-        indexes.push(self.sources.index(path));
-        let found = indexes.iter().flat_map(|index| index.dependents(path, &self.sources));
-        let mut dependents: Vec<_> = found.map(|(path, _)| path).collect();
-        dependents.sort();
-        dependents.dedup();
-        dependents
     }
 
     fn indexes(&self) -> Vec<Arc<Index>> {

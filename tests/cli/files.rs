@@ -56,3 +56,12 @@ fn links_are_followed_and_count_once() {
     assert_eq!(findings(&project, "."), ["real/b.slang:3 semantic-stage"]);
     assert_eq!(findings(&project, "a.slang"), ["a.slang:3 semantic-stage"]);
 }
+
+#[test]
+fn csharp_that_holds_a_shader_is_not_checked() {
+    let program =
+        "using System;\nclass Sky { string source = @\"\n#version 330\nvoid main() { gl_Position = vec4(0); }\"; }";
+    let project = Project::new(&[("Sky.cs", program), ("a.slang", CLEAN)]);
+    assert_eq!(run(&project, "check").status, 0);
+    run(&project, "check Sky.cs").assert_trouble("is C#, not a shader");
+}

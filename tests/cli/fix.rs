@@ -86,3 +86,90 @@ fn a_diff_has_the_bytes_of_the_file() {
     let lines: Vec<_> = diff.split(|&byte| byte == b'\n').collect();
     assert!(lines.contains(&&b" \xef\xbb\xbf#version 460\r"[..]) && lines.contains(&&b" // caf\xe9\r"[..]), "{diff:?}");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_file_with_another_hard_link_is_left_alone() {
+    let project = Project::new(&[("a.comp", NO_EXTENSION)]);
+    fs::hard_link(project.path("a.comp"), project.path("twin")).unwrap();
+    run(&project, "check --fix").assert_trouble("`a.comp` was left alone: it has other hard links");
+    assert_eq!(project.read("a.comp"), NO_EXTENSION);
+}
+
+/// Only root can give the file another owner first.
+#[test]
+#[cfg(unix)]
+#[ignore = "needs a disk with extended attributes"]
+fn fixing_keeps_the_owner_and_extended_attributes() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    let project = Project::new(&[("a.comp", NO_EXTENSION)]);
+    let path = project.path("a.comp");
+    xattr::set(&path, "user.origin", b"art").unwrap();
+    let owner = || path.metadata().map(|it| (it.uid(), it.gid())).unwrap();
+    if owner().0 == 0 {
+        chown(&path, Some(1234), Some(5678)).unwrap();
+    }
+    let before = owner();
+    assert_eq!(run(&project, "check --fix").status, 0);
+    assert!(project.read("a.comp").contains(EXTENSION));
+    assert_eq!((owner(), xattr::get(&path, "user.origin").unwrap()), (before, Some(b"art".to_vec())));
+}
+
+/// Whether `--fix` changes the first file. The JSON must say the same.
+fn is_fixed(files: &[(&str, &str)], arguments: &str) -> bool {
+    let project = Project::new(files);
+    let is_called_safe = run(&project, &format!("check --format json {arguments}")).stdout.contains("\"safe\":true");
+    assert_ne!(run(&project, &format!("check --fix {arguments}")).status, 2);
+    let is_fixed = project.read(files[0].0) != files[0].1;
+    assert_eq!(is_called_safe, is_fixed);
+    is_fixed
+}
+
+#[test]
+fn a_fix_to_a_header_spares_its_other_includers() {
+    let header = ("c.glsl", "vec4 corner() { return vec4(gl_VertexID); }\n");
+    let shader = "#version 450\n#include \"c.glsl\"\nvoid main() { gl_Position = corner(); }\n";
+    let optional = "#version 450\n#ifdef QUAD\n#include \"c.glsl\"\n#endif\nvoid main() {}\n";
+    let beside = |other, config| {
+        is_fixed(
+            &[header, ("vk.vert", shader), ("b.vert", other), ("stagelight.toml", config)],
+            "vk.vert --target vulkan1.2",
+        )
+    };
+    assert!(beside(shader, "targets = ['vulkan1.3']"));
+    assert!(!beside(
+        shader,
+        "overrides = [{ files = ['b.vert'], targets = ['opengl'], rules.unavailable-on-target = 'off' }]"
+    ));
+    assert!(!beside(optional, "overrides = [{ files = ['b.vert'], targets = ['opengl'] }]"));
+    assert!(!beside(shader, ""));
+}
+
+#[test]
+fn an_extension_is_not_added_for_a_variant_that_does_without() {
+    let shader = ("a.comp", "#version 460\nlayout(local_size_x = 1) in;\nvoid main() { uint v = SUM(1u); }\n");
+    let with_second = |name: &str| {
+        let config = format!("variants.fast.defines.SUM = 'subgroupAdd'\nvariants.other.defines.SUM = '{name}'");
+        is_fixed(&[shader, ("stagelight.toml", &config)], ".")
+    };
+    assert!(with_second("subgroupMax") && !with_second("uint"));
+}
+
+#[test]
+fn a_parameter_that_any_caller_passes_is_not_removed() {
+    let module =
+        ("a.slang", "[shader(\"intersection\")] void box(uint id : SV_PrimitiveID) { ReportHit(1.0, 0, id); }\n");
+    let beside = |other| is_fixed(&[module, ("b.slang", other)], "a.slang");
+    assert!(beside("import a;\nvoid crate() {}"));
+    assert!(!beside("import a;\nvoid crate() { box(7); }"));
+    assert!(!beside("import a;\n#ifdef CRATES\nvoid crate() { box(7); }\n#endif"));
+}
+
+#[test]
+fn a_fix_whose_word_the_shader_has_taken_is_not_safe() {
+    let shader = "[shader(\"intersection\")] void box(uint id : SV_PrimitiveID) { ReportHit(1.0, 0, id); }";
+    for taken in ["#define PrimitiveIndex() 0", "uint PrimitiveIndex() { return 0; }"] {
+        assert!(!is_fixed(&[("a.slang", &format!("{taken}\n{shader}"))], "."));
+    }
+}

@@ -51,3 +51,18 @@ fn a_header_outside_the_named_paths_is_noticed() {
     project.write("lib/b.data", CLEAN);
     watch.wait_until(false);
 }
+
+#[test]
+fn a_folder_that_is_made_again_is_watched_again() {
+    let project = Project::new(&[("src/a.slang", "#include \"../gen.d/deep/b.data\""), (".gitignore", "gen.d")]);
+    let watch = Watch::start(&project, ".");
+    watch.wait_until(false);
+    for _ in 0..3 {
+        project.write("gen.d/deep/b.data", WRONG_STAGE);
+        watch.wait_until(true);
+        std::fs::remove_dir_all(project.path("gen.d")).unwrap();
+        watch.wait_until(false);
+    }
+    project.write("new/deep/c.slang", WRONG_STAGE);
+    watch.wait_until(true);
+}

@@ -77,7 +77,13 @@ impl Editor {
     /// Opens the first file.
     pub fn new(files: &[(&str, &str)]) -> Self {
         let project = Project::new(files);
-        let capabilities = json!({"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}});
+        let (formats, kinds) = (json!(["markdown"]), json!({"valueSet": Vec::from_iter(1..=26)}));
+        let capabilities = json!({"textDocument": {
+            "completion": {"completionItem": {"documentationFormat": formats}, "completionItemKind": kinds},
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds},
+            "hover": {"contentFormat": formats},
+            "signatureHelp": {"signatureInformation": {"documentationFormat": formats}},
+        }});
         let mut client = Client::start_with(&project, json!({"capabilities": capabilities}));
         let uri = client.open(&project, files[0].0);
         Self { client, project, uri, name: files[0].0.to_owned() }

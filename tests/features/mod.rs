@@ -6,5 +6,6 @@ mod formatting;
 mod hover;
 mod navigation;
 mod rename;
+mod rename_across;
 mod robustness;
 mod structure;

@@ -42,6 +42,16 @@ fn targets_switch_live() {
 }
 
 #[test]
+fn a_choice_for_another_language_leaves_a_file_its_own_targets() {
+    let project = Project::new(&[("a.hlsl", ""), ("stagelight.toml", "targets = ['sm6.6', 'metal']")]);
+    let mut client = Client::start(&project);
+    let uri = client.open(&project, "a.hlsl");
+    client.call("stagelight/setTargets", json!({"targets": ["opengl"]})).unwrap();
+    let status = ask(&mut client, "stagelight/status", &uri);
+    assert_eq!([&status["targets"], &status["otherTargets"]], [&json!(["sm6.6"]), &json!(["metal"])]);
+}
+
+#[test]
 fn a_variant_decides_the_active_text() {
     let config = "[variants.low]\ndefines.TAPS = 1\n[variants.high]\ndefines.TAPS = 16";
     let shader = "#version 450\n#if TAPS > 8\nint many = TAPS;\n#else\nint few = TAPS;\n#endif\nvoid main() {}\n";

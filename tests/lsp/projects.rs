@@ -89,9 +89,6 @@ fn the_server_watches_for_a_client_that_cannot() {
     let project = Project::new(&[("sky.frag", INCLUDER), ("depth.glsl", READS_FRAGMENT_INPUT)]);
     let mut client = Client::start(&project);
     let uri = client.open(&project, "sky.frag");
-    client.diagnostics(&uri);
-    // The watch is set just after the first diagnostics, so before the second.
-    client.replace(&uri, "depth();", "depth(); ");
     assert_eq!(client.diagnostics(&uri), []);
     project.write("depth.glsl", "int = ;");
     client.diagnostics_when(&uri, has_error);
@@ -166,13 +163,16 @@ fn an_added_folder_is_indexed_with_progress() {
 
 #[test]
 #[ignore = "needs glslang and spirv-val"]
-fn saving_adds_the_compilers_findings_until_the_next_edit() {
+fn saving_adds_the_compilers_findings_until_their_lines_are_edited() {
     let project = Project::new(&[("sky.frag", &CLEAN.replace("vec4(1.0)", "vec4(1.0) + mat2(1.0)"))]);
     let mut client = Client::start_with(&project, json!({"initializationOptions": {"compileOnSave": true}}));
     let uri = client.open(&project, "sky.frag");
     assert_eq!(client.diagnostics(&uri), []);
     client.save(&uri);
     assert_eq!(client.diagnostics_when(&uri, has_error)[0].range.start.line, 3);
+    client.replace(&uri, "void main", "// A note.\nvoid main");
+    client.replace(&uri, "}", "}\n// Another.");
+    assert_eq!(client.diagnostics(&uri)[0].range.start.line, 4);
     client.replace(&uri, "mat2", "vec4");
     assert_eq!(client.diagnostics(&uri), []);
 }
@@ -185,4 +185,56 @@ fn a_missing_compiler_is_named() {
     let uri = client.open(&project, "sky.frag");
     client.save(&uri);
     assert!(client.expect("window/showMessage")["message"].as_str().unwrap().contains("glslang"));
+}
+
+#[test]
+fn a_misspelt_include_folder_is_named() {
+    let project = Project::new(&[("shared/a.glsl", "")]);
+    let mut client = Client::start_with(&project, json!({"initializationOptions": {"include": ["shared", "sharde"]}}));
+    let message = client.expect("window/showMessage")["message"].take();
+    assert_eq!(message, "The setting `stagelight.include` names `sharde`, which cannot be found");
+}
+
+#[test]
+fn a_header_follows_the_includer_that_is_open() {
+    let project = Project::new(&[("a.frag", INCLUDER), ("b.vert", INCLUDER), ("depth.glsl", READS_FRAGMENT_INPUT)]);
+    let mut client =
+        Client::start_with(&project, json!({"capabilities": {"experimental": {"stagelightAnalyzed": true}}}));
+    let header = client.open(&project, "depth.glsl");
+    let wait_for_includer = |client: &mut Client, name: &str| {
+        while client.call("stagelight/status", json!({"textDocument": {"uri": header}})).unwrap()["includer"]
+            != project.uri(name).as_str()
+        {
+            client.take(|message| message["method"] == "stagelight/analyzed");
+        }
+    };
+    wait_for_includer(&mut client, "a.frag");
+    let other = client.open(&project, "b.vert");
+    wait_for_includer(&mut client, "b.vert");
+    client.close(&other);
+    wait_for_includer(&mut client, "a.frag");
+}
+
+#[test]
+fn a_fix_that_would_break_another_includer_is_neither_preferred_nor_applied_unseen() {
+    let shader = "#version 450\n#include \"corner.glsl\"\nvoid main() { gl_Position = corner(); }\n";
+    let config =
+        "overrides = [{ files = ['gl.vert'], targets = ['opengl'] }, { files = ['vk.vert'], targets = ['vulkan1.2'] }]";
+    let header = "vec4 corner() { return vec4(gl_VertexID); }\n";
+    for has_other_includer in [false, true] {
+        let project = Project::new(&[("vk.vert", shader), ("corner.glsl", header), ("stagelight.toml", config)]);
+        if has_other_includer {
+            project.write("gl.vert", shader);
+        }
+        let mut client = Client::start(&project);
+        client.open(&project, "vk.vert");
+        let uri = client.open(&project, "corner.glsl");
+        let range = client.diagnostics_when(&uri, has_error)[0].range;
+        let fix = client.code_actions(&uri, range, Some("quickfix")).remove(0);
+        assert_eq!(
+            (fix.is_preferred, fix.title.contains("in gl.vert")),
+            (Some(!has_other_includer), has_other_includer)
+        );
+        assert!(!has_other_includer || client.code_actions(&uri, range, Some("source.fixAll")).is_empty());
+    }
 }

@@ -28,7 +28,7 @@ pub struct Batch {
     pub roots: Vec<PathBuf>,
     /// The bytes that stand for the only root.
     pub stdin: Option<Vec<u8>>,
-    overrides: Overrides,
+    pub overrides: Overrides,
     force_exclude: bool,
 }
 
@@ -47,7 +47,7 @@ impl Batch {
         let workspace = Workspace::new(vec![inputs::absolute(Path::new("."))?]);
         let read_stdin = |_| {
             let bytes = disk::read_bytes(io::stdin())?;
-            disk::decode(&bytes, &roots[0]).map(|file| workspace.set_buffer(&file)).map(|()| bytes)
+            disk::decode(&bytes, &roots[0]).map(|file| workspace.set_buffer(&file)).map(|_| bytes)
         };
         let stdin = shaders.stdin_filename.as_ref().map(read_stdin).transpose();
         let stdin = stdin.map_err(|error| anyhow!("cannot read standard input: {error}"))?;

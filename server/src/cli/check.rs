@@ -1,10 +1,8 @@
 //! `stagelight check`.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use parking_lot::Mutex;
 use stagelight_model::{Analysis, Severity};
 use stagelight_platform::prose;
 use stagelight_rules::Diagnostic;
@@ -12,20 +10,19 @@ use stagelight_source::{Location, SourceFile, Span};
 
 use super::arguments::Check;
 use super::batch::{Batch, Failure, note_lone_header, report_troubles};
+use super::format::Format;
 use super::{Status, fix, note, print, print_styled, watch};
 use crate::compilers::{self, Programs};
 use crate::workspace::Unit;
 
 pub fn run(arguments: &Check) -> Result<Status> {
-    let checker = Checker { batch: Batch::new(&arguments.shaders)?, arguments, files_read: Mutex::default() };
-    if arguments.watch { watch::run(&checker) } else { checker.check_and_print(|| {}) }
+    let checker = Checker { batch: Batch::new(&arguments.shaders)?, arguments };
+    if arguments.watch { watch::run(&checker) } else { checker.check_and_print() }
 }
 
 pub struct Checker<'a> {
     pub batch: Batch,
     pub arguments: &'a Check,
-    /// Every shader and header, for `--watch`.
-    files_read: Mutex<BTreeSet<PathBuf>>,
 }
 
 #[derive(Default)]
@@ -44,13 +41,11 @@ struct Outcome {
 }
 
 impl Checker<'_> {
-    /// Calls `when_read` once every file has been read, before any finding is printed.
-    pub fn check_and_print(&self, when_read: impl FnOnce()) -> Result<Status> {
+    pub fn check_and_print(&self) -> Result<Status> {
         let Check { fix, diff, compile, format, fail_on, .. } = *self.arguments;
         let mut troubles = Vec::new();
         let files = self.batch.files(&mut troubles);
         let mut report = self.check(&files, compile && !fix)?;
-        when_read();
         let mut has_diff = false;
         if fix || diff {
             let changes = fix::settle(self, &files, &mut report)?;
@@ -97,15 +92,14 @@ impl Checker<'_> {
         }
         report.diagnostics.sort_by(|left, right| identity(left).cmp(&identity(right)));
         report.diagnostics.dedup_by(|later, first| identity(later) == identity(first) && later.fixes == first.fixes);
+        let Check { fix, diff, format, .. } = *self.arguments;
+        if fix || diff || !matches!(format, Format::Short | Format::Github) {
+            fix::grade(&self.batch, files, &mut report.diagnostics);
+        }
         Ok(report)
     }
 
     fn check_unit(&self, unit: &Unit, analysis: &Analysis, compile: bool) -> Outcome {
-        if self.arguments.watch {
-            let files = analysis.files();
-            let paths = files.iter().map(|file| file.path().to_owned());
-            self.files_read.lock().extend(paths);
-        }
         let mut diagnostics = stagelight_rules::check(analysis);
         let mut trouble = None;
         match compile.then(|| compilers::compile(analysis, &Programs::default())) {
@@ -115,10 +109,6 @@ impl Checker<'_> {
         }
         diagnostics.retain(|diagnostic| unit.reports(diagnostic.location.file.path()));
         Outcome { variant: unit.variant.clone(), diagnostics, trouble }
-    }
-
-    pub fn take_files_read(&self) -> BTreeSet<PathBuf> {
-        std::mem::take(&mut self.files_read.lock())
     }
 }
 

@@ -1,15 +1,14 @@
 //! `--fix` and `--diff`. Fixes are made in memory, round by round, and only the final text is saved.
 
+mod readers;
+
 use std::collections::BTreeMap;
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anstream::{AutoStream, ColorChoice};
-use anstyle::{AnsiColor, Style};
 use anyhow::Result;
-use similar::TextDiff;
+use readers::Readers;
 use stagelight_rules::{Diagnostic, Edit, apply_edits, safe_edits};
 use stagelight_source::SourceFile;
 
@@ -18,6 +17,7 @@ use super::check::{Checker, Report};
 use super::format::{counted, shown};
 use super::{note, print};
 use crate::disk;
+use crate::failure::guarded;
 use crate::workspace::Workspace;
 
 /// One fix can uncover or stand in the way of another.
@@ -29,6 +29,14 @@ pub struct Change {
 }
 
 pub type Changes = BTreeMap<PathBuf, Change>;
+
+/// Leaves `is_safe` only on the fixes that harm no reader of their text.
+pub fn grade(batch: &Batch, checked: &[PathBuf], diagnostics: &mut [Diagnostic]) {
+    let readers = Readers { workspace: &batch.workspace, checked, flags: &batch.overrides };
+    if guarded(|| stagelight_ide::grade_fixes(&readers, diagnostics, usize::MAX)).is_err() {
+        diagnostics.iter_mut().flat_map(|it| &mut it.fixes).for_each(|fix| fix.is_safe = false);
+    }
+}
 
 /// Leaves the fixed texts in the workspace's buffers, and in `report` what is still wrong with them.
 pub fn settle(checker: &Checker<'_>, files: &[PathBuf], report: &mut Report) -> Result<Changes> {
@@ -85,7 +93,8 @@ pub fn save(changes: &Changes, workspace: &Workspace, troubles: &mut Vec<anyhow:
         }
         workspace.remove_buffer(path);
     }
-    workspace.changed_on_disk(changes.keys());
+    // Any path may lead to a changed file through a link.
+    workspace.changed_on_disk(changes.keys().filter_map(|path| path.ancestors().last()));
     if saved > 0 {
         note(&format!("Fixed {}.\n", counted(saved, "file")));
     }
@@ -111,38 +120,12 @@ fn left_alone(path: &Path, cause: anyhow::Error) -> anyhow::Error {
     cause.context(format!("`{}` was left alone", shown(path)))
 }
 
-/// A unified diff, which `git apply` and `patch -p1` take unless the file is UTF-16.
 pub fn diff(changes: &Changes, batch: &Batch) -> Vec<u8> {
     let mut diff = Vec::new();
-    for (path, change) in changes {
-        let as_text = || [&change.original, &change.fixed].map(|file| file.text().into());
-        let [old, new] = as_saved(change, batch).unwrap_or_else(as_text);
-        let lines = TextDiff::from_lines(&old[..], &new[..]);
-        diff.extend(format!("--- a/{0}\n+++ b/{0}\n", shown(path)).bytes());
-        // Only a hunk's own writer keeps the bytes that are not UTF-8.
-        for hunk in lines.unified_diff().iter_hunks() {
-            hunk.to_writer(&mut diff).expect("a vector takes any bytes");
-        }
+    for (path, Change { original, fixed }) in changes {
+        let input = batch.stdin.clone().filter(|_| batch.roots[0] == *path);
+        let saved = input.or_else(|| fs::read(path).ok()).unwrap_or_default();
+        diff.extend(super::diff::unified(original, &saved, fixed.text()));
     }
-    if AutoStream::choice(&io::stdout()) == ColorChoice::Never {
-        return diff;
-    }
-    String::from_utf8_lossy(&diff).split_inclusive('\n').map(colored).collect::<String>().into()
-}
-
-/// The bytes before and after, with any byte order mark and any comments in other encodings.
-fn as_saved(Change { original, fixed }: &Change, batch: &Batch) -> Option<[Vec<u8>; 2]> {
-    let input = batch.stdin.clone().filter(|_| batch.roots[0] == original.path());
-    let old = input.or_else(|| fs::read(original.path()).ok()).filter(|bytes| !bytes.contains(&0))?;
-    let new = disk::encode_like(&old, original.text(), fixed.text()).ok()?;
-    Some([old, new])
-}
-
-fn colored(line: &str) -> String {
-    let style = match line.bytes().next() {
-        Some(b'+') => AnsiColor::Green.on_default(),
-        Some(b'-') => AnsiColor::Red.on_default(),
-        _ => Style::new(),
-    };
-    format!("{style}{line}{style:#}")
+    diff
 }

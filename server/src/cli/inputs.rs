@@ -4,7 +4,6 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ignore::WalkBuilder;
 use rustc_hash::FxHashSet;
 use stagelight_source::normalize_path;
 
@@ -36,23 +35,13 @@ pub fn roots(shaders: &Shaders) -> Result<Vec<PathBuf>> {
 
 /// The shaders in a folder, in order, each once however many links lead to it.
 pub fn shaders_in(folder: &Path, workspace: &Workspace, troubles: &mut Vec<anyhow::Error>) -> Vec<PathBuf> {
-    let (mut found, mut has_links) = (Vec::new(), false);
-    for entry in WalkBuilder::new(folder).require_git(false).follow_links(true).build() {
-        match entry {
-            Ok(entry) => {
-                has_links |= entry.depth() > 0 && entry.path_is_symlink();
-                if entry.file_type().is_some_and(|kind| kind.is_file()) && workspace.is_shader(entry.path()) {
-                    found.push(entry.into_path());
-                }
-            }
-            // The rest are dangling links and loops of links, which hide no shader.
-            Err(error) if error.io_error().is_some_and(|it| it.kind() == ErrorKind::PermissionDenied) => {
-                troubles.push(anyhow!("cannot read {error}"));
-            }
-            Err(_) => {}
-        }
+    let walked = workspace.disk().walk(folder, |_| true);
+    for (path, error) in walked.unreadable.iter().filter(|(_, error)| error.kind() != ErrorKind::NotFound) {
+        troubles.push(anyhow!("cannot read `{}`: {error}", path.display()));
     }
-    if has_links {
+    let mut found = walked.files;
+    found.retain(|path| workspace.is_shader(path));
+    if walked.has_links {
         let real = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
         found.sort_by_cached_key(|path| (real(path) != *path, path.clone()));
         let mut seen = FxHashSet::default();

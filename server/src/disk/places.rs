@@ -1,5 +1,10 @@
 use std::path::{Path, PathBuf};
 
+/// The same for paths that differ only in letter case, which some disks, and the search for an include, disregard.
+pub fn folded(path: &Path) -> PathBuf {
+    path.to_string_lossy().to_lowercase().into()
+}
+
 /// Files and folders, each standing for all that is in it.
 pub struct Places(
     /// In order, and none inside another.
@@ -16,6 +21,10 @@ impl FromIterator<PathBuf> for Places {
 }
 
 impl Places {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn hold(&self, path: &Path) -> bool {
         self.0[..self.count_up_to(path)].last().is_some_and(|place| path.starts_with(place))
     }

@@ -1,24 +1,69 @@
 //! Saves a fixed text so that no byte outside the fix changes.
 
 use std::fs;
-use std::io::Write;
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use stagelight_source::SourceFile;
-use tempfile::NamedTempFile;
 
-/// Replaces `original` on the disk at one stroke, keeping its encoding, its permissions and any link to it.
+/// Changes the text of `original` on the disk and nothing else about it, or fails and leaves it alone.
 pub fn rewrite(original: &SourceFile, text: &str) -> Result<()> {
     let path = fs::canonicalize(original.path())?;
-    let permissions = fs::metadata(&path)?.permissions();
-    ensure!(!permissions.readonly(), "it is read-only");
-    let bytes = encode_like(&fs::read(&path)?, original.text(), text)?;
-    let mut replacement = NamedTempFile::new_in(path.parent().context("it has no folder")?)?;
-    replacement.write_all(&bytes)?;
-    replacement.as_file().set_permissions(permissions)?;
-    replacement.as_file().sync_all()?;
-    replacement.persist(&path)?;
+    ensure!(!fs::metadata(&path)?.permissions().readonly(), "it is read-only");
+    replace(&path, &encode_like(&fs::read(&path)?, original.text(), text)?)
+}
+
+/// At one stroke, by a new file that takes on all that the old one had.
+#[cfg(unix)]
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    use std::io::Write;
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    use anyhow::Context;
+    use xattr::FileExt;
+
+    let old = fs::metadata(path)?;
+    ensure!(old.nlink() == 1, "it has other hard links, which would keep the old text");
+    let mut replacement = tempfile::NamedTempFile::new_in(path.parent().context("it has no folder")?)?;
+    replacement.write_all(bytes)?;
+    let new = replacement.as_file();
+    if (new.metadata()?.uid(), new.metadata()?.gid()) != (old.uid(), old.gid()) {
+        fchown(new, Some(old.uid()), Some(old.gid())).context("its owner and group could not be kept")?;
+    }
+    // A disk without extended attributes cannot list them. The new file may have got some from its folder.
+    for name in xattr::list(path).into_iter().flatten().chain(new.list_xattr().into_iter().flatten()) {
+        let kept = match (xattr::get(path, &name)?, new.get_xattr(&name)?) {
+            (wanted, present) if wanted == present => Ok(()),
+            (Some(wanted), _) => new.set_xattr(&name, &wanted),
+            (None, _) => new.remove_xattr(&name),
+        };
+        kept.with_context(|| format!("its extended attribute `{}` could not be kept", name.display()))?;
+    }
+    new.set_permissions(old.permissions())?;
+    new.sync_all()?;
+    replacement.persist(path)?;
+    Ok(())
+}
+
+/// In place, since a new file would lose the links, the owner and the access lists.
+#[cfg(not(unix))]
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    use std::io::Write;
+
+    let mut file = fs::OpenOptions::new().write(true).open(path)?;
+    // A full disk then fails before any text is lost.
+    file.set_len(file.metadata()?.len().max(bytes.len() as u64))?;
+    file.write_all(bytes)?;
+    Ok(file.set_len(bytes.len() as u64)?)
+}
+
+/// Fails unless an editor that opens the file will see the very text that we did.
+pub fn ensure_plain_text(file: &SourceFile) -> Result<()> {
+    let bytes = fs::read(file.path())?;
+    let (decoded, _, is_lossy) = UTF_8.decode(&bytes);
+    ensure!(decoded == file.text(), "it has just changed on the disk; try again");
+    ensure!(!is_lossy, "it is not UTF-8, so an edit could garble it; open it in its own encoding, and try again");
     Ok(())
 }
 

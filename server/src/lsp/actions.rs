@@ -1,26 +1,24 @@
 //! Code actions: the fixes and suppressions of findings, rewrites, and fixing a whole document.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use similar::{DiffTag, TextDiff};
-use stagelight_rules::{Diagnostic, Edit, Fix, apply_edits, safe_edits};
-use stagelight_source::{Difference, Location, SourceFile, Span};
+use stagelight_ide::{Amended, grade_fixes};
+use stagelight_rules::{Diagnostic, Fix, apply_edits, safe_edits};
+use stagelight_source::{Location, SourceFile, Span};
 use tower_lsp::lsp_types::{CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams};
 
 use super::revision::Revision;
 use super::session::Session;
-use crate::text::differing_lines;
+use super::task::Task;
+pub use crate::text::changed_lines;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.stagelight");
 /// One fix can uncover the need for another.
 const MOST_ROUNDS: usize = 10;
 /// Nobody reads a longer menu.
 const MOST_FINDINGS: usize = 100;
-/// After this a diff is still right, but coarser.
-const DIFF_TIME: Duration = Duration::from_millis(500);
+/// A menu must not wait for the trial of a fix to a header that more compilations read. That fix is not preferred.
+const MOST_READERS_FOR_MENU: usize = 16;
 
-pub fn code_actions(session: &Session, revision: &Revision, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
+pub fn code_actions(session: &Task, revision: &Revision, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
     let asks_for = |kind: &CodeActionKind| {
         let only = params.context.only.as_ref()?;
         Some(only.iter().any(|wanted| format!("{}.", kind.as_str()).starts_with(&format!("{}.", wanted.as_str()))))
@@ -43,7 +41,7 @@ pub fn code_actions(session: &Session, revision: &Revision, params: &CodeActionP
 }
 
 /// For the findings on the selected lines: first the fixes, those under the cursor leading, and then the suppressions.
-fn quick_fixes(session: &Session, revision: &Revision, selection: Span) -> Vec<CodeAction> {
+fn quick_fixes(session: &Task, revision: &Revision, selection: Span) -> Vec<CodeAction> {
     let overlaps = |finding: &Diagnostic, span: Span| {
         finding.location.span.start <= span.end && span.start <= finding.location.span.end
     };
@@ -52,6 +50,7 @@ fn quick_fixes(session: &Session, revision: &Revision, selection: Span) -> Vec<C
     findings.retain(|finding| overlaps(finding, lines));
     findings.sort_by_key(|finding| !overlaps(finding, selection));
     findings.truncate(MOST_FINDINGS);
+    grade_fixes(session, &mut findings, MOST_READERS_FOR_MENU);
 
     let fixes = findings.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix.clone())));
     let suppressions = (findings.iter().filter(|finding| stagelight_rules::rule(finding.code).is_some()))
@@ -72,18 +71,18 @@ fn quick_fixes(session: &Session, revision: &Revision, selection: Span) -> Vec<C
 }
 
 /// Touches no other file, since editors run it on save, unseen.
-fn fix_all(session: &Session, revision: &Revision) -> Option<Fix> {
-    let unit = &revision.analyzed(session).ok()??.unit;
-    let (mut file, mut findings) = (revision.file.clone(), revision.findings(session));
-    // A header's includer reads the open buffer, so it cannot see the text of a later round.
-    let rounds = if unit.root.path() == file.path() { MOST_ROUNDS } else { 1 };
-    for round in 0..rounds {
+fn fix_all(task: &Task, revision: &Revision) -> Option<Fix> {
+    let unit = &revision.analyzed(task).ok()??.unit;
+    let (mut file, mut findings) = (revision.file.clone(), revision.findings(task));
+    for round in 0..MOST_ROUNDS {
+        let project = Amended::new(task, &file);
         if round > 0 {
-            findings = stagelight_rules::check(&session.workspace.database().analyze(&file, &unit.settings));
+            findings = stagelight_rules::check(&project.analyze(&unit.root, &unit.settings));
         }
         for finding in &mut findings {
             finding.fixes.retain(|fix| fix.edits.iter().all(|edit| edit.location.file.path() == file.path()));
         }
+        grade_fixes(&project, &mut findings, usize::MAX);
         let edits = safe_edits(&findings);
         if edits.is_empty() {
             break;
@@ -94,23 +93,7 @@ fn fix_all(session: &Session, revision: &Revision) -> Option<Fix> {
     (!edits.is_empty()).then(|| Fix::safe("Apply all safe fixes", edits))
 }
 
-/// Edits that turn `old` into `new` and leave the cursor and marks on other lines alone.
-pub fn changed_lines(old: &Arc<SourceFile>, new: &str) -> Vec<Edit> {
-    let (removed, added) = differing_lines(old.text(), Difference::between(old.text().as_bytes(), new.as_bytes()));
-    let (mut edits, mut start) = (Vec::new(), removed.start);
-    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old.text()[removed], &new[added]);
-    for operation in diff.ops() {
-        let length: usize = operation.old_range().filter_map(|line| diff.old_slice(line)).map(str::len).sum();
-        if operation.tag() != DiffTag::Equal {
-            let text: String = operation.new_range().filter_map(|line| diff.new_slice(line)).collect();
-            edits.push(Edit::replace(Location::new(old, (start..start + length).into()), text));
-        }
-        start += length;
-    }
-    edits
-}
-
 fn action(session: &Session, fix: &Fix, kind: CodeActionKind) -> Option<CodeAction> {
-    let edit = Some(session.workspace_edit(&fix.edits)?);
+    let edit = Some(session.workspace_edit(&fix.edits).ok()?);
     Some(CodeAction { title: fix.title.clone(), kind: Some(kind), edit, ..CodeAction::default() })
 }

@@ -13,9 +13,11 @@ use tower_lsp::lsp_types::notification::{DidChangeConfiguration, DidChangeWatche
 use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::*;
 
+use super::compiled::Compiled;
 use super::revision::Revision;
 use super::session::Session;
 use crate::compilers::{self, Programs};
+use crate::failure::guarded;
 use crate::workspace::Scan;
 
 const EDITOR_CHECK_INTERVAL: Duration = Duration::from_secs(1);
@@ -36,6 +38,17 @@ pub fn register_for_changes(session: &Session) {
         let client = session.client.clone();
         tokio::spawn(async move { client.register_capability(vec![registration]).await });
     }
+}
+
+pub fn watch(session: Arc<Session>) -> std::io::Result<()> {
+    let run = move || {
+        loop {
+            let changes = session.workspace.disk().watcher().wait();
+            changes.failure.into_iter().for_each(|failure| session.warn(failure));
+            _ = guarded(|| session.changed_on_disk(changes.paths));
+        }
+    };
+    std::thread::Builder::new().name("watcher".into()).spawn(run).map(drop)
 }
 
 pub fn fetch_settings(session: Arc<Session>) {
@@ -65,10 +78,8 @@ pub fn index(session: Arc<Session>, scan: Scan) {
         });
         // These may have given up waiting for their includers.
         let mut waiting = session.revisions();
-        waiting
-            .retain(|it| it.if_analyzed().is_none_or(|it| it.unit.lacks_includer) && scan.found_includer_of(it.path()));
+        waiting.retain(|it| it.is_shader && it.may_have_includer() && scan.found_includer_of(it.path()));
         session.renew(|revision| waiting.iter().any(|it| it.path() == revision.path()));
-        session.watcher.watch_folders_of(session.workspace.indexed_files().iter().map(|path| &**path));
     });
 }
 
@@ -92,7 +103,6 @@ async fn show_progress(session: Arc<Session>, mut percentages: watch::Receiver<u
     send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
 }
 
-/// The compiler's findings last until the document or something that it depends on changes.
 pub fn compile(session: Arc<Session>, revision: Arc<Revision>) {
     let settings = session.settings();
     if !settings.compile_on_save {
@@ -113,13 +123,15 @@ pub fn compile(session: Arc<Session>, revision: Arc<Revision>) {
 }
 
 fn run_compiler(session: &Session, saved: &Revision, programs: &Programs) -> Option<()> {
-    let revision = session.revision(saved.path()).filter(|current| Arc::ptr_eq(&current.file, &saved.file))?;
-    let analyzed = revision.analyzed(session).ok()??;
-    let mut findings =
-        compilers::compile(&analyzed.analysis, programs).map_err(|it| session.warn(it.to_string())).ok()?;
-    findings.retain(|finding| analyzed.unit.reports(finding.location.file.path()));
-    revision.add_compiled(&analyzed.analysis, findings);
-    session.queue.push(revision.path());
+    let analyzed = saved.analyzed(session).ok()??;
+    let compiled = compilers::compile(&analyzed.analysis, programs).map_err(|it| session.warn(format!("{it:#}"))).ok();
+    // After another save the compiler may have read the newer text, and that save's turn is still to come.
+    crate::disk::read(saved.path()).ok().filter(|on_disk| on_disk.text() == saved.file.text())?;
+    saved.set_compiled(compiled.map(|mut findings| {
+        findings.retain(|finding| analyzed.unit.reports(finding.location.file.path()));
+        Compiled::new(&analyzed.analysis, findings)
+    }));
+    session.queue.push(saved.path());
     Some(())
 }
 

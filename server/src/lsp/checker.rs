@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::{Condvar, Mutex};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_model::{STACK_SIZE, Severity};
 use stagelight_rules::Diagnostic as Finding;
 use tower_lsp::lsp_types::notification::PublishDiagnostics;
@@ -15,7 +15,7 @@ use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 use super::revision::Revision;
 use super::session::Session;
 use super::{extensions, findings};
-use crate::config::{self, Mistake};
+use crate::config;
 use crate::failure::guarded;
 
 /// The files to check. Each is in it once, so a flood of edits costs one check.
@@ -61,7 +61,8 @@ impl Queue {
 }
 
 pub fn start(session: Arc<Session>) -> std::io::Result<()> {
-    let mut checker = Checker { session, pushed: FxHashMap::default(), is_client_behind: false };
+    let mut checker =
+        Checker { session, pushed: FxHashMap::default(), configs: FxHashSet::default(), is_client_behind: false };
     let run = move || {
         loop {
             let (path, cause) = checker.session.queue.wait_for_next();
@@ -78,6 +79,8 @@ struct Checker {
     session: Arc<Session>,
     /// What the client was last sent for each file that has diagnostics.
     pushed: FxHashMap<PathBuf, PublishDiagnosticsParams>,
+    /// The configurations that are open, or that an open shader follows.
+    configs: FxHashSet<PathBuf>,
     /// Something has changed that the client has no reason to ask about.
     is_client_behind: bool,
 }
@@ -85,12 +88,14 @@ struct Checker {
 impl Checker {
     fn check(&mut self, path: &Path, cause: Cause) {
         self.is_client_behind |= cause == Cause::Dependency;
-        if config::is_config(path) {
-            return self.check_config(path, cause);
-        }
-        match self.session.revision(path) {
+        match self.session.shader(path) {
             Some(revision) => self.check_document(&revision),
+            None if config::is_config(path) => {}
             None => self.record(path, Vec::new()),
+        }
+        self.check_configs();
+        if cause == Cause::Edit && config::is_config(path) {
+            self.show_other_file(path, self.session.workspace.has_buffer(path));
         }
     }
 
@@ -113,35 +118,37 @@ impl Checker {
         self.show_document(revision, true);
         self.record(revision.path(), findings);
         session.workspace.start_scans();
-        let Some(analyzed) = analyzed else { return };
-        extensions::announce(&session, revision, analyzed);
-        let config = session.workspace.config(analyzed.unit.root.path());
-        if let Some(config) = &config {
-            self.check_config(&config.path, Cause::Dependency);
-        }
-        let files = analyzed.analysis.files();
-        let inputs = config.iter().flat_map(|config| config.inputs.iter().chain([&config.path]));
-        session.watcher.watch_folders_of(files.iter().map(|file| file.path()).chain(inputs.map(PathBuf::as_path)));
+        analyzed.inspect(|analyzed| extensions::announce(&session, revision, analyzed));
     }
 
-    fn check_config(&mut self, path: &Path, cause: Cause) {
-        let config = self.session.workspace.config(path).filter(|config| config.path == path).unwrap_or_default();
-        if let Some(first) = config.mistakes.first().filter(|_| !self.session.workspace.has_buffer(path)) {
-            self.session.warn(first.to_string());
+    fn check_configs(&mut self) {
+        let (session, mut in_use) = (self.session.clone(), FxHashMap::default());
+        for revision in session.revisions().iter().filter(|it| it.is_shader || config::is_config(it.path())) {
+            let root = revision.if_analyzed().map_or(revision.path(), |it| it.unit.root.path());
+            in_use.extend(session.workspace.config(root).map(|config| (config.path.clone(), config)));
         }
-        let finding =
-            |it: &Mistake| Finding::new("configuration", Severity::Error, it.location.clone(), it.message.clone());
-        self.record(path, config.mistakes.iter().map(finding).collect());
-        if let Some(revision) = self.session.revision(path) {
-            self.show_document(&revision, cause == Cause::Edit);
+        for unused in std::mem::replace(&mut self.configs, in_use.keys().cloned().collect()) {
+            if !in_use.contains_key(&unused) {
+                self.record(&unused, Vec::new());
+            }
+        }
+        for (path, config) in in_use {
+            let findings: Vec<_> = config.findings().collect();
+            if let Some(first) = config.mistakes.first()
+                && !session.workspace.has_buffer(&path)
+                && !session.findings.are_from(&path, &findings)
+            {
+                session.warn(first.to_string());
+            }
+            self.record(&path, findings);
         }
     }
 
-    /// Shows the findings everywhere but in `source` itself, if that is open.
+    /// Shows the findings everywhere but in `source` itself, if that is an open shader.
     fn record(&mut self, source: &Path, findings: Vec<Finding>) {
         let others = self.session.findings.replace(source, findings);
         for path in others.iter().map(PathBuf::as_path).chain([source]) {
-            match self.session.revision(path) {
+            match self.session.shader(path) {
                 Some(_) if path == source => {}
                 // One that is still to be checked is shown then.
                 Some(revision) if revision.is_checked() => {
@@ -149,7 +156,7 @@ impl Checker {
                     self.show_document(&revision, false);
                 }
                 Some(_) => {}
-                None => self.show_closed_file(path),
+                None => self.show_other_file(path, false),
             }
         }
     }
@@ -164,15 +171,17 @@ impl Checker {
         }
     }
 
-    fn show_closed_file(&mut self, path: &Path) {
-        let findings = self.session.findings.in_closed_file(path);
+    /// Clients pull only the diagnostics of open shaders, so these are always pushed.
+    fn show_other_file(&mut self, path: &Path, even_if_unchanged: bool) {
+        let findings = self.session.findings.in_other_file(path);
         let diagnostics: Vec<_> = findings.iter().map(|finding| self.session.diagnostic(finding)).collect();
-        if diagnostics.is_empty() {
+        let version = self.session.revision(path).map(|revision| revision.version);
+        if diagnostics.is_empty() && version.is_none() {
             self.withdraw(path);
-        } else if self.differs(path, &diagnostics)
+        } else if (even_if_unchanged || self.differs(path, &diagnostics))
             && let Some(uri) = self.session.uri(path)
         {
-            self.push(path, uri, None, diagnostics);
+            self.push(path, uri, version, diagnostics);
         }
     }
 

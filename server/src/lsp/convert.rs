@@ -1,15 +1,16 @@
 //! Between the protocol's URIs and positions and our paths and offsets.
 
-use std::collections::HashMap;
-use std::hash::BuildHasher;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 
+use anyhow::{Context, Result, ensure};
 use stagelight_model::Severity;
 use stagelight_rules::{Diagnostic, Edit};
-use stagelight_source::{Location, Position, SourceFile, Span, normalize_path};
+use stagelight_source::{Location, Position, SourceFile, Span};
 use tower_lsp::lsp_types::{self as lsp, Url};
 
 use super::session::Session;
+use crate::disk;
 
 /// Positions outside a text are moved to its nearest edge.
 impl Session {
@@ -44,12 +45,40 @@ impl Session {
         lsp::TextEdit::new(self.range(&edit.location.file, edit.location.span), edit.text.clone())
     }
 
-    pub fn workspace_edit(&self, edits: &[Edit]) -> Option<lsp::WorkspaceEdit> {
-        let mut changes = HashMap::<_, Vec<_>>::new();
-        for edit in edits {
-            changes.entry(self.uri(edit.location.file.path())?).or_default().push(self.text_edit(edit));
+    /// Fails if an editor might apply them to another text than the one that they were made for.
+    pub fn workspace_edit(&self, edits: &[Edit]) -> Result<lsp::WorkspaceEdit> {
+        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        edits.iter().for_each(|edit| by_file.entry(edit.location.file.path()).or_default().push(edit));
+        let mut documents = Vec::new();
+        for (path, edits) in by_file {
+            let document = self.document_to_edit(&edits[0].location.file);
+            let name = path.file_name().unwrap_or_default().display();
+            let edits = edits.into_iter().map(|edit| self.text_edit(edit));
+            documents.push((document.with_context(|| format!("Cannot edit `{name}`"))?, edits));
         }
-        Some(lsp::WorkspaceEdit::new(changes))
+        if !self.features.has("/workspace/workspaceEdit/documentChanges") {
+            return Ok(lsp::WorkspaceEdit::new(
+                documents.into_iter().map(|(it, edits)| (it.uri, edits.collect())).collect(),
+            ));
+        }
+        let changes = documents.into_iter().map(|(text_document, edits)| lsp::TextDocumentEdit {
+            text_document,
+            edits: edits.map(lsp::OneOf::Left).collect(),
+        });
+        Ok(lsp::WorkspaceEdit {
+            document_changes: Some(lsp::DocumentChanges::Edits(changes.collect())),
+            ..Default::default()
+        })
+    }
+
+    fn document_to_edit(&self, file: &SourceFile) -> Result<lsp::OptionalVersionedTextDocumentIdentifier> {
+        let revision = self.revision(file.path());
+        match &revision {
+            Some(revision) => ensure!(revision.file.text() == file.text(), "it has just changed; try again"),
+            None => disk::ensure_plain_text(file)?,
+        }
+        let uri = self.uri(file.path()).context("its path has no URI")?;
+        Ok(lsp::OptionalVersionedTextDocumentIdentifier { uri, version: revision.map(|revision| revision.version) })
     }
 
     pub fn diagnostic(&self, finding: &Diagnostic) -> lsp::Diagnostic {
@@ -77,48 +106,4 @@ impl Session {
 
 pub fn from_position(position: lsp::Position) -> Position {
     Position { line: position.line, column: position.character }
-}
-
-/// `None` for a URI that names no file, such as an untitled buffer's. Windows editors write a drive as `C:`, `c:` or
-/// `c%3A`, which all give one path.
-pub fn file_path(uri: &Url) -> Option<PathBuf> {
-    if uri.scheme() != "file" {
-        return None;
-    }
-    let mut uri = uri.clone();
-    let (first, rest) = uri.path().strip_prefix('/')?.split_once('/').unwrap_or((&uri.path()[1..], ""));
-    if let Some(drive) = first.to_ascii_uppercase().replace("%3A", ":").strip_suffix(':').filter(|it| it.len() == 1) {
-        uri.set_path(&format!("/{drive}:/{rest}"));
-    }
-    // Neovim sends `file://` for a buffer with no name.
-    uri.to_file_path().ok().map(|path| normalize_path(&path)).filter(|path| path.file_name().is_some())
-}
-
-/// A file name that is this URI's alone, and keeps its extensions, which may name a language and a stage.
-pub fn stand_in_name(uri: &Url) -> String {
-    let name = uri.path().rsplit('/').next().unwrap_or_default();
-    let name = name.replace(|it: char| !it.is_ascii_alphanumeric() && it != '.', "_");
-    format!("{:x}-{name}", rustc_hash::FxBuildHasher.hash_one(uri.as_str()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn path(uri: &str) -> Option<PathBuf> {
-        file_path(&uri.parse().unwrap())
-    }
-
-    #[test]
-    fn a_drive_has_one_path_however_it_is_spelt() {
-        assert!(path("file:///C:/My%20Game/caf%C3%A9.hlsl").unwrap().ends_with("My Game/café.hlsl"));
-        assert_eq!(path("file:///c%3A/game/a.hlsl"), path("file:///C:/game/a.hlsl"));
-        assert_eq!(path("file:///c:/game/b/../a.hlsl"), path("file:///C:/game/a.hlsl"));
-    }
-
-    #[test]
-    fn other_schemes_name_no_file() {
-        assert_eq!([path("untitled:Untitled-1"), path("git:/game/a.frag?HEAD"), path("file://")], [None, None, None]);
-        assert!(stand_in_name(&"git:/game/a.frag?HEAD".parse().unwrap()).ends_with("-a.frag"));
-    }
 }

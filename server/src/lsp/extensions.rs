@@ -45,6 +45,7 @@ impl Server {
                 "stage": entry.map(|entry| entry.stage.name()),
                 "entryPoint": entry.map(|entry| entry.name.as_str()),
                 "targets": names(settings.chosen_targets()),
+                "otherTargets": names(settings.targets - settings.language.targets()),
                 "availableTargets": names(settings.language.targets()),
                 "variant": unit.variant,
                 "availableVariants": unit.variants,

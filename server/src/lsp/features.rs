@@ -8,20 +8,20 @@ pub mod navigation;
 pub mod structure;
 pub mod symbols;
 
-use std::path::Path;
-
-use stagelight_ide::Project;
 use stagelight_model::Analysis;
 use stagelight_source::{Location, Span};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::{self as lsp, *};
 
+use super::capabilities::ClientFeatures;
 use super::server::Server;
 use super::task::Task;
 
+/// The command of a code lens. An editor's plugin may do it better than the server can.
+const SHOW_REQUIREMENTS: &str = "stagelight.showRequirements";
 const REQUEST_FAILED: i64 = -32803;
 
-pub fn capabilities() -> ServerCapabilities {
+pub fn capabilities(client: &ClientFeatures) -> ServerCapabilities {
     let characters = |characters: &str| Some(characters.chars().map(String::from).collect());
     let work_done_progress_options = WorkDoneProgressOptions::default();
     ServerCapabilities {
@@ -41,10 +41,12 @@ pub fn capabilities() -> ServerCapabilities {
         implementation_provider: Some(true.into()),
         references_provider: Some(OneOf::Left(true)),
         document_highlight_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(RenameOptions {
-            prepare_provider: Some(true),
-            work_done_progress_options: Default::default(),
-        })),
+        rename_provider: Some(match client.has("/textDocument/rename/prepareSupport") {
+            true => OneOf::Right(RenameOptions { prepare_provider: Some(true), work_done_progress_options }),
+            false => OneOf::Left(true),
+        }),
+        execute_command_provider: (!client.has_command(SHOW_REQUIREMENTS))
+            .then(|| ExecuteCommandOptions { commands: vec![SHOW_REQUIREMENTS.into()], work_done_progress_options }),
         document_symbol_provider: Some(OneOf::Left(true)),
         workspace_symbol_provider: Some(OneOf::Left(true)),
         call_hierarchy_provider: Some(true.into()),
@@ -56,6 +58,10 @@ pub fn capabilities() -> ServerCapabilities {
         code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         document_formatting_provider: Some(OneOf::Left(true)),
         document_range_formatting_provider: Some(OneOf::Left(true)),
+        document_on_type_formatting_provider: Some(DocumentOnTypeFormattingOptions {
+            first_trigger_character: "}".into(),
+            more_trigger_character: characters(";{\n"),
+        }),
         ..Default::default()
     }
 }
@@ -82,18 +88,7 @@ impl Task {
     }
 }
 
-impl Project for Task {
-    fn for_each_unit_using(&self, path: &Path, visit: &mut dyn FnMut(&Analysis)) {
-        // Each handler that searches the project asks afterwards whether it was cancelled.
-        _ = Task::for_each_unit_using(self, path, visit);
-    }
-}
-
 /// A failure that editors show to the user.
 fn refusal(message: String) -> Error {
     Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: message.into(), data: None }
-}
-
-fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
 }

@@ -7,11 +7,10 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_model::Severity;
 use stagelight_rules::{Diagnostic, Related};
-use stagelight_source::{Location, SourceFile};
+use stagelight_source::{Location, SourceFile, links};
 
 use super::revision::Revision;
 use super::session::Session;
-use crate::workspace::links;
 
 #[derive(Default)]
 pub struct Findings {
@@ -32,7 +31,12 @@ impl Findings {
         affected
     }
 
-    pub fn in_closed_file(&self, path: &Path) -> Vec<Diagnostic> {
+    pub fn are_from(&self, source: &Path, findings: &[Diagnostic]) -> bool {
+        self.by_source.lock().get(source).map_or(&[][..], Vec::as_slice) == findings
+    }
+
+    /// In a file that is no open shader.
+    pub fn in_other_file(&self, path: &Path) -> Vec<Diagnostic> {
         distinct(self.collect(|_, file| file.path() == path))
     }
 
@@ -41,11 +45,8 @@ impl Findings {
         let path = revision.path();
         let mut findings = revision.findings(session);
         findings.retain(|finding| finding.location.file.path() == path);
-        findings.extend(self.collect(|source, file| {
-            file.path() == path
-                && (source != path || crate::config::is_config(path))
-                && file.text() == revision.file.text()
-        }));
+        let is_here = |file: &SourceFile| file.path() == path && file.text() == revision.file.text();
+        findings.extend(self.collect(|source, file| source != path && is_here(file)));
         distinct(findings)
     }
 

@@ -7,6 +7,9 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
+use url::Url;
+
+use super::uri::with_server_as_host;
 
 const LONGEST_BODY: u64 = 256 << 20;
 const LONGEST_HEADER: u64 = 1 << 20;
@@ -58,9 +61,12 @@ fn decode(body: &str) -> Incoming {
         // Clients disagree on how to write "no parameters", and tower-lsp takes one way for each method.
         Some("shutdown") => drop(message.remove("params")),
         Some("initialized") => drop(message.insert("params".into(), json!({}))),
-        Some("initialize") => message.get_mut("params").into_iter().for_each(respell_capabilities),
+        Some("initialize") => message.get_mut("params").into_iter().for_each(mend_initialize),
         Some("textDocument/didChange") => message.values_mut().for_each(clamp_positions),
         _ => {}
+    }
+    if cfg!(windows) {
+        message.values_mut().for_each(respell_shares);
     }
     let decoded = match message.contains_key("method") {
         true => serde_json::from_value(message.into()).map(Incoming::Request),
@@ -95,11 +101,32 @@ fn clamp_positions(value: &mut Value) {
     }
 }
 
-/// The protocol says `workspace.diagnostics`, and lsp-types 0.94 reads `workspace.diagnostic`.
-fn respell_capabilities(initialize_params: &mut Value) {
-    if let Some(Value::Object(workspace)) = initialize_params.pointer_mut("/capabilities/workspace")
-        && let Some(diagnostics) = workspace.remove("diagnostics")
-    {
-        workspace.insert("diagnostic".into(), diagnostics);
+/// One value that lsp-types does not expect would fail the whole request.
+fn mend_initialize(params: &mut Value) {
+    let Value::Object(params) = params else { return };
+    // Its capabilities have closed sets where the protocol's are open, so they pass through the one field of any type.
+    let capabilities = params.remove("capabilities");
+    params.insert("capabilities".into(), json!({"experimental": capabilities}));
+    params.remove("trace");
+    // Clients with no folder send an empty URI.
+    let is_uri = |value: &Value| value.as_str().is_some_and(|text| Url::parse(text).is_ok());
+    params.retain(|key, value| key != "rootUri" || is_uri(value));
+    if let Some(Value::Array(folders)) = params.get_mut("workspaceFolders") {
+        folders.retain(|folder| is_uri(&folder["uri"]));
+    }
+}
+
+fn respell_shares(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(respell_shares),
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                match field.as_str().filter(|_| key == "uri" || key == "rootUri").and_then(with_server_as_host) {
+                    Some(uri) => *field = uri.into(),
+                    None => respell_shares(field),
+                }
+            }
+        }
+        _ => {}
     }
 }

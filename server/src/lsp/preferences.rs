@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use enumset::EnumSet;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use stagelight_platform::Target;
+use stagelight_platform::{Language, Target, prose};
 use stagelight_source::normalize_path;
 
 use crate::config::{Overrides, Scalar};
@@ -20,16 +20,20 @@ pub struct Preferences {
 
 impl Preferences {
     /// For a file in the workspace folder `folder`.
-    pub fn overrides(&self, folder: &Path) -> Overrides {
+    pub fn overrides(&self, folder: &Path, language: Option<Language>) -> Overrides {
+        // A choice that was made for another language leaves this one as it was.
+        let applying = |targets: EnumSet<Target>| {
+            if language.is_some_and(|it| it.targets().is_disjoint(targets)) { EnumSet::empty() } else { targets }
+        };
         let settings = Overrides {
             targets: self.settings.targets,
             variant: self.settings.variant.clone().filter(|name| !name.is_empty()),
-            include: self.settings.include.iter().map(|path| normalize_path(&folder.join(path))).collect(),
+            include: self.settings.include.iter().map(|path| located(path, folder)).collect(),
             defines: self.settings.defines.iter().map(|(name, value)| (name.clone(), value.to_string())).collect(),
             ..Overrides::default()
         };
         settings.under(&Overrides {
-            targets: self.chosen_targets,
+            targets: applying(self.chosen_targets),
             variant: self.chosen_variant.clone(),
             ..Overrides::default()
         })
@@ -60,10 +64,25 @@ impl EditorSettings {
         serde_json::from_value(section)
     }
 
+    /// Names the include folders that are in none of the workspace's `folders`.
+    pub fn complaint(&self, folders: &[PathBuf]) -> Option<String> {
+        let is_missing = |path: &&PathBuf| !folders.iter().any(|folder| located(path, folder).is_dir());
+        let missing = self.include.iter().filter(is_missing).map(|path| format!("`{}`", path.display()));
+        let missing: Vec<_> = missing.filter(|_| !folders.is_empty()).collect();
+        let names = prose::all_of(&missing);
+        (!missing.is_empty()).then(|| format!("The setting `stagelight.include` names {names}, which cannot be found"))
+    }
+
     /// Where the user keeps a program, if not on `PATH`.
     pub fn program(&self, name: &str) -> Option<PathBuf> {
         self.programs.get(name)?.clone().filter(|path| !path.as_os_str().is_empty())
     }
+}
+
+/// No shell has expanded the `~` of a setting.
+fn located(path: &Path, folder: &Path) -> PathBuf {
+    let in_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    normalize_path(&in_home.unwrap_or_else(|| folder.join(path)))
 }
 
 pub fn targets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<EnumSet<Target>, D::Error> {

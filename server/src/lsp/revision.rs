@@ -4,14 +4,14 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use stagelight_model::{Analysis, Settings};
-use stagelight_platform::Language;
+use stagelight_model::Analysis;
+use stagelight_platform::{Language, Stage};
 use stagelight_rules::Diagnostic;
 use stagelight_source::SourceFile;
 use tower_lsp::lsp_types::Url;
 
+use super::compiled::Compiled;
 use super::session::Session;
-use crate::config;
 use crate::failure::{Panicked, guarded};
 use crate::workspace::Unit;
 
@@ -20,7 +20,9 @@ pub struct Revision {
     pub version: i32,
     pub file: Arc<SourceFile>,
     pub language: Option<Language>,
-    /// Shared by the revisions of one text, so that a change to some other file does not lose it.
+    /// Any other document only lends its text, to the shaders that include it or as their configuration.
+    pub is_shader: bool,
+    /// Shared by all the document's revisions.
     compiled: Arc<Mutex<Option<Compiled>>>,
     analyzed: OnceLock<Result<Option<Analyzed>, Panicked>>,
     findings: OnceLock<Vec<Diagnostic>>,
@@ -33,30 +35,26 @@ pub struct Analyzed {
     pub unit: Unit,
 }
 
-/// What the real compiler found, and in what.
-struct Compiled {
-    findings: Vec<Diagnostic>,
-    files: Vec<Arc<SourceFile>>,
-    settings: Arc<Settings>,
-}
-
-impl Compiled {
-    fn holds_for(&self, analysis: &Analysis) -> bool {
-        let files = analysis.files();
-        self.settings == analysis.settings && self.files.iter().map(|it| it.text()).eq(files.iter().map(|it| it.text()))
-    }
-}
-
 impl Revision {
-    pub fn new(uri: Url, version: i32, file: Arc<SourceFile>, language: Option<Language>) -> Arc<Self> {
+    pub fn new(
+        uri: Url,
+        version: i32,
+        file: Arc<SourceFile>,
+        language: Option<Language>,
+        is_shader: bool,
+    ) -> Arc<Self> {
         let (compiled, analyzed, findings) = Default::default();
-        Arc::new(Self { uri, version, file, language, compiled, analyzed, findings })
+        Arc::new(Self { uri, version, file, language, is_shader, compiled, analyzed, findings })
+    }
+
+    pub fn edited(&self, version: i32, file: Arc<SourceFile>) -> Arc<Self> {
+        let (uri, compiled) = (self.uri.clone(), self.compiled.clone());
+        Arc::new(Self { uri, version, file, compiled, analyzed: OnceLock::new(), findings: OnceLock::new(), ..*self })
     }
 
     /// The same text, to be analysed again.
     pub fn renewed(&self) -> Arc<Self> {
-        let (uri, file, compiled) = (self.uri.clone(), self.file.clone(), self.compiled.clone());
-        Arc::new(Self { uri, file, compiled, analyzed: OnceLock::new(), findings: OnceLock::new(), ..*self })
+        self.edited(self.version, self.file.clone())
     }
 
     pub fn path(&self) -> &Path {
@@ -71,8 +69,7 @@ impl Revision {
             let analysis = session.workspace.database().analyze(&unit.root, &unit.settings);
             Some(Analyzed { file: self.file.clone(), analysis, unit })
         };
-        let is_shader = !config::is_config(self.path());
-        self.analyzed.get_or_init(|| guarded(|| is_shader.then(analyze)?)).as_ref().map(Option::as_ref)
+        self.analyzed.get_or_init(|| guarded(|| self.is_shader.then(analyze)?)).as_ref().map(Option::as_ref)
     }
 
     pub fn if_analyzed(&self) -> Option<&Analyzed> {
@@ -87,16 +84,15 @@ impl Revision {
             Err(panic) => vec![panic.finding(&self.file)],
         });
         match (&*self.compiled.lock(), self.if_analyzed()) {
-            (Some(compiled), Some(analyzed)) if compiled.holds_for(&analyzed.analysis) => {
-                crate::compilers::merge(own.clone(), compiled.findings.clone())
+            (Some(compiled), Some(analyzed)) => {
+                crate::compilers::merge(own.clone(), compiled.findings_in(&analyzed.analysis))
             }
             _ => own.clone(),
         }
     }
 
-    pub fn add_compiled(&self, analysis: &Analysis, findings: Vec<Diagnostic>) {
-        *self.compiled.lock() =
-            Some(Compiled { findings, files: analysis.files(), settings: analysis.settings.clone() });
+    pub fn set_compiled(&self, compiled: Option<Compiled>) {
+        *self.compiled.lock() = compiled;
     }
 
     pub fn is_checked(&self) -> bool {
@@ -108,12 +104,18 @@ impl Revision {
     }
 
     /// Whether an edit of `path` may change its findings. Until it has been analysed, any may.
-    pub fn depends_on(&self, path: &Path) -> bool {
+    pub fn depends_on(&self, path: &Path, may_be_header: bool) -> bool {
         let Some(Analyzed { analysis, .. }) = self.if_analyzed() else { return true };
-        let is_sibling = || stem(path) == stem(analysis.file.path());
-        let mut members = analysis.settings.pipelines.iter().flat_map(|pipeline| &pipeline.members);
-        // The edit may give a lone header its includer.
-        analysis.settings.is_fragment || self.reads(path) || is_sibling() || members.any(|member| member.path == path)
+        let (root, pipelines) = (analysis.file.path(), &analysis.settings.pipelines);
+        let is_partner =
+            stem(path) == stem(root) || pipelines.iter().flat_map(|it| &it.members).any(|it| it.path == path);
+        // What the other shaders of its pipeline include is not known here.
+        let may_have_partners = !pipelines.is_empty() || Stage::of_path(root).is_some();
+        is_partner || (may_be_header && may_have_partners) || self.reads(path)
+    }
+
+    pub fn may_have_includer(&self) -> bool {
+        self.if_analyzed().is_none_or(|it| it.unit.lacks_includer || it.unit.root.path() != self.path())
     }
 }
 

@@ -8,10 +8,10 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
 
 use super::capabilities::{self, ClientFeatures};
-use super::convert::file_path;
 use super::features::{assistance, colors, completion, formatting, navigation, structure, symbols};
 use super::session::Session;
 use super::transport::Output;
+use super::uri::file_path;
 use super::{actions, background, checker, findings};
 
 pub struct Server {
@@ -40,15 +40,17 @@ impl Server {
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let folders = match params.workspace_folders {
-            Some(folders) => folders.iter().filter_map(|folder| file_path(&folder.uri)).collect(),
-            None => params.root_uri.iter().filter_map(file_path).collect(),
-        };
-        let features = ClientFeatures::new(&params.capabilities);
+        let folders = params.workspace_folders.iter().flatten();
+        let mut folders: Vec<_> = folders.filter_map(|folder| file_path(&folder.uri)).collect();
+        if folders.is_empty() {
+            folders.extend(params.root_uri.as_ref().and_then(file_path));
+        }
+        let features = ClientFeatures::new(params.capabilities.experimental.unwrap_or_default());
         let session =
             self.session.get_or_init(|| Session::new(folders, features, self.client.clone(), self.output.clone()));
         session.apply_settings(params.initialization_options.unwrap_or_default());
         checker::start(session.clone())
+            .and_then(|()| background::watch(session.clone()))
             .map_err(|error| Error { message: error.to_string().into(), ..Error::internal_error() })?;
         params.process_id.into_iter().for_each(background::end_with_editor);
         Ok(InitializeResult {
@@ -81,7 +83,7 @@ impl LanguageServer for Server {
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
         let Some(path) = file_path(&params.text_document.uri) else { return };
         self.session().changed_on_disk([path.clone()]);
-        if let Some(revision) = self.session().revision(&path) {
+        if let Some(revision) = self.session().shader(&path) {
             background::compile(self.session().clone(), revision);
         }
     }
@@ -109,6 +111,7 @@ impl LanguageServer for Server {
         let session = self.session();
         event.removed.iter().filter_map(|it| file_path(&it.uri)).for_each(|it| session.workspace.remove_folder(&it));
         event.added.iter().filter_map(|it| file_path(&it.uri)).for_each(|it| session.workspace.add_folder(it));
+        session.share_watching();
         background::index(session.clone(), session.workspace.plan_scan());
         session.renew(|_| true);
     }
@@ -149,6 +152,10 @@ impl LanguageServer for Server {
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         assistance::code_lenses(self, params).await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<serde_json::Value>> {
+        assistance::execute(self, params).await
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
@@ -241,5 +248,10 @@ impl LanguageServer for Server {
 
     async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
         formatting::format(self, &params.text_document.uri, Some(params.range), params.options).await
+    }
+
+    async fn on_type_formatting(&self, params: DocumentOnTypeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        formatting::on_type(self, &text_document.uri, position, params.ch, params.options).await
     }
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::{Mutex, RwLock};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use stagelight_platform::Language;
-use stagelight_source::{Document, SourceFile};
+use stagelight_source::{Document, Files, SourceFile};
 use tokio::runtime::Handle;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::notification::ShowMessage;
@@ -18,17 +18,15 @@ use super::findings::Findings;
 use super::preferences::{EditorSettings, Preferences};
 use super::revision::Revision;
 use super::transport::Output;
-use super::watcher::Watcher;
-use super::{background, convert};
+use super::{background, convert, uri};
 use crate::config::{self, Overrides};
-use crate::workspace::Workspace;
+use crate::workspace::{Effect, Workspace};
 
 pub struct Session {
     pub workspace: Workspace,
     pub features: ClientFeatures,
     pub findings: Findings,
     pub queue: Queue,
-    pub watcher: Watcher,
     pub output: Output,
     pub client: Client,
     pub runtime: Handle,
@@ -44,19 +42,32 @@ struct OpenDocument {
 
 impl Session {
     pub fn new(folders: Vec<PathBuf>, features: ClientFeatures, client: Client, output: Output) -> Arc<Self> {
-        Arc::new_cyclic(|session| Self {
+        let session = Arc::new(Self {
             workspace: Workspace::new(folders),
             features,
             findings: Findings::default(),
             queue: Queue::default(),
-            watcher: Watcher::new(session.clone()),
             output,
             client,
             runtime: Handle::current(),
             preferences: RwLock::default(),
             documents: Mutex::default(),
             last_warning: Mutex::default(),
-        })
+        });
+        session.share_watching();
+        session
+    }
+
+    /// Leaves the workspace folders to a client that watches them.
+    pub fn share_watching(&self) {
+        let watcher = self.workspace.disk().watcher();
+        if self.features.watches_files() {
+            watcher.leave_to_editor(self.workspace.folders());
+        }
+    }
+
+    pub fn shader(&self, path: &Path) -> Option<Arc<Revision>> {
+        self.revision(path).filter(|revision| revision.is_shader)
     }
 
     pub fn revision(&self, path: &Path) -> Option<Arc<Revision>> {
@@ -64,7 +75,7 @@ impl Session {
     }
 
     pub fn revision_of(&self, uri: &Url) -> Option<Arc<Revision>> {
-        match convert::file_path(uri) {
+        match uri::file_path(uri) {
             Some(path) => self.revision(&path),
             None => self.revisions().into_iter().find(|revision| revision.uri == *uri),
         }
@@ -79,29 +90,29 @@ impl Session {
     }
 
     pub fn open(self: &Arc<Self>, item: TextDocumentItem) {
-        let path = convert::file_path(&item.uri).unwrap_or_else(|| self.stand_in_path(&item.uri));
+        let path = uri::file_path(&item.uri).unwrap_or_else(|| self.stand_in_path(&item.uri));
         // Keeping the disk's copy keeps everything that was computed from it.
-        let known = self.workspace.read(&path).ok().filter(|known| known.path() == path && known.text() == item.text);
-        let differs = known.is_none() || self.workspace.has_alias(&path);
+        let known = self.workspace.disk().read(&path).ok().filter(|known| known.text() == item.text);
         let text = Document::new(&path, &item.text);
         let file = known.unwrap_or_else(|| SourceFile::new(&path, item.text));
         self.workspace.set_buffer(&file);
-        let scan = self.workspace.plan_scan_around(&file);
-        let revision = Revision::new(item.uri, item.version, file, language_of(&item.language_id));
-        self.documents.lock().insert(path.clone(), OpenDocument { text, revision });
+        let language = language_of(&item.language_id);
+        let may_be_shader = language.is_some() || item.language_id.is_empty() || self.workspace.holds_shader(&path);
+        let is_shader = may_be_shader && !config::is_config(&path);
+        let scan = is_shader.then(|| self.workspace.plan_scan_around(&file)).flatten();
+        let revision = Revision::new(item.uri, item.version, file, language, is_shader);
+        self.documents.lock().insert(path.clone(), OpenDocument { text, revision: revision.clone() });
         self.queue.push_edited(&path);
         if let Some(scan) = scan {
             background::index(self.clone(), scan);
         }
-        if differs {
-            self.renew(|other| other.path() != path);
-        }
+        self.came_or_went(&revision);
     }
 
     pub fn change(&self, params: DidChangeTextDocumentParams) {
         let Some(old) = self.revision_of(&params.text_document.uri) else { return };
         let path = old.path();
-        {
+        let (file, effect) = {
             let mut documents = self.documents.lock();
             let Some(document) = documents.get_mut(path) else { return };
             for change in params.content_changes {
@@ -109,11 +120,21 @@ impl Session {
                 document.text.edit(range, &change.text, self.features.encoding);
             }
             let file = document.text.snapshot();
-            self.workspace.set_buffer(&file);
-            document.revision = Revision::new(old.uri.clone(), params.text_document.version, file, old.language);
-        }
+            let effect = self.workspace.set_buffer(&file);
+            document.revision = old.edited(params.text_document.version, file.clone());
+            (file, effect)
+        };
         self.queue.push_edited(path);
-        self.renew(|other| other.path() != path && (config::is_config(path) || other.depends_on(path)));
+        if !self.workspace.was_asked_for(path) && !old.is_shader {
+            return;
+        }
+        let may_be_header = self.workspace.was_asked_for(path) && !self.workspace.is_unit(&file);
+        let is_outdated = |other: &Revision| match effect {
+            Effect::OnAll => true,
+            Effect::OnIncluders if other.may_have_includer() => true,
+            _ => other.depends_on(path, may_be_header),
+        };
+        self.renew(|other| other.path() != path && is_outdated(other));
     }
 
     pub fn close(&self, uri: &Url) {
@@ -124,7 +145,14 @@ impl Session {
         self.workspace.changed_on_disk([path]);
         self.release(closed.if_analyzed().map_or(path, |it| it.unit.root.path()));
         self.queue.push_edited(path);
-        self.renew(|other| config::is_config(path) || other.depends_on(path));
+        self.came_or_went(&closed);
+    }
+
+    /// Its readers get another text, or the same under another path, and headers prefer an includer that is open.
+    fn came_or_went(&self, document: &Revision) {
+        let is_read = self.workspace.was_asked_for(document.path());
+        let is_outdated = |other: &Revision| is_read || (document.is_shader && other.may_have_includer());
+        self.renew(|other| other.path() != document.path() && is_outdated(other));
     }
 
     /// Drops what is cached for a unit, unless an open document needs it.
@@ -136,34 +164,26 @@ impl Session {
     }
 
     pub fn changed_on_disk(&self, paths: impl IntoIterator<Item = PathBuf>) {
-        let revisions = self.revisions();
-        let files: Vec<_> =
-            revisions.iter().filter_map(|it| it.if_analyzed()).flat_map(|it| it.analysis.files()).collect();
-        let read: FxHashSet<_> = files.iter().map(|file| file.path()).collect();
-        let is_relevant = |path: &PathBuf| read.contains(&**path) || self.workspace.is_relevant(path);
-        let relevant: Vec<_> = paths.into_iter().filter(is_relevant).collect();
-        if relevant.is_empty() {
-            return;
-        }
-        self.workspace.changed_on_disk(&relevant);
-        relevant.iter().filter(|path| config::is_config(path)).for_each(|path| self.queue.push(path));
         // A file that comes or goes can change what any include resolves to.
-        if relevant.iter().any(|path| !self.workspace.has_buffer(path)) {
+        if self.workspace.changed_on_disk(paths) {
             self.renew(|_| true);
         }
     }
 
-    /// Has the open documents that `is_outdated` picks analysed again.
+    /// Has the open shaders and configurations that `is_outdated` picks checked again.
     pub fn renew(&self, is_outdated: impl Fn(&Revision) -> bool) {
-        for (path, document) in self.documents.lock().iter_mut().filter(|(_, it)| is_outdated(&it.revision)) {
-            document.revision = document.revision.renewed();
-            self.queue.push(path);
+        for (path, document) in self.documents.lock().iter_mut() {
+            if (document.revision.is_shader || config::is_config(path)) && is_outdated(&document.revision) {
+                document.revision = document.revision.renewed();
+                self.queue.push(path);
+            }
         }
     }
 
     pub fn overrides(&self, file: &Path) -> Overrides {
         let folder = self.workspace.folders().into_iter().filter(|folder| file.starts_with(folder)).max();
-        self.preferences.read().overrides(folder.as_deref().or(file.parent()).unwrap_or(file))
+        let language = self.revision(file).and_then(|revision| revision.language).or_else(|| Language::of_path(file));
+        self.preferences.read().overrides(folder.as_deref().or(file.parent()).unwrap_or(file), language)
     }
 
     pub fn settings(&self) -> EditorSettings {
@@ -175,7 +195,10 @@ impl Session {
             return;
         }
         match EditorSettings::read(value) {
-            Ok(settings) => self.prefer(|preferences| preferences.settings = settings),
+            Ok(settings) => {
+                self.prefer(|preferences| preferences.settings = settings.clone());
+                settings.complaint(&self.workspace.folders()).into_iter().for_each(|complaint| self.warn(complaint));
+            }
             Err(error) => self.warn(format!("The editor's settings for Stagelight are ignored: {error}")),
         }
     }
@@ -184,6 +207,7 @@ impl Session {
         let before = self.preferences.read().clone();
         change(&mut self.preferences.write());
         if *self.preferences.read() != before {
+            self.workspace.reconsider_includers();
             self.renew(|_| true);
         }
     }
@@ -198,7 +222,7 @@ impl Session {
     /// A buffer with no file is placed in the first workspace folder, for that folder's settings and includes.
     fn stand_in_path(&self, uri: &Url) -> PathBuf {
         let folder = self.workspace.folders().into_iter().next().or_else(|| std::env::current_dir().ok());
-        folder.unwrap_or_default().join(convert::stand_in_name(uri))
+        folder.unwrap_or_default().join(uri::stand_in_name(uri))
     }
 }
 

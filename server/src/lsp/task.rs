@@ -1,12 +1,13 @@
 //! Runs a request on a worker thread, where it can be cancelled and where a panic costs only that request.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustc_hash::FxHashSet;
-use stagelight_model::Analysis;
+use stagelight_ide::{Compilation, Project};
+use stagelight_model::{Analysis, Database};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::Url;
 
@@ -40,7 +41,7 @@ impl Server {
         uri: &Url,
         work: impl FnOnce(&Task, &Revision) -> Result<Option<T>> + Send + 'static,
     ) -> Result<Option<T>> {
-        let Some(asked) = self.session().revision_of(uri) else { return Ok(None) };
+        let Some(asked) = self.session().revision_of(uri).filter(|it| it.is_shader) else { return Ok(None) };
         self.on_workspace(move |task| match task.revision(asked.path()) {
             Some(current) if Arc::ptr_eq(&current.file, &asked.file) => work(task, &current),
             _ if asked.if_analyzed().is_some() => work(task, &asked),
@@ -68,34 +69,41 @@ impl Task {
         if self.is_cancelled.load(Ordering::Relaxed) { Err(Error::request_cancelled()) } else { Ok(()) }
     }
 
-    /// Visits the unit of `path`, and every other that includes or imports it, once each.
-    pub fn for_each_unit_using(&self, path: &Path, mut visit: impl FnMut(&Analysis)) -> Result<()> {
-        let open = self.revisions().into_iter().filter(|it| it.reads(path)).map(|it| it.path().into());
-        let mut seen = FxHashSet::default();
-        for file in [path.into()].into_iter().chain(open).chain(self.workspace.dependents(path)) {
-            self.go_on()?;
-            if seen.contains(&*file) {
-                continue;
-            }
-            self.with_analysis(&file, |analysis| {
-                let uses_it = analysis.files().iter().any(|file| file.path() == path);
-                if seen.insert(analysis.file.path().to_path_buf()) && uses_it {
-                    visit(analysis);
-                }
-            });
-        }
-        Ok(())
-    }
-
     /// The analysis of any shader's unit. That of a closed file is not kept.
     pub fn with_analysis<T>(&self, path: &Path, work: impl FnOnce(&Analysis) -> T) -> Option<T> {
-        if let Some(revision) = self.revision(path) {
+        if let Some(revision) = self.shader(path) {
             return Some(work(&revision.analyzed(self).ok()??.analysis));
         }
         let unit = self.workspace.unit(&self.workspace.read(path).ok()?, &self.overrides(path), None)?;
         let result = work(&self.workspace.database().analyze(&unit.root, &unit.settings));
         self.release(unit.root.path());
         Some(result)
+    }
+}
+
+impl Project for Task {
+    fn database(&self) -> &Database {
+        self.workspace.database()
+    }
+
+    fn compilations(&self, near: &[&Path]) -> Vec<Compilation> {
+        let open = self.revisions().into_iter().filter(|it| it.is_shader).map(|it| it.path().into());
+        let listed = self.workspace.indexed_files(near).into_iter().filter(|path| self.workspace.is_shader(path));
+        let mut compilations = Vec::new();
+        for path in open.chain(listed).collect::<BTreeSet<_>>() {
+            let Ok(file) = self.workspace.read(&path) else { continue };
+            let language = self.revision(&path).and_then(|revision| revision.language);
+            compilations.extend(self.workspace.compilations(&file, &self.overrides(&path), language));
+        }
+        compilations
+    }
+
+    fn release(&self, root: &Path) {
+        self.session.release(root);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.go_on().is_err()
     }
 }
 

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ignore::{DirEntry, WalkBuilder};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_platform::Language;
+use stagelight_source::Files;
 
-use super::links::{self, Link};
+use super::links::{self, Link, LinkKind};
 use super::role::Role;
 use super::scan::Schedule;
 use super::sources::Sources;
-use crate::disk::Places;
+use crate::disk::{Entry, Places};
 
 /// Bounds the walk of a workspace that is a home folder, or links to one.
 const MOST_ENTRIES: usize = 500_000;
@@ -22,13 +22,16 @@ pub struct Index {
     root: PathBuf,
     /// How many levels are listed, where not all.
     depth: Option<usize>,
+    /// Those that have been walked. Kept apart from the listing, so that asking never waits for a scan.
+    folders: Mutex<FxHashSet<PathBuf>>,
     listing: Lazy<Listing>,
     graph: Lazy<Graph>,
 }
 
 impl Index {
     pub fn new(root: PathBuf, depth: Option<usize>) -> Self {
-        Self { schedule: Schedule::default(), root, depth, listing: Lazy::default(), graph: Lazy::default() }
+        let (schedule, folders, listing, graph) = Default::default();
+        Self { schedule, root, depth, folders, listing, graph }
     }
 
     pub fn root(&self) -> &Path {
@@ -37,8 +40,15 @@ impl Index {
 
     /// Notes that a file or folder was written, made or deleted. It never waits for a scan.
     pub fn changed_on_disk(&self, path: &Path) {
-        self.listing.mark(path);
-        self.graph.mark(path);
+        let inside = if self.root.starts_with(path) { &self.root } else { path };
+        if inside.starts_with(&self.root) {
+            self.listing.mark(inside);
+            self.graph.mark(inside);
+        }
+    }
+
+    pub fn may_list_below(&self, path: &Path) -> bool {
+        self.folders.lock().contains(path)
     }
 
     pub fn edited(&self, path: &Path) {
@@ -70,12 +80,7 @@ impl Index {
 
     /// The files that may include `path`, at any depth.
     pub fn includers(&self, path: &Path, sources: &Sources) -> Vec<(Arc<Path>, Role)> {
-        self.graph(sources, &|_, _| ()).reaching(path, |link| !link.is_import)
-    }
-
-    /// The files that may include or import `path`, at any depth.
-    pub fn dependents(&self, path: &Path, sources: &Sources) -> Vec<(Arc<Path>, Role)> {
-        self.graph(sources, &|_, _| ()).reaching(path, |_| true)
+        self.graph(sources, &|_, _| ()).reaching(path)
     }
 
     fn listing(&self, sources: &Sources) -> MappedMutexGuard<'_, Listing> {
@@ -86,19 +91,14 @@ impl Index {
 
     fn graph(&self, sources: &Sources, report: &dyn Fn(usize, usize)) -> MappedMutexGuard<'_, Graph> {
         let (mut graph, changed) = self.graph.open(&self.root);
-        let (mut queue, mut unknown) = (Vec::new(), Vec::new());
-        for path in changed {
-            match graph.forget(&path) || sources.has_buffer(&path) {
-                true => queue.push(path.into()),
-                false => unknown.push(path),
-            }
-        }
-        if !unknown.is_empty() {
-            let unknown = Places::from_iter(unknown);
-            let known: Vec<_> = graph.nodes.keys().filter(|path| unknown.hold(path)).cloned().collect();
-            known.iter().for_each(|path| _ = graph.forget(path));
-            let listed = self.files(sources).into_iter().filter(|path| unknown.hold(path));
-            queue.extend(listed.filter(|path| sources.language(path).is_some() || graph.is_linked(path)));
+        let changed = Places::from_iter(changed);
+        let (mut queue, mut open) = (Vec::new(), Vec::<Arc<Path>>::new());
+        if !changed.is_empty() {
+            let outdated: Vec<_> = graph.nodes.keys().filter(|path| changed.hold(path)).cloned().collect();
+            outdated.iter().for_each(|path| graph.forget(path));
+            open.extend(sources.buffer_paths().into_iter().filter(|it| it.starts_with(&self.root)).map(Arc::from));
+            queue.extend(self.files(sources).into_iter().chain(open.clone()).filter(|path| changed.hold(path)));
+            queue.retain(|path| sources.language(path).is_some() || graph.is_linked(path));
         }
         // C and C++ headers far outnumber shaders, so one is read only when a link leads to it.
         let mut done = 0;
@@ -107,7 +107,8 @@ impl Index {
             done += 1;
             for key in graph.read(path, sources) {
                 let listing = self.listing(sources);
-                queue.extend(listing.named(&key).iter().filter(|it| Language::of_path(it).is_none()).cloned());
+                let named = listing.named(&key).iter().chain(open.iter().filter(|it| links::key(it) == key));
+                queue.extend(named.filter(|it| Language::of_path(it).is_none()).cloned());
             }
         }
         graph
@@ -148,28 +149,30 @@ impl Listing {
         self.named(&links::key(path)).iter().any(|listed| **listed == *path)
     }
 
-    fn refresh(&mut self, Index { root, depth, .. }: &Index, mut changed: FxHashSet<PathBuf>, sources: &Sources) {
+    fn refresh(&mut self, index: &Index, mut changed: FxHashSet<PathBuf>, sources: &Sources) {
         changed.retain(|path| !(self.has(path) && path.is_file()));
         if changed.is_empty() {
             return;
         }
         let changed = Places::from_iter(changed);
         self.by_key.values_mut().for_each(|paths| paths.retain(|path| !changed.hold(path)));
-        let real_root = sources.disk.real_path(root);
-        let is_listed_elsewhere = move |entry: &DirEntry| {
-            let leads_within =
-                |real: PathBuf| real.is_dir() && (real.starts_with(&real_root) || real_root.starts_with(real));
-            entry.path_is_symlink() && dunce::canonicalize(entry.path()).is_ok_and(leads_within)
+        let (real_root, mut count) = (sources.real_path(&index.root), 0);
+        let admits = |entry: &Entry| {
+            count += 1;
+            let is_listed_elsewhere =
+                || entry.is_link && entry.is_folder && sources.real_path(&entry.path).starts_with(&real_root);
+            let is_too_deep = entry.is_folder && index.depth == Some(entry.depth);
+            let is_admitted =
+                count <= MOST_ENTRIES && !is_too_deep && changed.touch(&entry.path) && !is_listed_elsewhere();
+            if is_admitted && entry.is_folder {
+                index.folders.lock().insert(entry.path.clone());
+            }
+            is_admitted
         };
         // The walk starts at the root, since a path may lie in a folder that is ignored.
-        let mut walk = WalkBuilder::new(root);
-        walk.require_git(false).max_depth(*depth).follow_links(true);
-        walk.filter_entry(move |it| changed.touch(it.path()) && !is_listed_elsewhere(it));
-        for entry in walk.build().flatten().take(MOST_ENTRIES) {
-            let path = entry.path();
-            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            if !is_folder && sources.is_indexed(path) {
-                self.by_key.entry(links::key(path)).or_default().push(path.into());
+        for path in sources.disk.walk(&index.root, admits).files {
+            if changed.hold(&path) && sources.is_indexed(&path) {
+                self.by_key.entry(links::key(&path)).or_default().push(path.into());
             }
         }
     }
@@ -203,8 +206,9 @@ impl Graph {
             return Vec::new();
         }
         let Some(file) = sources.glance(&path) else { return Vec::new() };
+        let is_include = |link: &Link| matches!(link.kind, LinkKind::Include | LinkKind::Part);
         let role = Role::of(&path, file.text(), sources.language(&path));
-        let node = Node { role, links: links::links(file.text()).collect() };
+        let node = Node { role, links: links::links(file.text()).filter(is_include).collect() };
         let new_keys = node.links.iter().map(Link::key).filter(|key| !self.linkers.contains_key(key)).collect();
         for link in &node.links {
             self.linkers.entry(link.key()).or_default().insert(path.clone());
@@ -213,18 +217,16 @@ impl Graph {
         new_keys
     }
 
-    /// Returns whether it knew the file.
-    fn forget(&mut self, changed: &Path) -> bool {
-        let Some(node) = self.nodes.remove(changed) else { return false };
+    fn forget(&mut self, changed: &Path) {
+        let Some(node) = self.nodes.remove(changed) else { return };
         for key in node.links.iter().map(Link::key) {
             if self.linkers.get_mut(&key).is_some_and(|paths| paths.remove(changed) && paths.is_empty()) {
                 self.linkers.remove(&key);
             }
         }
-        true
     }
 
-    fn reaching(&self, path: &Path, follows: impl Fn(&Link) -> bool) -> Vec<(Arc<Path>, Role)> {
+    fn reaching(&self, path: &Path) -> Vec<(Arc<Path>, Role)> {
         let (mut found, mut queue) = (FxHashMap::default(), vec![path]);
         while let Some(target) = queue.pop() {
             let key = links::key(target);
@@ -232,7 +234,7 @@ impl Graph {
                 let node = &self.nodes[linker];
                 let leads_there = |link: &Link| {
                     let beside = || link.beside(linker);
-                    follows(link) && link.key() == key && (beside() == target || !self.nodes.contains_key(&*beside()))
+                    link.key() == key && (beside() == target || !self.nodes.contains_key(&*beside()))
                 };
                 if !found.contains_key(linker) && node.links.iter().any(leads_there) {
                     found.insert(linker.clone(), node.role);

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 
 use dashmap::{DashMap, DashSet};
 use parking_lot::RwLock;
+use rustc_hash::FxHashMap;
 use stagelight_platform::Language;
 use stagelight_source::{Files, ReadError, SourceFile};
 
@@ -12,7 +13,7 @@ use super::index::Index;
 use super::links::links;
 use super::role::{Role, has_header_extension};
 use crate::config::{self, Config};
-use crate::disk::Disk;
+use crate::disk::{Disk, folder_ruled_by};
 use crate::text::differing_lines;
 
 /// The folder of a file that is in no project may be a home folder, or a whole disk.
@@ -27,14 +28,27 @@ pub struct Sources {
     pub disk: Disk,
     buffers: DashMap<PathBuf, Arc<SourceFile>>,
     /// The path of the buffer that stands for each real path.
-    buffer_paths: DashMap<Arc<Path>, PathBuf>,
+    buffer_paths: RwLock<FxHashMap<Arc<Path>, PathBuf>>,
+    /// The real path of each file that was asked for while any buffer was open.
+    asked_for: DashSet<Arc<Path>>,
     /// Finding a role reads the whole text, so it is kept across the edits that cannot change it.
     roles: DashMap<PathBuf, KnownRole>,
     /// Replaced whole, so that a thread still reading outdated text stores its result where nobody looks.
     configs: RwLock<Arc<Configs>>,
     /// The other files that any configuration has been read from.
     config_inputs: DashSet<PathBuf>,
+    /// The unit that each header is analysed through. Replaced whole too, whenever another could become the choice.
+    includers: RwLock<Arc<DashMap<PathBuf, PathBuf>>>,
     indexes: DashMap<PathBuf, Arc<Index>>,
+}
+
+/// Whose findings a new text may change. Each takes in the ones before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Effect {
+    OnReaders,
+    /// A header may get another includer.
+    OnIncluders,
+    OnAll,
 }
 
 struct KnownRole {
@@ -50,22 +64,25 @@ impl KnownRole {
 }
 
 impl Sources {
-    pub fn set_buffer(&self, file: &Arc<SourceFile>) {
+    pub fn set_buffer(&self, file: &Arc<SourceFile>) -> Effect {
         let path = file.path();
-        let old = self.buffers.insert(path.into(), file.clone());
-        self.buffer_paths.insert(self.disk.real_path(path), path.into());
-        match old.filter(|old| !config::is_config(path) && keeps_role_and_links(old, file)) {
-            Some(old) => {
-                if let Some(mut known) = self.roles.get_mut(path).filter(|known| known.is_of(&old)) {
-                    known.file = Arc::downgrade(file);
-                }
-            }
-            None => self.edited(path),
+        let Some(old) = self.buffers.insert(path.into(), file.clone()) else {
+            self.locate_buffers();
+            return self.edited(path);
+        };
+        let (removed, added) = differing_lines(old.text(), file.difference_from(&old));
+        if self.configures(path) || [&old.text()[removed], &file.text()[added]].into_iter().any(may_link) {
+            return self.edited(path);
         }
+        if let Some(mut known) = self.roles.get_mut(path).filter(|known| known.is_of(&old)) {
+            known.file = Arc::downgrade(file);
+        }
+        Effect::OnReaders
     }
 
     pub fn remove_buffer(&self, path: &Path) {
         self.buffers.remove(path);
+        self.locate_buffers();
         self.edited(path);
     }
 
@@ -73,16 +90,40 @@ impl Sources {
         self.buffers.contains_key(path)
     }
 
-    pub fn changed_on_disk(&self, paths: &[PathBuf]) {
-        self.disk.forget(paths);
-        // Besides its own text, a configuration holds that the files it names exist, and decides what is indexed.
+    pub fn was_asked_for(&self, path: &Path) -> bool {
+        self.asked_for.contains(&self.disk.real_path(path))
+    }
+
+    pub fn buffer_paths(&self) -> Vec<PathBuf> {
+        self.buffers.iter().map(|buffer| buffer.key().clone()).collect()
+    }
+
+    /// Says whether that can alter any finding.
+    pub fn changed_on_disk(&self, paths: Vec<PathBuf>) -> bool {
+        let mut changed = self.disk.forget(paths);
+        changed.retain(|path| self.disk.may_have_looked_at(path) || self.may_be_listed(path));
+        if changed.is_empty() {
+            return false;
+        }
+        self.locate_buffers();
+        // Besides its own text, a configuration holds that the files it names exist.
         *self.configs.write() = Arc::default();
-        if paths.iter().any(|path| config::is_config(path)) {
+        if changed.iter().any(|path| config::is_config(path)) {
             self.indexes.clear();
         }
         for index in self.all_indexes() {
-            paths.iter().filter(|path| path.starts_with(index.root())).for_each(|path| index.changed_on_disk(path));
+            changed.iter().for_each(|path| index.changed_on_disk(folder_ruled_by(path).unwrap_or(path)));
         }
+        self.reconsider_includers();
+        true
+    }
+
+    pub fn includers(&self) -> Arc<DashMap<PathBuf, PathBuf>> {
+        self.includers.read().clone()
+    }
+
+    pub fn reconsider_includers(&self) {
+        *self.includers.write() = Arc::default();
     }
 
     /// Reads a file without keeping its text.
@@ -100,10 +141,6 @@ impl Sources {
         let found = own.map(Arc::new).or_else(|| self.config(folder));
         configs.insert(folder.into(), found.clone());
         found
-    }
-
-    pub fn is_config_input(&self, path: &Path) -> bool {
-        self.config_inputs.contains(path)
     }
 
     pub fn language(&self, path: &Path) -> Option<Language> {
@@ -146,46 +183,81 @@ impl Sources {
         self.indexes.iter().map(|index| index.clone()).collect::<Vec<_>>().into_iter()
     }
 
-    fn edited(&self, path: &Path) {
-        self.all_indexes().filter(|index| path.starts_with(index.root())).for_each(|index| index.edited(path));
-        if config::is_config(path) {
-            *self.configs.write() = Arc::default();
+    /// Whether a path that nothing has asked for can change what a folder is found to hold.
+    fn may_be_listed(&self, path: &Path) -> bool {
+        let ruled = folder_ruled_by(path);
+        let listed_from = |folder: &&Path| self.disk.has_listed(folder) || self.indexes.contains_key(*folder);
+        let Some(folder) = path.ancestors().skip(1).find(listed_from) else { return false };
+        let mut names = ruled.unwrap_or(path).iter().skip(folder.iter().count());
+        if names.any(|name| name.as_encoded_bytes().starts_with(b".")) {
+            return false;
         }
+        // A folder that is gone leaves no sign of what it was, so the indexes are asked.
+        ruled.is_some()
+            || config::is_config(path)
+            || self.config_inputs.contains(folder)
+            || has_header_extension(path)
+            || self.language(path).is_some()
+            || path.is_dir()
+            || self.all_indexes().any(|index| index.may_list_below(path))
+    }
+
+    fn edited(&self, path: &Path) -> Effect {
+        let configures = self.configures(path);
+        if configures {
+            *self.configs.write() = Arc::default();
+            // A configuration decides what is indexed.
+            self.indexes.clear();
+        }
+        self.all_indexes().filter(|index| path.starts_with(index.root())).for_each(|index| index.edited(path));
+        self.reconsider_includers();
+        if configures { Effect::OnAll } else { Effect::OnIncluders }
+    }
+
+    fn configures(&self, path: &Path) -> bool {
+        config::is_config(path) || self.config_inputs.contains(path)
     }
 
     fn buffer(&self, path: &Path) -> Option<Arc<SourceFile>> {
         self.buffers.get(path).map(|file| file.clone())
     }
 
-    /// An include may reach an open file through a link, or in another letter case.
-    fn buffer_by_another_path(&self, path: &Path) -> Option<Arc<SourceFile>> {
-        if self.buffer_paths.is_empty() {
-            return None;
-        }
-        let own_path = self.buffer_paths.get(&self.disk.real_path(path))?.clone();
-        self.buffer(&own_path)
+    fn locate_buffers(&self) {
+        let mut located = self.buffer_paths.write();
+        let mut paths = self.buffer_paths();
+        paths.sort();
+        *located = paths.into_iter().map(|path| (self.disk.real_path(&path), path)).collect();
     }
 }
 
-/// Reads only the lines that differ.
-fn keeps_role_and_links(old: &SourceFile, new: &SourceFile) -> bool {
-    let (removed, added) = differing_lines(old.text(), new.difference_from(old));
-    [&old.text()[removed], &new.text()[added]]
-        .into_iter()
-        .all(|lines| !Role::may_depend_on(lines) && links(lines).next().is_none())
+/// Whether adding or removing these whole lines can change a file's role, or what it includes.
+fn may_link(lines: &str) -> bool {
+    ["#", "/*", "*/"].iter().any(|mark| lines.contains(mark))
+        || Role::may_depend_on(lines)
+        || links(lines).next().is_some()
 }
 
 impl Files for Sources {
     fn read(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
-        if let Some(buffer) = self.buffer(path) {
-            return Ok(buffer);
+        if self.buffers.is_empty() {
+            return self.disk.read(path);
         }
-        let file = self.disk.read(path)?;
-        Ok(self.buffer_by_another_path(path).unwrap_or(file))
+        let real = self.disk.real_path(path);
+        // An include may reach an open file through a link, or in another letter case.
+        let alias = self.buffer_paths.read().get(&real).cloned();
+        if !self.asked_for.contains(&real) {
+            self.asked_for.insert(real);
+        }
+        let buffer = self.buffer(path).or_else(|| self.buffer(&alias?));
+        buffer.map_or_else(|| self.disk.read(path), Ok)
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
         self.disk.list(folder)
+    }
+
+    fn real_path(&self, path: &Path) -> Arc<Path> {
+        self.disk.real_path(path)
     }
 
     fn find_unique(&self, suffix: &Path, from: &Path) -> Option<PathBuf> {

@@ -108,7 +108,7 @@ fn a_header_does_not_wait_out_a_background_scan() {
 #[test]
 fn the_role_and_the_includer_follow_each_edit() {
     let project = Project::new(&[("inner.glsl", "")]);
-    let retype = |text: &str| project.workspace.set_buffer(&SourceFile::new(project.path("sky.glsl"), text));
+    let retype = |text: &str| _ = project.workspace.set_buffer(&SourceFile::new(project.path("sky.glsl"), text));
     let state = || (project.unit("sky.glsl").settings.is_fragment, project.root("inner.glsl").ends_with("sky.glsl"));
     for (text, expected) in [
         ("int a;\nvoid mai() {}\n", (true, false)),
@@ -133,7 +133,6 @@ fn an_implementing_file_belongs_to_its_module_and_an_imported_one_to_itself() {
     assert_eq!(project.root("height-fog.slang"), project.path("fog.slang"));
     assert_eq!(project.root("tools.slang"), project.path("tools.slang"));
     assert!(!project.unit("tools.slang").settings.is_fragment);
-    assert_eq!(project.workspace.dependents(&project.path("tools.slang")), [project.path("fog.slang").into()]);
 }
 
 #[test]
@@ -160,10 +159,10 @@ fn a_folder_that_is_no_project_is_searched_only_near_its_top() {
 #[test]
 fn a_copy_that_a_build_writes_to_an_ignored_folder_is_not_indexed() {
     let project = Project::new(&[(".gitignore", "build"), ("a/noise.h", "")]);
-    assert_eq!(project.workspace.indexed_files().len(), 1);
+    assert_eq!(project.workspace.indexed_files(&[]).len(), 1);
     project.write("build/a/noise.h", "");
     project.write("b/other.h", "");
-    assert_eq!(project.workspace.indexed_files(), ["a/noise.h", "b/other.h"].map(|it| project.path(it).into()));
+    assert_eq!(project.workspace.indexed_files(&[]), ["a/noise.h", "b/other.h"].map(|it| project.path(it).into()));
 }
 
 #[test]

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use enumset::EnumSet;
+use stagelight_ide::Compilation;
 use stagelight_model::{Database, Pipeline, PipelineMember, Settings};
 use stagelight_platform::{Language, prose};
 use stagelight_source::SourceFile;
 
-use super::Workspace;
 use super::role::{Role, has_header_extension};
+use super::{Workspace, lookalike};
 use crate::config::{Config, Mistake, Overrides};
 
 /// The index goes by names alone, so each of its candidates has to be preprocessed to be sure.
@@ -52,6 +54,7 @@ impl Unit {
 pub enum Unchecked {
     BadConfiguration(Vec<Mistake>),
     UnknownLanguage(PathBuf),
+    CSharp(PathBuf),
     /// A `.h` or its like that no shader includes. It may well be C.
     LoneHeader,
     UnknownVariant {
@@ -71,6 +74,7 @@ impl fmt::Display for Unchecked {
             Self::UnknownLanguage(path) => {
                 write!(formatter, "cannot tell the language of `{}`; name it with --language", path.display())
             }
+            Self::CSharp(path) => write!(formatter, "`{}` is C#, not a shader", path.display()),
             Self::LoneHeader => formatter.write_str("no shader includes it; to check it alone, give --language"),
             Self::UnknownVariant { name, known } if known.is_empty() => {
                 write!(formatter, "unknown variant `{name}`; no stagelight.toml defines any")
@@ -96,6 +100,10 @@ impl Workspace {
         {
             return Err(Unchecked::UnknownVariant { name: name.clone(), known });
         }
+        let named = config.resolve(file.path(), overrides).language;
+        if named.is_none() && lookalike::is_csharp(file.path(), file.text()) {
+            return Err(Unchecked::CSharp(file.path().into()));
+        }
         let first =
             self.unit_or_module(file, overrides, None).ok_or_else(|| match has_header_extension(file.path()) {
                 true => Unchecked::LoneHeader,
@@ -117,6 +125,31 @@ impl Workspace {
     ) -> Option<Unit> {
         let unit = self.unit_or_module(file, overrides, editor_language)?;
         self.includer_of_module(&unit, overrides).or(Some(unit))
+    }
+
+    /// The file as a compiler would be given it, once for each of its variants. Targets that are chosen over the
+    /// configured ones count besides those, since the project is still built for them.
+    pub fn compilations(
+        &self,
+        file: &Arc<SourceFile>,
+        overrides: &Overrides,
+        editor_language: Option<Language>,
+    ) -> Vec<Compilation> {
+        let own = self.config(file.path()).unwrap_or_default().for_file(file.path());
+        let mut variants: Vec<_> = own.variants.into_iter().map(|(name, _)| Some(name)).collect();
+        variants.resize(variants.len().max(1), None);
+        let mut compilations = Vec::new();
+        for variant in variants {
+            let with_targets = |targets| {
+                let overrides = Overrides { variant: variant.clone(), targets, ..overrides.clone() };
+                let Unit { root, settings, .. } = self.unit_alone(file, &overrides, editor_language)?;
+                Some(Compilation { root, settings })
+            };
+            compilations.extend(with_targets(overrides.targets));
+            let configured = (!overrides.targets.is_empty()).then(|| with_targets(EnumSet::empty())).flatten();
+            compilations.extend(configured.filter(|it| !it.settings.chosen_targets().is_subset(overrides.targets)));
+        }
+        compilations
     }
 
     /// For a Slang file that looks like a module, but that another file includes as text.
@@ -153,12 +186,13 @@ impl Workspace {
             let unit = self.unit_alone(&self.read(includer).ok()?, overrides, None)?;
             self.database.dependencies(&unit.root, &unit.settings).iter().any(|it| it == path).then_some(unit)
         };
-        let last = self.includers.get(path).map(|entry| entry.clone());
+        let includers = self.sources.includers();
+        let last = includers.get(path).map(|entry| entry.clone());
         let unit = last.and_then(|last| through(&last)).or_else(|| {
             self.likely_includers(path, patience).iter().take(MOST_INCLUDERS_TRIED).find_map(|it| through(it))
         })?;
         if !unit.settings.is_fragment {
-            self.includers.insert(path.into(), unit.root.path().into());
+            includers.insert(path.into(), unit.root.path().into());
         }
         let header = Header { file: header.clone(), database: self.database.clone(), dependencies: OnceLock::new() };
         Some(Unit { header: Some(header), ..unit })

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use stagelight_model::{Analysis, Instance, Program};
 use stagelight_platform::{Capabilities, Language, Row, RowKind, Stage};
-use stagelight_rules::{Edit, enable_extensions};
+use stagelight_rules::{Edit, Placement, extension_lines};
 use stagelight_source::{Location, Span};
 
 use crate::availability::{missing_extensions, obstacle, stages_at};
@@ -68,6 +68,7 @@ pub fn completions(analysis: &Analysis, at: &Location) -> Completions {
         tokens: &tokens,
         scope: Scope::new(program, &tokens, tokens.count_before(start as u32)),
         stages: OnceCell::new(),
+        placement: OnceCell::new(),
         span: Span::new(start as u32, cursor),
         typed: &before[start..],
         seen: FxHashSet::default(),
@@ -92,6 +93,7 @@ struct List<'a> {
     tokens: &'a Tokens<'a>,
     scope: Scope<'a>,
     stages: OnceCell<EnumSet<Stage>>,
+    placement: OnceCell<Placement>,
     span: Span,
     typed: &'a str,
     seen: FxHashSet<SmolStr>,
@@ -202,7 +204,12 @@ impl List<'_> {
         let obstacle = obstacle(program, row, *self.stages.get_or_init(|| stages_at(program, self.scope.inside)));
         let needs_header = program.language == Language::Glsl && obstacle.is_none();
         let extensions = if needs_header { missing_extensions(program, row) } else { Vec::new() };
-        let fix = (!extensions.is_empty()).then(|| enable_extensions(program, &extensions)).flatten();
+        let mut fix = (!extensions.is_empty()).then(|| extension_lines(program, &extensions)).flatten();
+        if let Some(fix) = &mut fix {
+            self.placement
+                .get_or_init(|| Placement::of(program, &Location::new(self.tokens.file, self.span)))
+                .apply(fix);
+        }
         // An editor applies a completion's edits to the open file alone.
         let edits = fix
             .into_iter()

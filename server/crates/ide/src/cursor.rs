@@ -90,7 +90,15 @@ fn guessed_meanings(program: &Program, tokens: &Tokens, index: usize) -> Vec<Mea
         Place::Capability => vec![Meaning::Capability],
         Place::Member(accessor) => {
             let scope = Scope::new(program, tokens, index);
-            if scope.receiver(accessor).is_some() { by_lookup(&scope, index) } else { only_member(program, word) }
+            let before = tokens.all.get(accessor.wrapping_sub(1)).filter(|it| it.is_word() || it.text == ">");
+            let is_qualified = before.is_some_and(|it| it.span.end == tokens.all[accessor].span.start);
+            match scope.receiver(accessor) {
+                Some(_) => by_lookup(&scope, index),
+                None if tokens.text(accessor) == "::" && !is_qualified => {
+                    program.globals_named(word).map(|it| Meaning::Declared(it.into())).collect()
+                }
+                None => only_member(program, word),
+            }
         }
         Place::Code => {
             let found = by_lookup(&Scope::new(program, tokens, index), index);

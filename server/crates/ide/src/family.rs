@@ -6,7 +6,7 @@ use stagelight_syntax::ast::DeclKind;
 use crate::meaning::is_member;
 
 /// `members` and all that is tied to them. They share a name.
-pub fn family(program: &Program, mut members: Vec<DeclRef>, joins_overloads: bool) -> Vec<DeclRef> {
+pub fn family(program: &Program, mut members: Vec<DeclRef>) -> Vec<DeclRef> {
     let Some(&first) = members.first().filter(|&&first| !is_private(program, first)) else { return members };
     let mut others: Vec<_> = namesakes(program, first).filter(|other| !members.contains(other)).collect();
     let mut next = 0;
@@ -15,7 +15,6 @@ pub fn family(program: &Program, mut members: Vec<DeclRef>, joins_overloads: boo
             redeclares(program, member, other)
                 || implements(program, member, other)
                 || implements(program, other, member)
-                || (joins_overloads && overloads(program, member, other))
         }));
         next += 1;
     }

@@ -75,7 +75,7 @@ pub(crate) fn documentation(
 /// The comment on a declaration, or on its prototype or the requirement that it meets.
 pub(crate) fn comment(program: &Program, instance: &Instance) -> String {
     let of = |decl: DeclRef| comments::of(&program.locate(decl.site(program.decl(decl).span)));
-    let inherited = || family(program, vec![instance.decl], false).into_iter().map(of).find(|it| !it.is_empty());
+    let inherited = || family(program, vec![instance.decl]).into_iter().map(of).find(|it| !it.is_empty());
     escaped(&Some(of(instance.decl)).filter(|it| !it.is_empty()).or_else(inherited).unwrap_or_default())
 }
 

@@ -20,32 +20,30 @@ mod meaning;
 mod mentions;
 mod navigation;
 mod place;
+mod project;
 mod references;
 mod rename;
 mod scope;
 mod signature_help;
 mod structure;
+mod survey;
 mod symbols;
 mod tokens;
-
-use std::path::Path;
+mod trial;
 
 pub use calls::{Calls, callable_at, incoming_calls, outgoing_calls};
 pub use colors::{Colored, colors};
 pub use completion::{Completion, Completions, completion_documentation, completions};
 pub use hints::{Hint, Lens, inlay_hints, lenses};
 pub use hover::{Hover, hover};
+pub use markdown::plain_text;
 pub use meaning::{Kind, Role};
 pub use navigation::{declaration, definition, implementation, type_definition};
+pub use project::{Compilation, Project};
 pub use references::{Reference, highlights, references};
 pub use rename::{prepare_rename, rename};
 pub use signature_help::{Overload, SignatureHelp, signature_help};
-use stagelight_model::Analysis;
 pub use structure::{Fold, FoldKind, folds, links, selections};
+pub use survey::Amended;
 pub use symbols::{Symbol, document_symbols, may_declare, symbols_matching};
-
-/// The shaders beyond the one at hand.
-pub trait Project {
-    /// Visits the unit of `path`, and every other that includes or imports it.
-    fn for_each_unit_using(&self, path: &Path, visit: &mut dyn FnMut(&Analysis));
-}
+pub use trial::grade_fixes;

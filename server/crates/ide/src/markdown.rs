@@ -36,6 +36,40 @@ pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
+/// The Markdown that is made here, for a client that would show its marks. Tables and backticks read well as they are.
+pub fn plain_text(markdown: &str) -> String {
+    let (mut lines, mut fence) = (Vec::new(), None);
+    for line in markdown.lines() {
+        match fence {
+            Some(open) if line == open => fence = None,
+            Some(_) => lines.push(line.to_owned()),
+            None if line.starts_with("```") && !line.trim_start_matches('`').contains('`') => {
+                fence = Some(line.trim_end_matches(|it| it != '`'));
+            }
+            None => lines.push(unescaped_line(line.trim_end())),
+        }
+    }
+    lines.join("\n")
+}
+
+fn unescaped_line(line: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), line);
+    while let Some(first) = rest.chars().next() {
+        let (dropped, kept) = match first {
+            '\\' => (1, rest[1..].chars().next().map_or(0, char::len_utf8)),
+            '*' => (1, 0),
+            '`' => {
+                let ticks = &rest[..rest.len() - rest.trim_start_matches('`').len()];
+                (0, rest[ticks.len()..].find(ticks).map_or(ticks.len(), |length| length + 2 * ticks.len()))
+            }
+            _ => (0, first.len_utf8()),
+        };
+        plain += &rest[dropped..dropped + kept];
+        rest = &rest[dropped + kept..];
+    }
+    plain
+}
+
 fn escaped_line(line: &str) -> String {
     let (mut escaped, mut previous) = (String::new(), None::<char>);
     for (index, character) in line.char_indices() {

@@ -23,7 +23,7 @@ pub fn declaration(analysis: &Analysis, at: &Location) -> Vec<Location> {
         let announces = |&other: &DeclRef| {
             implements(program, decl, other) || (is_prototype(other) && redeclares(program, decl, other))
         };
-        let found: Vec<_> = family(program, vec![decl], false).into_iter().filter(announces).collect();
+        let found: Vec<_> = family(program, vec![decl]).into_iter().filter(announces).collect();
         if found.is_empty() { vec![decl] } else { found }
     })
 }

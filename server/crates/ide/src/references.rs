@@ -1,12 +1,11 @@
 //! Every mention of one symbol, in every unit that can see it.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
-use stagelight_model::{Analysis, DeclRef, Program};
+use stagelight_model::{Analysis, Database, DeclRef, Program};
 use stagelight_platform::Row;
 use stagelight_source::{Location, SourceFile};
 
@@ -14,6 +13,8 @@ use crate::cursor::{guess, mentions_at, preprocessor_mentions};
 use crate::family::{family, is_private};
 use crate::meaning::{Meaning, Mention, Role, macros};
 use crate::navigation::{distinct, name_location};
+use crate::place::Place;
+use crate::survey::for_each_reader;
 use crate::tokens::Tokens;
 use crate::{Project, mentions};
 
@@ -36,7 +37,7 @@ pub fn highlights(analysis: &Analysis, at: &Location) -> Vec<Reference> {
     sorted(analysis.programs.iter().flat_map(|program| identity.mentions(program, Some(at.file.path()))).collect())
 }
 
-pub(crate) fn sorted(mentions: Vec<Mention>) -> Vec<Reference> {
+fn sorted(mentions: Vec<Mention>) -> Vec<Reference> {
     let mut found: Vec<_> = mentions.into_iter().map(|it| Reference { location: it.location, role: it.role }).collect();
     found.sort_by(|a, b| {
         (a.location.file.path(), a.location.span, a.role).cmp(&(b.location.file.path(), b.location.span, b.role))
@@ -51,12 +52,12 @@ pub(crate) struct Identity {
     pub subject: Subject,
     /// Where its declarations spell its name.
     pub declarations: Vec<Location>,
+    database: Database,
 }
 
 pub(crate) enum Subject {
     Declared {
         is_private: bool,
-        joins_overloads: bool,
     },
     /// Every macro of the name, since one may be defined once for each configuration.
     Macro,
@@ -68,10 +69,6 @@ pub(crate) enum Subject {
 impl Identity {
     pub fn at(analysis: &Analysis, at: &Location) -> Option<Self> {
         let (program, mentions) = mentions_at(analysis, at)?;
-        Self::of(program, &mentions, false)
-    }
-
-    pub fn of(program: &Program, mentions: &[Mention], joins_overloads: bool) -> Option<Self> {
         let mut name = mentions[0].name.clone();
         let (subject, declarations) = match &mentions[0].meaning {
             Meaning::Declared(instance) => {
@@ -79,9 +76,8 @@ impl Identity {
                 let mut decls: Vec<_> = mentions.iter().filter_map(Mention::decl).collect();
                 decls.dedup();
                 let is_private = decls.iter().all(|&decl| is_private(program, decl));
-                let declarations =
-                    family(program, decls, joins_overloads).into_iter().map(|it| name_location(program, it));
-                (Subject::Declared { is_private, joins_overloads }, declarations.collect())
+                let declarations = family(program, decls).into_iter().map(|it| name_location(program, it));
+                (Subject::Declared { is_private }, declarations.collect())
             }
             Meaning::Macro(_) => {
                 (Subject::Macro, macros(program).filter(|it| it.name == name).map(|it| it.location.clone()).collect())
@@ -91,32 +87,37 @@ impl Identity {
             Meaning::Semantic(_) => (Subject::Semantic, Vec::new()),
             _ => return None,
         };
-        Some(Self { name, subject, declarations: distinct(declarations) })
+        Some(Self { name, subject, declarations: distinct(declarations), database: analysis.database.clone() })
     }
 
     /// Visits `analysis` and each other unit that reads a file where the symbol is declared.
     pub fn for_each_program(&self, project: &dyn Project, analysis: &Analysis, visit: &mut dyn FnMut(&Program)) {
-        let is_shared = matches!(self.subject, Subject::Declared { is_private: false, .. } | Subject::Macro);
+        let is_shared = matches!(self.subject, Subject::Declared { is_private: false } | Subject::Macro);
         let paths = self.declarations.iter().filter(|_| is_shared).map(|it| it.file.path());
-        for_each_unit(project, analysis, paths, &mut |unit| unit.programs.iter().for_each(&mut *visit));
+        for_each_reader(project, analysis, &paths.collect::<Vec<_>>(), &mut |unit| {
+            unit.programs.iter().for_each(&mut *visit)
+        });
     }
 
     /// Its declarations in one program.
     pub fn decls(&self, program: &Program) -> Vec<DeclRef> {
-        let Subject::Declared { joins_overloads, .. } = self.subject else { return Vec::new() };
-        let is_own =
-            |&it: &DeclRef| program.name(it) == self.name && self.declarations.contains(&name_location(program, it));
-        family(program, program.decls().filter(is_own).collect(), joins_overloads)
+        let Subject::Declared { .. } = self.subject else { return Vec::new() };
+        let real_path = |at: &Location| self.database.files().real_path(at.file.path());
+        let is_listed =
+            |at: Location| self.declarations.iter().any(|it| it.span == at.span && real_path(it) == real_path(&at));
+        let is_own = |&it: &DeclRef| program.name(it) == self.name && is_listed(name_location(program, it));
+        family(program, program.decls().filter(is_own).collect())
     }
 
     pub fn mentions(&self, program: &Program, only_in: Option<&Path>) -> Vec<Mention> {
         let decls = self.decls(program);
-        let mut mentions = Spellings::of(program, &self.name, only_in).mentions;
+        let Spellings { mut mentions, guesses, .. } = Spellings::of(program, &self.name, only_in);
+        mentions.extend(guesses);
         mentions.retain(|mention| self.is_meant(mention, &decls));
         mentions
     }
 
-    pub fn is_meant(&self, mention: &Mention, decls: &[DeclRef]) -> bool {
+    fn is_meant(&self, mention: &Mention, decls: &[DeclRef]) -> bool {
         match (&self.subject, &mention.meaning) {
             (Subject::Declared { .. }, Meaning::Declared(instance)) => decls.contains(&instance.decl),
             (Subject::Macro, Meaning::Macro(_)) | (Subject::Semantic, Meaning::Semantic(_)) => true,
@@ -127,29 +128,23 @@ impl Identity {
     }
 }
 
-/// Visits `analysis`, then every other unit that reads one of `paths`, once each.
-pub(crate) fn for_each_unit<'a>(
-    project: &dyn Project,
-    analysis: &Analysis,
-    paths: impl Iterator<Item = &'a Path>,
-    visit: &mut dyn FnMut(&Analysis),
-) {
-    visit(analysis);
-    let mut seen = FxHashSet::<PathBuf>::from_iter([analysis.file.path().to_owned()]);
-    for path in paths.collect::<BTreeSet<_>>() {
-        project.for_each_unit_using(path, &mut |unit| {
-            if seen.insert(unit.file.path().to_owned()) {
-                visit(unit);
-            }
-        });
-    }
-}
-
 /// Everything in a program that bears one name.
+#[derive(Default)]
 pub(crate) struct Spellings {
     pub mentions: Vec<Mention>,
-    /// The words after a `.` whose meaning is unknown.
-    pub unknown_members: Vec<Location>,
+    /// For the words that no tree holds.
+    pub guesses: Vec<Mention>,
+    /// The words that are part of something longer, such as `vk::binding`.
+    pub parts: Vec<Location>,
+    /// The words in the conditions of `#if` and its kin, and in `#undef`.
+    pub tested: Vec<Location>,
+    pub unknown: Vec<Unknown>,
+}
+
+/// A word where a name belongs, for which there is not even a guess.
+pub(crate) struct Unknown {
+    pub location: Location,
+    pub is_member: bool,
 }
 
 impl Spellings {
@@ -161,7 +156,7 @@ impl Spellings {
         let mut mentions: Vec<_> = items.flat_map(|item| mentions::in_item(program, item, holds_name(item))).collect();
         mentions.extend(preprocessor_mentions(program, |location| location.text().contains(name)));
         mentions.retain(|mention| is_searched(&mention.location.file));
-        let mut spellings = Self { mentions, unknown_members: Vec::new() };
+        let mut spellings = Self { mentions, ..Self::default() };
         for file in program.unit.files().iter().filter(|file| is_searched(file) && file.text().contains(name)) {
             spellings.guess_the_rest(program, &Tokens::new(file), name);
         }
@@ -171,15 +166,28 @@ impl Spellings {
 
     fn guess_the_rest(&mut self, program: &Program, tokens: &Tokens, name: &str) {
         let known = self.mentions.iter().filter(|it| it.location.file.path() == tokens.file.path());
-        let known = known.filter(|it| it.name != name || !it.is_pasted()).map(|it| it.location.span);
-        let explained: FxHashSet<_> =
-            known.flat_map(|it| tokens.count_before(it.start)..tokens.count_before(it.end)).collect();
-        for index in (0..tokens.all.len()).filter(|index| tokens.text(*index) == name && !explained.contains(index)) {
-            let guesses = guess(program, tokens, index);
-            if guesses.is_empty() && tokens.before(index) == "." {
-                self.unknown_members.push(tokens.location(index));
+        let indices =
+            |it: &Mention| tokens.count_before(it.location.span.start)..tokens.count_before(it.location.span.end);
+        let (whole, longer): (Vec<_>, Vec<_>) = known.partition(|it| it.name == name);
+        let whole: FxHashSet<_> = whole.into_iter().filter(|it| !it.is_pasted()).flat_map(indices).collect();
+        let longer: FxHashSet<_> = longer.into_iter().flat_map(indices).collect();
+        for index in (0..tokens.all.len()).filter(|index| tokens.text(*index) == name && !whole.contains(index)) {
+            let (location, directive) =
+                (tokens.location(index), tokens.all[index].directive.map(|hash| tokens.text(hash + 1)));
+            if longer.contains(&index) {
+                self.parts.push(location);
+                continue;
             }
-            self.mentions.extend(guesses);
+            if matches!(directive, Some("if" | "ifdef" | "ifndef" | "elif" | "undef")) {
+                self.tested.push(location.clone());
+            }
+            let guesses = guess(program, tokens, index);
+            let is_member = tokens.before(index) == ".";
+            let is_name = || matches!(Place::at(tokens, location.span.start), Place::Code | Place::Member(_));
+            if guesses.is_empty() && (is_member || is_name()) {
+                self.unknown.push(Unknown { location, is_member });
+            }
+            self.guesses.extend(guesses);
         }
     }
 }

@@ -80,7 +80,7 @@ impl Edit {
         }
     }
 
-    fn clashes_with(&self, other: &Self) -> bool {
+    pub fn clashes_with(&self, other: &Self) -> bool {
         let (a, b) = (self.location.span, other.location.span);
         self.location.file.path() == other.location.file.path() && (a.touches(b.start) || b.touches(a.start))
     }

@@ -1,8 +1,10 @@
 //! Edits that several rules offer.
 
 pub(crate) mod explicit_level;
+pub(crate) mod glsl_branch;
 pub(crate) mod glsl_header;
 pub(crate) mod glsl_rename;
+mod glsl_words;
 pub(crate) mod parameters;
 pub(crate) mod require;
 

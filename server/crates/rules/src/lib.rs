@@ -29,7 +29,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, apply_edits, safe_edits};
 use finding::{Context, Finding};
-pub use fixes::glsl_header::enable_extensions;
+pub use fixes::glsl_branch::Placement;
+pub use fixes::glsl_header::extension_lines;
 pub use pipeline::summary::{Figure, RayPipeline, RayShader, ray_pipelines};
 pub use rays::cost::{LiveValue, TraceCost, trace_costs};
 pub use requirements::*;
@@ -68,6 +69,7 @@ pub fn check(analysis: &Analysis) -> Vec<Diagnostic> {
     });
     let mut suppressions = suppression::Suppressions::default();
     diagnostics.retain(|diagnostic| !suppressions.cover(diagnostic));
+    fixes::glsl_branch::confine(analysis.program(), &mut diagnostics);
     diagnostics.sort_by(|a, b| {
         let key = |it: &Diagnostic| (it.location.span, it.severity, it.code);
         a.location.file.path().cmp(b.location.file.path()).then_with(|| key(a).cmp(&key(b)))

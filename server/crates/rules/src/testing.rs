@@ -1,5 +1,6 @@
 //! Every rule's tests go through here. The fixture format is that of [`Fixture`].
 
+use stagelight_model::Severity;
 use stagelight_model::fixture::Fixture;
 use stagelight_source::{Encoding, Files};
 
@@ -37,7 +38,7 @@ pub(crate) fn check_fixture(fixture: &Fixture) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// The first file after the safe fixes, which must settle and leave no error.
+/// The first file after the safe fixes, which must add no error in any round, settle, and leave none.
 #[track_caller]
 pub(crate) fn fixed(fixture: &str) -> String {
     let fixture = Fixture::new(fixture);
@@ -46,13 +47,11 @@ pub(crate) fn fixed(fixture: &str) -> String {
         let diagnostics = crate::check(&fixture.analyze());
         let (edits, file) = (safe_edits(&diagnostics), fixture.disk.read(path).unwrap());
         if edits.is_empty() {
-            assert!(
-                diagnostics.iter().all(|it| it.severity != stagelight_model::Severity::Error),
-                "left: {diagnostics:#?}"
-            );
+            assert!(diagnostics.iter().all(|it| it.severity != Severity::Error), "left: {diagnostics:#?}");
             return file.text().to_owned();
         }
         fixture.disk.insert(path, apply_edits(file.text(), &edits));
+        assert_adds_no_error(&diagnostics, &crate::check(&fixture.analyze()));
     }
     panic!("the fixes do not settle");
 }
@@ -69,5 +68,16 @@ pub(crate) fn fixed_by(fixture: &str, title: &str) -> String {
     fixture.disk.insert(fixture.files[0].path(), text.clone());
     let after = crate::check(&fixture.analyze());
     assert!(after.len() < before.len() && after.iter().all(|it| it.code != "syntax"), "left: {after:#?}\nin:\n{text}");
+    assert_adds_no_error(&before, &after);
     text
+}
+
+#[track_caller]
+fn assert_adds_no_error(before: &[Diagnostic], after: &[Diagnostic]) {
+    let count = |findings: &[Diagnostic], like: &Diagnostic| {
+        let is_alike = |it: &&Diagnostic| it.code == like.code && it.location.text() == like.location.text();
+        findings.iter().filter(|it| it.severity == Severity::Error).filter(is_alike).count()
+    };
+    let added: Vec<_> = after.iter().filter(|it| count(after, it) > count(before, it)).collect();
+    assert!(added.is_empty(), "the fix adds {added:#?}");
 }

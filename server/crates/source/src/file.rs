@@ -119,6 +119,11 @@ pub trait Files: Send + Sync {
     /// The names in a folder, for matching a path written in another letter case.
     fn list(&self, folder: &Path) -> Vec<String>;
 
+    /// Equal for all the paths of one file, whatever links and letter case they have.
+    fn real_path(&self, path: &Path) -> Arc<Path> {
+        path.into()
+    }
+
     /// The one file of the workspace whose path ends in `suffix`, where exactly one fits.
     fn find_unique(&self, _suffix: &Path, _from: &Path) -> Option<PathBuf> {
         None

@@ -17,6 +17,16 @@ pub fn resolve_path(files: &dyn Files, from: &Path, written: &str, options: &Opt
     resolve_among(files, &[from], written, SearchOrder::Quoted, options)
 }
 
+/// Searches beside each of `includers`, which start with the file that has the directive.
+pub fn resolve_include(
+    files: &dyn Files,
+    includers: &[&Path],
+    written: &str,
+    options: &Options,
+) -> Result<Resolved, ReadError> {
+    resolve_among(files, includers, written, SearchOrder::Stacked, options)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SearchOrder {
     /// Beside the includer and its own includers, then the include folders, as DXC and glslang search.
@@ -35,7 +45,7 @@ pub(crate) fn resolve_among(
     order: SearchOrder,
     options: &Options,
 ) -> Result<Resolved, ReadError> {
-    let portable = written.replace("\\\\", "/").replace('\\', "/");
+    let portable = with_forward_slashes(written);
     let found =
         |file, spelling: &str| Resolved { file, correct_spelling: (spelling != written).then(|| spelling.to_owned()) };
     let places = places(includers, &portable, order, options);
@@ -61,6 +71,12 @@ pub(crate) fn resolve_among(
     let unique =
         includers.first().filter(|_| suffix.file_name().is_some()).and_then(|from| files.find_unique(&suffix, from));
     Ok(found(files.read(&unique.ok_or(ReadError::NotFound)?)?, &portable))
+}
+
+/// A doubled backslash is an escaped one, except at the start, where it leads to a network share.
+fn with_forward_slashes(written: &str) -> String {
+    let (share, rest) = written.strip_prefix(r"\\").map_or(("", written), |rest| ("//", rest.trim_start_matches('\\')));
+    format!("{share}{}", rest.replace(r"\\", "/").replace('\\', "/"))
 }
 
 /// The folders to search, each with the end of `path` to look for in it.
@@ -165,6 +181,7 @@ mod tests {
 
     #[test]
     fn corrects_paths_from_windows() {
+        assert_eq!(with_forward_slashes(r"\\server\share\\a.h"), "//server/share/a.h");
         assert_eq!(resolve("..\\util\\MATH.h"), Some(("/Util/Math.h".into(), Some("../Util/Math.h".into()))));
         assert_eq!(resolve("/Engine/E.h"), Some(("/engine/e.h".into(), Some("/Engine/e.h".into()))));
     }

@@ -1,20 +1,25 @@
 //! Hover, signature help, inlay hints and code lenses.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use stagelight_ide as ide;
+use stagelight_rules::EntryRequirements;
 use stagelight_source::Location;
-use tower_lsp::jsonrpc::Result;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::notification::ShowMessage;
 use tower_lsp::lsp_types::*;
 
-use super::markdown;
+use super::SHOW_REQUIREMENTS;
+use crate::lsp::capabilities::ClientFeatures;
 use crate::lsp::server::Server;
 
+const HOVER_FORMATS: &str = "/textDocument/hover/contentFormat";
+const SIGNATURE_FORMATS: &str = "/textDocument/signatureHelp/signatureInformation/documentationFormat";
 const LABEL_OFFSETS: &str = "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport";
 
 pub async fn hover(server: &Server, params: HoverParams) -> Result<Option<Hover>> {
     let hover = server.at_cursor(params.text_document_position_params, |task, analysis, at| {
         Ok(ide::hover(analysis, at).map(|hover| Hover {
-            contents: HoverContents::Markup(markdown(hover.markdown)),
+            contents: HoverContents::Markup(task.features.markup(HOVER_FORMATS, hover.markdown)),
             range: Some(task.range(&at.file, hover.span)),
         }))
     });
@@ -23,20 +28,19 @@ pub async fn hover(server: &Server, params: HoverParams) -> Result<Option<Hover>
 
 pub async fn signature_help(server: &Server, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
     let help = server.at_cursor(params.text_document_position_params, |task, analysis, at| {
-        let takes_offsets = task.features.has(LABEL_OFFSETS);
         Ok(ide::signature_help(analysis, at).map(|help| SignatureHelp {
             active_signature: Some(help.active as u32),
             active_parameter: Some(help.overloads[help.active].active as u32),
-            signatures: help.overloads.into_iter().map(|overload| signature(overload, takes_offsets)).collect(),
+            signatures: help.overloads.into_iter().map(|overload| signature(overload, &task.features)).collect(),
         }))
     });
     help.await
 }
 
-fn signature(overload: ide::Overload, takes_offsets: bool) -> SignatureInformation {
+fn signature(overload: ide::Overload, client: &ClientFeatures) -> SignatureInformation {
     let offset = |bytes: usize| overload.label[..bytes].encode_utf16().count() as u32;
     let parameter = |span: &std::ops::Range<usize>| ParameterInformation {
-        label: match takes_offsets {
+        label: match client.has(LABEL_OFFSETS) {
             true => ParameterLabel::LabelOffsets([offset(span.start), offset(span.end)]),
             false => ParameterLabel::Simple(overload.label[span.clone()].to_owned()),
         },
@@ -47,7 +51,7 @@ fn signature(overload: ide::Overload, takes_offsets: bool) -> SignatureInformati
         active_parameter: Some(overload.active as u32),
         documentation: Some(overload.documentation)
             .filter(|it| !it.is_empty())
-            .map(|it| Documentation::MarkupContent(markdown(it))),
+            .map(|it| Documentation::MarkupContent(client.markup(SIGNATURE_FORMATS, it))),
         label: overload.label,
     }
 }
@@ -59,7 +63,7 @@ pub async fn inlay_hints(server: &Server, params: InlayHintParams) -> Result<Opt
             position: task.position(&document.file, hint.offset),
             label: hint.label.into(),
             kind: hint.is_parameter.then_some(InlayHintKind::PARAMETER),
-            tooltip: hint.tooltip.map(|text| markdown(text).into()),
+            tooltip: hint.tooltip.map(|text| task.features.markup(HOVER_FORMATS, text).into()),
             padding_left: Some(!hint.is_parameter),
             padding_right: Some(hint.is_parameter),
             text_edits: None,
@@ -75,10 +79,42 @@ pub async fn code_lenses(server: &Server, params: CodeLensParams) -> Result<Opti
     let lenses = server.on_document(&params.text_document.uri, move |task, document| {
         let lens = |lens: ide::Lens| CodeLens {
             range: task.range(&document.file, lens.span),
-            command: Some(Command::new(lens.title, "stagelight.showRequirements".into(), arguments.clone())),
+            command: Some(Command::new(lens.title, SHOW_REQUIREMENTS.into(), arguments.clone())),
             data: None,
         };
         Ok(Some(ide::lenses(&document.analysis, &document.file).into_iter().map(lens).collect()))
     });
     lenses.await
+}
+
+/// Runs a code lens's command for a client that has none of its own.
+pub async fn execute(server: &Server, params: ExecuteCommandParams) -> Result<Option<Value>> {
+    let uri = params.arguments.into_iter().next().and_then(|uri| serde_json::from_value::<Url>(uri).ok());
+    let Some(uri) = uri.filter(|_| params.command == SHOW_REQUIREMENTS) else {
+        return Err(Error::invalid_params(format!("the only command is `{SHOW_REQUIREMENTS}`, with a document's URI")));
+    };
+    let shown = server.on_document(&uri, |task, document| {
+        let entries: Vec<_> = stagelight_rules::requirements(&document.analysis).iter().map(summary).collect();
+        task.output.notify::<ShowMessage>(ShowMessageParams { typ: MessageType::INFO, message: entries.join("\n") });
+        Ok(None)
+    });
+    shown.await
+}
+
+fn summary(entry: &EntryRequirements) -> String {
+    let working = entry.targets.iter().filter(|it| it.obstacle.is_none()).map(|it| it.target.name().to_owned());
+    let failing = entry.targets.iter().filter(|it| it.obstacle.is_some()).map(|it| it.target.name().to_owned());
+    let names = |needs: &[stagelight_rules::Need]| needs.iter().map(|need| need.name.to_string()).collect();
+    let parts: [(_, Vec<_>); 5] = [
+        ("runs on", working.collect()),
+        ("does not run on", failing.collect()),
+        ("shader model", names(entry.shader_model.as_slice())),
+        ("Vulkan features", names(&entry.vulkan_features)),
+        ("Vulkan extensions", names(&entry.vulkan_extensions)),
+    ];
+    let said = parts
+        .iter()
+        .filter(|(_, names)| !names.is_empty())
+        .map(|(label, names)| format!("{label} {}", names.join(", ")));
+    format!("`{}` ({}): {}.", entry.name, entry.stage, said.collect::<Vec<_>>().join("; "))
 }

@@ -5,8 +5,10 @@ use stagelight_ide::{self as ide, Kind};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
-use super::markdown;
 use crate::lsp::server::Server;
+
+const FORMATS: &str = "/textDocument/completion/completionItem/documentationFormat";
+const KINDS: &str = "/textDocument/completion/completionItemKind/valueSet";
 
 pub async fn list(server: &Server, params: CompletionParams) -> Result<Option<CompletionResponse>> {
     let TextDocumentPositionParams { text_document, position } = &params.text_document_position;
@@ -19,8 +21,9 @@ pub async fn list(server: &Server, params: CompletionParams) -> Result<Option<Co
             found.items.clear();
         }
         let range = task.range(&at.file, found.span);
+        let knows_all_kinds = task.features.lists(KINDS, ()).is_some();
         let item = |item: ide::Completion| CompletionItem {
-            kind: Some(kind(item.kind)),
+            kind: Some(kind(item.kind, knows_all_kinds)),
             sort_text: Some(format!("{}{}", item.rank, item.label)),
             text_edit: Some(TextEdit::new(range, item.label.to_string()).into()),
             additional_text_edits: (!item.edits.is_empty())
@@ -45,12 +48,16 @@ pub async fn resolve(server: &Server, mut item: CompletionItem) -> Result<Comple
     let label = item.label.clone();
     let text =
         server.at_cursor(at, move |_, analysis, at| Ok(ide::completion_documentation(analysis, at, &label))).await?;
-    item.documentation = text.map(|text| Documentation::MarkupContent(markdown(text)));
+    item.documentation = text.map(|text| Documentation::MarkupContent(server.session().features.markup(FORMATS, text)));
     Ok(item)
 }
 
-fn kind(kind: Kind) -> CompletionItemKind {
+/// A client that lists no kinds knows only those of the protocol's first version.
+fn kind(kind: Kind, knows_all: bool) -> CompletionItemKind {
     match kind {
+        Kind::Struct | Kind::TypeParameter if !knows_all => CompletionItemKind::CLASS,
+        Kind::EnumCase | Kind::Label | Kind::Constant | Kind::Macro if !knows_all => CompletionItemKind::VALUE,
+        Kind::Folder if !knows_all => CompletionItemKind::FILE,
         Kind::Namespace => CompletionItemKind::MODULE,
         Kind::Struct => CompletionItemKind::STRUCT,
         Kind::Interface => CompletionItemKind::INTERFACE,

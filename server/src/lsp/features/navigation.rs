@@ -59,7 +59,7 @@ pub async fn rename(server: &Server, params: RenameParams) -> Result<Option<Work
     let edit = server.at_cursor(params.text_document_position, move |task, analysis, at| {
         let edits = ide::rename(task, analysis, at, &params.new_name).map_err(refusal)?;
         task.go_on()?;
-        Ok(task.workspace_edit(&edits))
+        task.workspace_edit(&edits).map(Some).map_err(|error| refusal(format!("{error:#}")))
     });
     edit.await
 }

@@ -7,25 +7,32 @@ use tower_lsp::lsp_types::*;
 
 use crate::lsp::server::Server;
 
+const FOLD_KINDS: &str = "/textDocument/foldingRange/foldingRangeKind/valueSet";
 /// Clients read the chain of parents recursively.
 const MOST_SELECTIONS: usize = 48;
 
 pub async fn folds(server: &Server, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-    let range = |fold: ide::Fold| FoldingRange {
-        start_line: fold.first_line,
-        end_line: fold.last_line,
-        kind: match fold.kind {
-            FoldKind::Code => None,
-            FoldKind::Comment => Some(FoldingRangeKind::Comment),
-            FoldKind::Imports => Some(FoldingRangeKind::Imports),
-            FoldKind::Region => Some(FoldingRangeKind::Region),
-        },
-        ..Default::default()
-    };
-    let uri = &params.text_document.uri;
-    server
-        .on_revision(uri, move |_, revision| Ok(Some(ide::folds(&revision.file).into_iter().map(range).collect())))
-        .await
+    let folds = server.on_revision(&params.text_document.uri, |task, revision| {
+        let is_known = |kind: &FoldingRangeKind| task.features.lists(FOLD_KINDS, kind) != Some(false);
+        let range = |fold: ide::Fold| FoldingRange {
+            start_line: fold.first_line,
+            end_line: fold.last_line,
+            kind: fold_kind(fold.kind).filter(is_known),
+            ..Default::default()
+        };
+        let limit = task.features.number("/textDocument/foldingRange/rangeLimit").map_or(usize::MAX, |it| it as usize);
+        Ok(Some(ide::folds(&revision.file).into_iter().take(limit).map(range).collect()))
+    });
+    folds.await
+}
+
+fn fold_kind(kind: FoldKind) -> Option<FoldingRangeKind> {
+    match kind {
+        FoldKind::Code => None,
+        FoldKind::Comment => Some(FoldingRangeKind::Comment),
+        FoldKind::Imports => Some(FoldingRangeKind::Imports),
+        FoldKind::Region => Some(FoldingRangeKind::Region),
+    }
 }
 
 pub async fn selections(server: &Server, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {

@@ -8,9 +8,9 @@ use stagelight_source::{Location, Span};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
-use crate::lsp::convert::file_path;
 use crate::lsp::server::Server;
 use crate::lsp::task::Task;
+use crate::lsp::uri::file_path;
 
 /// Editors ask again as the query grows.
 const MOST_WORKSPACE_SYMBOLS: usize = 256;
@@ -30,12 +30,12 @@ pub async fn of_document(server: &Server, params: DocumentSymbolParams) -> Resul
 pub async fn of_workspace(server: &Server, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
     let symbols = server.on_workspace(move |task| {
         let open = task.revisions().into_iter().map(|revision| revision.path().into());
-        let paths: BTreeSet<_> = task.workspace.indexed_files().into_iter().chain(open).collect();
+        let paths: BTreeSet<_> = task.workspace.indexed_files(&[]).into_iter().chain(open).collect();
         let mut found = Vec::new();
         for path in paths {
             task.go_on()?;
             if found.len() < MOST_WORKSPACE_SYMBOLS
-                && (task.workspace.is_shader(&path) || task.revision(&path).is_some())
+                && (task.workspace.is_shader(&path) || task.shader(&path).is_some())
                 && let Some(file) = task.workspace.read(&path).ok().filter(|file| ide::may_declare(file, &params.query))
             {
                 task.with_analysis(&path, |analysis| {
@@ -102,7 +102,7 @@ fn item(task: &Task, symbol: Symbol) -> Option<CallHierarchyItem> {
         range: task.range(file, symbol.extent),
         selection_range: task.range(file, *span),
         name: symbol.name,
-        kind: kind(symbol.kind),
+        kind: kind(task, symbol.kind),
         detail: Some(symbol.detail),
         tags: None,
         data: None,
@@ -115,7 +115,7 @@ fn nested(task: &Task, symbols: Vec<Symbol>) -> Vec<DocumentSymbol> {
         range: task.range(&symbol.location.file, symbol.extent),
         selection_range: task.range(&symbol.location.file, symbol.location.span),
         name: symbol.name,
-        kind: kind(symbol.kind),
+        kind: kind(task, symbol.kind),
         detail: Some(symbol.detail),
         children: Some(nested(task, symbol.children)),
         tags: None,
@@ -130,7 +130,7 @@ fn flat(task: &Task, symbols: Vec<Symbol>) -> Vec<SymbolInformation> {
         Some(SymbolInformation {
             location: task.location(&symbol.location)?,
             name: symbol.name,
-            kind: kind(symbol.kind),
+            kind: kind(task, symbol.kind),
             container_name: symbol.container,
             tags: None,
             deprecated: None,
@@ -139,8 +139,13 @@ fn flat(task: &Task, symbols: Vec<Symbol>) -> Vec<SymbolInformation> {
     symbols.into_iter().filter_map(one).collect()
 }
 
-fn kind(kind: Kind) -> SymbolKind {
+/// A client that lists no kinds knows only those of the protocol's first version.
+fn kind(task: &Task, kind: Kind) -> SymbolKind {
+    let lists = ["/textDocument/documentSymbol/symbolKind/valueSet", "/workspace/symbol/symbolKind/valueSet"];
+    let knows_all = lists.iter().any(|pointer| task.features.lists(pointer, ()).is_some());
     match kind {
+        Kind::Struct | Kind::TypeParameter if !knows_all => SymbolKind::CLASS,
+        Kind::EnumCase if !knows_all => SymbolKind::CONSTANT,
         Kind::Namespace => SymbolKind::NAMESPACE,
         Kind::Struct => SymbolKind::STRUCT,
         Kind::Interface => SymbolKind::INTERFACE,

@@ -2,28 +2,43 @@
 
 use stagelight_model::{DeclRef, Program};
 use stagelight_platform::{Language, RowKind};
+use stagelight_source::Location;
 
 use crate::describe::place;
 use crate::family::{is_private, share_scope};
 use crate::meaning::{Kind, is_member, macros};
 use crate::navigation::name_location;
 
-/// `decls` is empty for a macro or its parameter.
-pub fn find(program: &Program, decls: &[DeclRef], new_name: &str) -> Option<String> {
+pub fn ensure_is_name(new_name: &str) -> Result<(), String> {
     let is_name = new_name.starts_with(|first: char| !first.is_ascii_digit())
         && new_name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-    if !is_name {
-        return Some(format!("`{new_name}` is not a valid name"));
+    if is_name { Ok(()) } else { Err(format!("`{new_name}` is not a valid name")) }
+}
+
+/// What bears the new name already.
+pub struct Rivals<'a> {
+    program: &'a Program,
+    name: &'a str,
+    decls: Vec<DeclRef>,
+    defined: Option<Location>,
+}
+
+impl<'a> Rivals<'a> {
+    pub fn new(program: &'a Program, name: &'a str) -> Self {
+        let decls = program.decls().filter(|&other| program.name(other) == name).collect();
+        Self { program, name, decls, defined: macros(program).find(|it| it.name == name).map(|it| it.location.clone()) }
     }
-    if is_reserved(program, decls, new_name) {
-        return Some(format!("`{new_name}` is built in or reserved"));
+
+    /// `decls` is empty for a macro or its parameter.
+    pub fn clash(&self, decls: &[DeclRef]) -> Option<String> {
+        let Self { program, name, .. } = *self;
+        if is_reserved(program, decls, name) {
+            return Some(format!("`{name}` is built in or reserved"));
+        }
+        let is_rival = |other: &&DeclRef| decls.is_empty() || decls.iter().any(|&own| clashes(program, own, **other));
+        let declared = || self.decls.iter().find(is_rival).map(|&rival| name_location(program, rival));
+        Some(format!("`{name}` is already declared at {}", place(&self.defined.clone().or_else(declared)?)))
     }
-    let namesakes = program.decls().filter(|&other| program.name(other) == new_name);
-    let mut rivals =
-        namesakes.filter(|&other| decls.is_empty() || decls.iter().any(|&own| clashes(program, own, other)));
-    let defined = macros(program).find(|it| it.name == new_name).map(|it| it.location.clone());
-    let taken = defined.or_else(|| rivals.next().map(|rival| name_location(program, rival)))?;
-    Some(format!("`{new_name}` is already declared at {}", place(&taken)))
 }
 
 fn is_reserved(program: &Program, decls: &[DeclRef], name: &str) -> bool {

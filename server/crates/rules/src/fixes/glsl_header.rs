@@ -2,14 +2,26 @@
 
 use stagelight_model::Program;
 use stagelight_platform::{LanguageVersion, Requirement, Situation, prose};
-use stagelight_source::{ExtensionBehavior, GlslVersion, Location, Span};
+use stagelight_source::{ExtensionBehavior, ExtensionDirective, GlslVersion, Location, Span};
 
+use super::glsl_words::{extension_claims_a_name, version_claims_a_name};
 use crate::{Edit, Fix};
 
 const DESKTOP_VERSIONS: &[u16] = &[110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES_VERSIONS: &[u16] = &[100, 300, 310, 320];
 
-pub fn enable_extensions(program: &Program, extensions: &[&str]) -> Option<Fix> {
+pub(crate) fn enable_extensions(program: &Program, extensions: &[&str]) -> Option<Fix> {
+    let fix = extension_lines(program, extensions)?;
+    let is_disabled =
+        |it: &ExtensionDirective| it.behavior == ExtensionBehavior::Disable && extensions.contains(&&*it.name);
+    Some(Fix {
+        is_safe: !program.unit.root.extensions.iter().any(is_disabled) && !extension_claims_a_name(program),
+        ..fix
+    })
+}
+
+/// The same, ungraded, which takes no look at the whole program.
+pub fn extension_lines(program: &Program, extensions: &[&str]) -> Option<Fix> {
     let (_, version) = program.unit.root.version.as_ref()?;
     let (file, directives) = (&version.file, &program.unit.root.extensions);
     let lines: String =
@@ -26,9 +38,7 @@ pub fn enable_extensions(program: &Program, extensions: &[&str]) -> Option<Fix> 
     let is_in_comment = before.rfind("/*") > before.rfind("*/");
     let at = Location::new(file, Span::empty_at(if is_in_comment { version.span.end } else { line_end }));
     let title = format!("Enable {}", prose::all_of(extensions.iter().map(|name| format!("`{name}`"))));
-    let is_disabled =
-        directives.iter().any(|it| it.behavior == ExtensionBehavior::Disable && extensions.contains(&&*it.name));
-    Some(Fix { is_safe: !is_disabled, ..Fix::safe(title, [Edit::insert_after(&at, lines)]) })
+    Some(Fix::needing_review(title, [Edit::insert_after(&at, lines)]))
 }
 
 /// The least later `#version` of the same kind under which `holds`.
@@ -64,5 +74,6 @@ fn survives(program: &Program, version: GlslVersion) -> bool {
     };
     conditions.all(|it| !holds(&it.needs, &now) || holds(&it.needs, &then))
         && !program.decls().any(|decl| is_claimed(program.name(decl)))
+        && !program.glsl_version().is_some_and(|current| version_claims_a_name(program, current, version))
         && !program.unit.files().iter().any(|file| file.text().contains("__VERSION__"))
 }

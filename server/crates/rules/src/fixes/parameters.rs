@@ -1,6 +1,6 @@
 //! Edits to an entry point's parameters.
 
-use stagelight_model::{DeclRef, Program, Site};
+use stagelight_model::{Call, DeclRef, Program, Site};
 use stagelight_source::{Location, Span};
 
 use super::editable;
@@ -29,7 +29,14 @@ pub(crate) fn replace_with_call(program: &Program, parameter: DeclRef, function:
     let local = format!("{} {} = {function}();", ty.text(), decl.name.text);
     let mut edits = remove(program, owner, parameter)?;
     edits.push(insert_statement(&brace, &local));
-    Some(Fix::safe(format!("Call `{function}()` instead"), edits))
+    Some(Fix { is_safe: is_named_once(program, owner), ..Fix::safe(format!("Call `{function}()` instead"), edits) })
+}
+
+/// A caller or a prototype would still have the parameter.
+fn is_named_once(program: &Program, function: DeclRef) -> bool {
+    let name = program.name(function);
+    let is_call = |call: &Call| program.name(call.callee.decl) == name;
+    program.globals_named(name).count() <= 1 && !program.bodies().any(|body| body.calls.iter().any(is_call))
 }
 
 /// Removes a parameter and one comma, and keeps any comment between them.
@@ -72,4 +79,17 @@ pub(crate) fn character(program: &Program, at: Site) -> Option<Location> {
 fn with_space_before(location: &Location) -> Location {
     let start = location.file.text()[..location.span.start as usize].trim_end_matches([' ', '\t']).len();
     Location::new(&location.file, Span::new(start as u32, location.span.end))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check;
+
+    #[test]
+    fn removing_a_parameter_that_a_caller_passes_needs_review() {
+        let shader = "//- a.slang\n[shader(\"intersection\")] void box(uint id : SV_PrimitiveID) {} //~ info[needs-newer-compiler]";
+        assert!(check(shader)[0].fixes[0].is_safe);
+        let called = format!("{shader}\n[shader(\"intersection\")] void crate() {{ box(7); }}");
+        assert!(!check(&called)[0].fixes[0].is_safe);
+    }
 }

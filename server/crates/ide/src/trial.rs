@@ -1,0 +1,116 @@
+//! Tries an edit on a copy of the text. In each reading, every name must keep its meaning and no error may be new.
+
+mod fixes;
+mod meanings;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use enumset::EnumSet;
+pub use fixes::grade_fixes;
+pub(crate) use meanings::Meanings;
+use rustc_hash::FxHashSet;
+use stagelight_model::{Analysis, Settings, Severity};
+use stagelight_platform::Target;
+use stagelight_rules::Diagnostic;
+use stagelight_source::{Files, Location};
+
+use crate::describe::place;
+use crate::project::{Compilation, Project};
+use crate::survey::{Draft, Edits, Origin, Reading, Survey};
+
+pub(crate) struct Trial {
+    edits: Edits,
+    draft: Draft,
+}
+
+impl Trial {
+    pub fn new(project: &dyn Project, edits: Edits) -> Self {
+        Self { draft: Draft::new(project.database(), edits.clone()), edits }
+    }
+
+    /// What goes wrong, as words that follow "would". `before` holds the reading's names as they are now.
+    pub fn damage(&self, survey: &Survey, reading: &Reading, before: &Meanings) -> Option<String> {
+        let (reading, files) = (&with_every_rule(reading), survey.files());
+        let after = self.draft.analyze(reading);
+        let changed = before.first_change(&after, &self.edits);
+        let changed = changed.map(|(name, at)| format!("change what `{name}` means at {}", place(&at)));
+        changed.or_else(|| {
+            // Most shaders have no error afterwards, and so need no check of how they were before.
+            let errors_after = Some(errors(&after)).filter(|errors| !errors.is_empty())?;
+            let key = |error: &Diagnostic, origin: fn(&Edits, &Path, u32) -> Origin| {
+                let real = files.real_path(error.location.file.path());
+                (error.code, origin(&self.edits, &real, error.location.span.start), real)
+            };
+            let known: FxHashSet<_> =
+                errors(&survey.analyze(reading)).iter().map(|it| key(it, Edits::origin_of_old)).collect();
+            let new = errors_after.iter().find(|error| !known.contains(&key(error, Edits::origin_of_new)))?;
+            Some(format!(
+                "cause an error at {}{}: {}",
+                place(&new.location),
+                seen_from(reading, &new.location),
+                new.message
+            ))
+        })
+    }
+
+    /// Where no target is chosen, a shader may be meant for any one on which it now works.
+    pub fn lost_target(&self, survey: &Survey, reading: &Reading) -> Option<String> {
+        let mut reading = with_every_rule(reading);
+        let settings = Arc::make_mut(&mut reading.compilation.settings);
+        if !settings.chosen_targets().is_empty() {
+            return None;
+        }
+        settings.targets = settings.language.targets();
+        let failing = |analysis: Analysis| errors(&analysis).iter().map(|it| it.targets).sum::<EnumSet<Target>>();
+        let failing_after = Some(failing(self.draft.analyze(&reading))).filter(|targets| !targets.is_empty())?;
+        let lost = failing_after - failing(survey.analyze(&reading));
+        (!lost.is_empty()).then(|| format!("break {} on {}", name_of(&reading), Target::describe(lost)))
+    }
+
+    /// A `#version` or an `#extension` asks more of the device, so only a compilation that needs it may get it.
+    pub fn needless_demand(&self, files: &dyn Files, reading: &Reading, before: &Analysis) -> Option<String> {
+        let demands = |analysis: &Analysis| {
+            let roots = analysis.programs.iter().map(|program| &program.unit.root);
+            roots.map(|root| (root.version.as_ref().map(|it| it.0), root.extensions.len())).collect::<Vec<_>>()
+        };
+        if demands(before) == demands(&self.draft.analyze(reading)) {
+            return None;
+        }
+        let findings = stagelight_rules::check(before);
+        let asked = Edits::new(files, findings.iter().flat_map(|it| &it.fixes).flat_map(|fix| &fix.edits));
+        let is_asked_for = |real: &Arc<Path>| {
+            let same = |a: &stagelight_rules::Edit, b: &stagelight_rules::Edit| {
+                a.location.span == b.location.span && a.text == b.text
+            };
+            self.edits.of(real).iter().all(|edit| asked.of(real).iter().any(|other| same(edit, other)))
+        };
+        let is_needed = self.edits.paths().iter().all(is_asked_for);
+        (!is_needed).then(|| format!("also apply to a build of {} that does not need it", name_of(reading)))
+    }
+
+    pub fn release(&self, reading: &Reading) {
+        self.draft.release(reading);
+    }
+}
+
+fn errors(analysis: &Analysis) -> Vec<Diagnostic> {
+    let mut findings = stagelight_rules::check(analysis);
+    findings.retain(|finding| finding.severity == Severity::Error);
+    findings
+}
+
+/// A compiler does not heed the rules that a project turns down.
+fn with_every_rule(reading: &Reading) -> Reading {
+    let Compilation { root, settings } = &reading.compilation;
+    let settings = Arc::new(Settings { severities: Default::default(), ..(**settings).clone() });
+    Reading { compilation: Compilation { root: root.clone(), settings }, forced: reading.forced.clone() }
+}
+
+fn name_of(reading: &Reading) -> String {
+    reading.compilation.root.path().file_name().unwrap_or_default().display().to_string()
+}
+
+fn seen_from(reading: &Reading, at: &Location) -> String {
+    if at.file.path() == reading.compilation.root.path() { String::new() } else { format!(", in {}", name_of(reading)) }
+}

@@ -1,0 +1,120 @@
+//! What the names that an edit bears on mean, in terms that can be compared across the edit.
+
+use std::mem::{Discriminant, discriminant};
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+use stagelight_model::{Analysis, Program};
+use stagelight_rules::Edit;
+use stagelight_source::Location;
+
+use crate::cursor::preprocessor_mentions;
+use crate::meaning::{Meaning, Mention};
+use crate::mentions;
+use crate::navigation::name_location;
+use crate::survey::{Edits, Origin};
+use crate::tokens::is_word_character;
+
+pub(crate) struct Meanings {
+    /// A name counts if it holds one of these, since a macro may paste it together from one.
+    words: Vec<String>,
+    names: Vec<Name>,
+}
+
+struct Name {
+    text: SmolStr,
+    spelled: Location,
+    /// Differs from `spelled` for a word of a macro, which has a meaning at each use.
+    used: Location,
+    declared: Option<Location>,
+    kind: Discriminant<Meaning>,
+}
+
+type Place = (Arc<Path>, Origin);
+
+#[derive(PartialEq, Eq, Hash)]
+struct Fact {
+    spelled: Place,
+    used: Place,
+    referent: Referent,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Referent {
+    DeclaredAt(Place),
+    /// The edit renames or moves its declaration.
+    DeclaredInEdit,
+    Other(Discriminant<Meaning>),
+}
+
+impl Meanings {
+    pub fn of(analysis: &Analysis, words: &[String]) -> Self {
+        // `[Tag]` stands for `TagAttribute`.
+        let words: Vec<_> = words.iter().map(|word| word.trim_end_matches("Attribute").to_owned()).collect();
+        let names = analysis.programs.iter().flat_map(|program| names_in(program, &words)).collect();
+        Self { words, names }
+    }
+
+    /// A name that means something else in `after`, which is of the edited text.
+    pub fn first_change(&self, after: &Analysis, edits: &Edits) -> Option<(SmolStr, Location)> {
+        let (now, files) = (Self::of(after, &self.words), after.database.files());
+        let mut real_paths = FxHashMap::default();
+        let mut fact = |name: &Name, origin: fn(&Edits, &Path, u32) -> Origin| {
+            let mut place = |at: &Location| {
+                let real = real_paths.entry(Arc::as_ptr(&at.file)).or_insert_with(|| files.real_path(at.file.path()));
+                (real.clone(), origin(edits, real, at.span.start))
+            };
+            let referent = match name.declared.as_ref().map(&mut place) {
+                Some((_, Origin::Edited(_))) => Referent::DeclaredInEdit,
+                Some(place) => Referent::DeclaredAt(place),
+                None => Referent::Other(name.kind),
+            };
+            Fact { spelled: place(&name.spelled), used: place(&name.used), referent }
+        };
+        let old: Vec<_> = self.names.iter().map(|name| fact(name, Edits::origin_of_old)).collect();
+        let new: Vec<_> = now.names.iter().map(|name| fact(name, Edits::origin_of_new)).collect();
+        let (old_set, new_set) = (FxHashSet::from_iter(&old), FxHashSet::from_iter(&new));
+        let edit_at = |fact: &Fact| match &fact.spelled {
+            (real, Origin::Edited(index)) => Some(&edits.of(real)[*index]),
+            _ => None,
+        };
+        let is_lost = |(_, fact): &(&Name, &Fact)| edit_at(fact).is_none_or(replaces_a_word) && !new_set.contains(fact);
+        let is_captured = |(name, fact): &(&Name, &Fact)| {
+            let is_moved = || edits.all().any(|edit| edit.location.text().contains(name.text.as_str()));
+            !old_set.contains(fact)
+                && match (edit_at(fact), &fact.referent) {
+                    (Some(edit), Referent::DeclaredAt(_)) => replaces_a_word(edit) || !is_moved(),
+                    (None, Referent::DeclaredInEdit) => true,
+                    _ => false,
+                }
+        };
+        let (name, _) =
+            self.names.iter().zip(&old).find(is_lost).or_else(|| now.names.iter().zip(&new).find(is_captured))?;
+        Some((name.text.clone(), name.spelled.clone()))
+    }
+}
+
+fn replaces_a_word(edit: &Edit) -> bool {
+    [edit.location.text(), &edit.text].iter().all(|text| !text.is_empty() && text.chars().all(is_word_character))
+}
+
+fn names_in(program: &Program, words: &[String]) -> Vec<Name> {
+    let counts = |text: &str| words.iter().any(|word| text.contains(word.as_str()));
+    let mut found: Vec<_> = preprocessor_mentions(program, |location| counts(location.text())).collect();
+    for item in (0..program.unit.items.len() as u32).filter(|&item| counts(&program.item(item).text)) {
+        found.extend(mentions::in_item(program, item, |span| counts(program.item(item).slice(span))));
+    }
+    let name = |Mention { name, location, meaning, site, .. }| {
+        let declared = match &meaning {
+            Meaning::Declared(instance) => Some(name_location(program, instance.decl)),
+            Meaning::Macro(definition) => Some(definition.location.clone()),
+            Meaning::File(_) => return None,
+            _ => None,
+        };
+        let used = site.map_or_else(|| location.clone(), |site| program.locate(site));
+        Some(Name { text: name, spelled: location, used, declared, kind: discriminant(&meaning) })
+    };
+    found.into_iter().filter_map(name).collect()
+}
