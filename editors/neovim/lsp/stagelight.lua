@@ -5,7 +5,9 @@ return {
   root_markers = { 'stagelight.toml', '.git' },
   -- The server needs no pause between keystrokes.
   flags = { debounce_text_changes = 0 },
-  capabilities = { experimental = { stagelightAnalyzed = true } },
+  capabilities = {
+    experimental = { stagelightAnalyzed = true, commands = { commands = { 'stagelight.showRequirements' } } },
+  },
 
   ---@param params lsp.InitializeParams
   ---@param config vim.lsp.ClientConfig

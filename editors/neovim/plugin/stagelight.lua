@@ -55,3 +55,27 @@ vim.api.nvim_create_autocmd('LspDetach', {
     end
   end,
 })
+
+local events = { 'BufReadPost', 'FileType', 'BufWinEnter', 'BufLeave', 'BufFilePost', 'BufUnload' }
+vim.api.nvim_create_autocmd(events, {
+  group = group,
+  callback = function(event)
+    local function sync()
+      require('stagelight.lending').sync(event.buf, event.event == 'BufUnload')
+    end
+    -- A buffer that has just been read has no file type yet, and that decides whether it is lent.
+    if event.event == 'BufReadPost' then
+      return vim.schedule(sync)
+    end
+    sync()
+  end,
+})
+
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = group,
+  callback = function()
+    for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+      require('stagelight.lending').sync(buffer)
+    end
+  end,
+})

@@ -27,6 +27,10 @@ local function glsl_if_versioned(_, buffer)
     if line:match('^%s*#%s*version%s+%d') then
       return 'glsl'
     end
+    -- The line that follows is in a string of C# or F#.
+    if line:match('^%s*using%s') or line:match('^%s*namespace%s') or line:match('[=(]%s*[@$]*"') then
+      return nil
+    end
   end
 end
 
