@@ -60,6 +60,9 @@ impl Overrides {
     /// `None` where neither this nor `usual_language` names the language.
     pub fn into_settings(self, usual_language: Option<Language>) -> Option<Settings> {
         let defaults = Settings::new(self.language.or(usual_language)?);
+        let dxc = self.compilers.get("dxc").filter(|_| defaults.language == Language::Hlsl);
+        let of_compiler = Self { defines: dxc.map(dxc_version_macros).unwrap_or_default(), ..Self::default() };
+        let defines = of_compiler.under(&Self { defines: self.defines, ..Self::default() }).defines;
         Some(Settings {
             targets: self.targets,
             stage: self.stage,
@@ -68,7 +71,7 @@ impl Overrides {
                 include_folders: self.include,
                 virtual_roots: self.virtual_roots.into_iter().collect(),
                 forced_includes: self.forced_includes,
-                defines: self.defines,
+                defines,
                 default_version: self.default_version,
                 enable_16bit_types: self.enable_16bit_types.unwrap_or_default(),
                 hlsl_version: self.hlsl_version,
@@ -80,6 +83,12 @@ impl Overrides {
             ..defaults
         })
     }
+}
+
+/// As far as the release names its parts.
+fn dxc_version_macros(release: &Release) -> Vec<(String, String)> {
+    let names = ["MAJOR", "MINOR", "RELEASE"].map(|part| format!("__DXC_VERSION_{part}"));
+    names.into_iter().zip(release.to_string().split('.').map(str::to_owned)).collect()
 }
 
 fn joined<T: IntoIterator + Extend<T::Item>>(mut first: T, second: T) -> T {

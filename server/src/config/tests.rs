@@ -87,6 +87,15 @@ fn a_variant_lies_between_the_file_and_the_flags() {
 }
 
 #[test]
+fn a_pinned_dxc_sets_its_version_macros() {
+    let layers = read("compilers.dxc = '1.8.2505'\ndefines.__DXC_VERSION_MAJOR = 2").base;
+    let defines = |language| layers.clone().into_settings(Some(language)).unwrap().preprocessor.defines;
+    let written: Vec<_> = defines(Language::Hlsl).iter().map(|(name, value)| format!("{name}={value}")).collect();
+    assert_eq!(written, ["__DXC_VERSION_MINOR=8", "__DXC_VERSION_RELEASE=2505", "__DXC_VERSION_MAJOR=2"]);
+    assert_eq!(defines(Language::Glsl).len(), 1);
+}
+
+#[test]
 fn a_slash_anchors_a_glob() {
     let config = read(r#"exclude = ["old/*.hlsl", "/top.hlsl", "*.GEN.hlsl"]"#);
     let excluded = |path: &str| config.excludes(&Path::new("/game").join(path));

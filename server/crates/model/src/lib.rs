@@ -41,7 +41,7 @@ pub use constant::{Arguments, Constant};
 pub use database::{Analysis, Database};
 pub use entry::EntryPoint;
 pub use interface::{Position, Semantic, Varying};
-pub use layout::{FieldLayout, Layout, Packing};
+pub use layout::{Buffer, FieldLayout, Layout, Packing, Shape};
 pub use lookup::{Found, Want};
 pub use notes::{Notes, Versions};
 pub use overload::Fit;

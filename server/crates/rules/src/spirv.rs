@@ -5,13 +5,14 @@
 mod code;
 mod cooperative;
 mod descriptors;
+mod layout;
 mod resource;
 mod stage;
 mod types;
 mod uses;
 
 use rustc_hash::FxHashSet;
-use stagelight_model::{DeclRef, EntryPoint, Program, Site, Type, Visit};
+use stagelight_model::{DeclRef, EntryPoint, Packing, Program, Site, Type, Visit};
 use stagelight_platform::{Enabler, Language, SpirvCapability, Target};
 
 use code::Code;
@@ -24,6 +25,8 @@ pub(crate) struct Demand {
     /// Any one of them will do.
     pub enablers: Vec<Enabler>,
     pub cause: Cause,
+    /// The offsets in a buffer ask it, whatever the stage.
+    pub is_for_layout: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -72,11 +75,13 @@ struct Module<'a> {
     target: Target,
     demands: Vec<Demand>,
     seen_types: FxHashSet<(Type, Storage)>,
+    seen_layouts: FxHashSet<(Type, Packing, Storage)>,
 }
 
 impl<'a> Module<'a> {
     fn new(program: &'a Program, entry: &'a EntryPoint, target: Target) -> Self {
-        Self { program, entry, target, demands: Vec::new(), seen_types: FxHashSet::default() }
+        let (demands, seen_types, seen_layouts) = Default::default();
+        Self { program, entry, target, demands, seen_types, seen_layouts }
     }
 
     fn add_code(&mut self, all_code: &[Code]) {
@@ -106,11 +111,11 @@ impl<'a> Module<'a> {
         let fits = |enabler: &&Enabler| enabler.feature.is_some_and(|it| !memory.is_empty() && it.contains(memory));
         let fitting = capability.enablers.iter().find(fits);
         let enablers = fitting.map_or_else(|| capability.enablers.clone(), |enabler| vec![enabler.clone()]);
-        self.add(Demand { capability: Some(capability), enablers, cause });
+        self.add(Demand { capability: Some(capability), enablers, cause, is_for_layout: false });
     }
 
     fn require(&mut self, enabler: &'static str, cause: Cause) {
-        self.add(Demand { capability: None, enablers: vec![Enabler::parse(enabler)], cause });
+        self.add(Demand { capability: None, enablers: vec![Enabler::parse(enabler)], cause, is_for_layout: false });
     }
 
     fn add(&mut self, demand: Demand) {

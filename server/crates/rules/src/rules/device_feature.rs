@@ -88,6 +88,7 @@ fn describe(demand: &Demand, lacking: &[&str], stage: Stage) -> String {
         Some(capability) => {
             format!("this declares SPIR-V's `{capability}` capability, so it needs {names}, which the device lacks")
         }
+        None if demand.is_for_layout => format!("this buffer's layout needs {names}, which the device lacks"),
         None if Device::subgroups_in(stage) == lacking.first().copied() => format!(
             "the device has no subgroup operations in {}; its `subgroupSupportedStages` lacks {names}",
             stage.a_shader()

@@ -20,6 +20,13 @@ impl Module<'_> {
             if block.is_some() && storage == Storage::Workgroup {
                 self.declare("WorkgroupMemoryExplicitLayoutKHR", cause);
             }
+            match block.or(ty.innermost().declaration().filter(|&it| is_block(program.decl(it)))) {
+                Some(block) => {
+                    let cause = Cause { site: program.name_site(block), ..cause };
+                    self.add_buffer(block, &Type::Declared(block.into()), Storage::of(program, block), cause);
+                }
+                None => self.add_buffer(owner.decl, &ty, storage_of_buffer(storage), cause),
+            }
             match block {
                 // glslang emits a type of pointer only where something has it.
                 _ if storage == Storage::Physical => {}
@@ -34,6 +41,9 @@ impl Module<'_> {
             let cause = code.cause(decl.name.span);
             if is_parameter && code.values.iter().any(|&value| code.body.referent(value) == Some(local.decl)) {
                 self.add_descriptor(local.decl, &local.ty, cause);
+                let is_resource = Resource::of(program, local.ty.innermost()).is_some();
+                let storage = if is_resource { Storage::Uniform } else { Storage::PushConstant };
+                self.add_buffer(local.decl, &local.ty, storage, cause);
                 if decl.has_modifier("uniform") {
                     self.add_type(&local.ty, Storage::PushConstant, cause);
                 }
@@ -54,6 +64,7 @@ impl Module<'_> {
             if !is_plain && self.is_computed(code, value) {
                 self.add_type(ty, Storage::Private, cause);
             }
+            self.add_pointee(ty, cause);
         }
         // A raw buffer is viewed as the type that is loaded from it or stored to it.
         for used in code.uses().filter(|used| used.row.kind == RowKind::Method) {
@@ -155,6 +166,11 @@ impl Module<'_> {
             self.declare(arithmetic, cause);
         }
     }
+}
+
+/// A buffer that is a struct's field is split off as a global of its own.
+fn storage_of_buffer(of_variable: Storage) -> Storage {
+    if of_variable == Storage::Private { Storage::Uniform } else { of_variable }
 }
 
 /// A generic struct can hold ever larger instances of itself.
