@@ -55,12 +55,13 @@ fn unmet_in_any_function<'a>(
     body: &'a Body,
 ) -> impl Iterator<Item = (Unmet<'a>, EnumSet<Target>)> {
     let situation = situation_in(program, None);
-    let is_for_all_targets = |used: &&Use| !body.guards_of(used.guard).any(|guard| matches!(guard, Guard::Arm { .. }));
-    body.uses.iter().filter(is_for_all_targets).flat_map(move |used| {
+    let unmet = body.uses.iter().flat_map(move |used| {
         compile_time_requirements(used).filter_map(move |(requirement, verb)| {
             Unmet { body, used, requirement, verb, situation }.among(program.targets)
         })
-    })
+    });
+    // Asked last, since a long `else if` chain has as many guards around each use.
+    unmet.filter(|(unmet, _)| !body.guards_of(unmet.used.guard).any(|guard| matches!(guard, Guard::Arm { .. })))
 }
 
 /// What else fails, once the stage is known.

@@ -3,6 +3,7 @@
 pub(crate) mod constructs;
 pub(crate) mod declarations;
 pub(crate) mod directives;
+pub(crate) mod ray_storage;
 pub(crate) mod statements;
 
 use stagelight_model::{DeclRef, Program, Type};

@@ -9,8 +9,11 @@ use crate::ast::SyntaxError;
 /// How many brackets may be open at once.
 pub const MAX_BRACKET_DEPTH: usize = 256;
 
-/// How deep an item's tree may be. Each link of an operator chain or an `else if` chain is a level.
-pub const MAX_TREE_DEPTH: usize = 20_000;
+/// How deep an item's tree may be, apart from the chains that [`MAX_CHAIN_LENGTH`] bounds.
+pub const MAX_TREE_DEPTH: usize = 2_000;
+
+/// How many links a chain of `else if` or of binary or conditional operators may have. Generators write long ones.
+pub const MAX_CHAIN_LENGTH: usize = 20_000;
 
 /// How many top-level declarations a file may have.
 pub const MAX_ITEMS: usize = 100_000;
@@ -39,6 +42,7 @@ pub const STACK_SIZE: usize = if cfg!(debug_assertions) { 256 << 20 } else { 128
 pub(crate) enum Limit {
     BracketDepth,
     TreeDepth,
+    ChainLength,
     Items,
     Tokens,
     SharedModifiers,
@@ -67,6 +71,9 @@ impl fmt::Display for Limit {
                     formatter,
                     "this declaration nests or chains more than {MAX_TREE_DEPTH} operations or statements"
                 )
+            }
+            Self::ChainLength => {
+                write!(formatter, "this declaration chains more than {MAX_CHAIN_LENGTH} operators or `if` statements")
             }
             Self::Items => write!(formatter, "this file has more than {MAX_ITEMS} top-level declarations"),
             Self::Tokens => write!(formatter, "this file has more than {MAX_TOKENS} tokens"),

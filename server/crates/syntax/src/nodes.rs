@@ -6,7 +6,7 @@ use stagelight_platform::Language;
 use stagelight_source::{Difference, Span};
 use tree_sitter::{Tree, TreeCursor};
 
-use crate::limits::{Limit, MAX_TREE_DEPTH};
+use crate::limits::{Limit, MAX_CHAIN_LENGTH, MAX_TREE_DEPTH};
 use crate::reader::grammar;
 
 /// An enum whose variants are the grammars' names in camel case. `Other` stands for all that lowering never asks for.
@@ -143,12 +143,20 @@ impl Nodes {
     }
 
     fn within_depth(self) -> Result<Self, Limit> {
-        let mut open_ends = Vec::new();
+        use Kind::{BinaryExpression, CommaExpression, ConditionalExpression, IfStatement};
+        // Where the open nodes end: the links of chains, and all the others.
+        let (mut links, mut others) = (Vec::new(), Vec::new());
         for (index, entry) in self.0.iter().enumerate() {
+            let (open_ends, most, limit) = match entry.kind {
+                BinaryExpression | CommaExpression | ConditionalExpression | IfStatement => {
+                    (&mut links, MAX_CHAIN_LENGTH, Limit::ChainLength)
+                }
+                _ => (&mut others, MAX_TREE_DEPTH, Limit::TreeDepth),
+            };
             while open_ends.pop_if(|end| *end <= index).is_some() {}
             open_ends.push(index + entry.size as usize);
-            if open_ends.len() > MAX_TREE_DEPTH {
-                return Err(Limit::TreeDepth);
+            if open_ends.len() > most {
+                return Err(limit);
             }
         }
         Ok(self)

@@ -28,7 +28,7 @@ fn check(context: &mut Context) {
 
 #[cfg(test)]
 mod tests {
-    use stagelight_syntax::limits::{MAX_TREE_DEPTH, STACK_SIZE};
+    use stagelight_syntax::limits::{MAX_CHAIN_LENGTH, STACK_SIZE};
 
     use crate::testing::check;
 
@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn the_longest_chain_is_analysed_to_its_end() {
-        let chain = "if (x == 1) x = 2; else ".repeat(MAX_TREE_DEPTH - 10);
+        let chain = "if (x == 1) x = 2; else ".repeat(MAX_CHAIN_LENGTH - 10);
         let text = format!(
             "//- a.hlsl stage=vertex\nvoid main(int x : X) {{ {chain} discard; }} //~ error[unavailable-in-stage]"
         );

@@ -1,6 +1,6 @@
 use stagelight_model::{Access, Body, DeclRef, Program, Severity, Type, Use};
 use stagelight_platform::{Language, RowKind, Stage};
-use stagelight_syntax::ast::ExprKind;
+use stagelight_syntax::ast::{Decl, ExprKind};
 
 use super::unavailable_in_stage;
 use crate::Rule;
@@ -12,9 +12,9 @@ pub(crate) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "Something that can only be read is written.",
     page: "\
-In GLSL, no stage may write an input, a uniform, or a buffer or image that is declared `readonly`. A write through a
-`readonly` buffer reference compiles, so it is a warning. In Slang and HLSL, only a texture or buffer whose type starts
-with `RW` or the like can be written.
+In GLSL, no stage may write an input, a uniform, a shader record, or a buffer or image that is declared
+`readonly`. A write through a `readonly` buffer reference compiles, so it is a warning. In Slang and HLSL, only
+a texture or buffer whose type starts with `RW` or the like can be written.
 
 ```glsl
 layout(binding = 0, rgba8) readonly uniform image2D canvas;
@@ -95,12 +95,14 @@ fn why_read_only(program: &Program, variable: DeclRef) -> Option<(&'static Rule,
     }
     // A member of a named block is reported at the block's instance, unless the qualifier is its own.
     let has = |word| decl.has_modifier(word) || is_global && block.is_some_and(|block| block.has_modifier(word));
+    let is_record = |it: &Decl| it.layout_entry("shaderRecordEXT").or(it.layout_entry("shaderRecordNV")).is_some();
     let ty = program.type_of(&variable.into());
     let is_reference =
         ty.innermost().declaration().is_some_and(|it| !is_block(program.decl(it)) || it.item != variable.item);
     match program.stage {
         _ if has("in") || has("attribute") => Some((&RULE, "it is an input")),
         _ if has("uniform") => Some((&RULE, "it is a uniform")),
+        _ if is_record(decl) || is_global && block.is_some_and(is_record) => Some((&RULE, "it is in a shader record")),
         _ if has("readonly") && !is_reference => Some((&RULE, "it is `readonly`")),
         Some(Stage::Fragment) if has("varying") && !has("out") => Some((&RULE, "it is an input")),
         Some(Stage::AnyHit | Stage::ClosestHit) if has("hitAttributeEXT") || has("hitAttributeNV") => {
@@ -179,5 +181,21 @@ mod tests {
                 }}"
             ));
         }
+    }
+
+    #[test]
+    fn a_shader_record_is_the_applications() {
+        check(
+            "//- a.rgen
+            #version 460
+            #extension GL_EXT_ray_tracing : require
+            #extension GL_EXT_buffer_reference : require
+            layout(buffer_reference) buffer Cell { float value; };
+            layout(shaderRecordEXT) buffer Record { float scale; Cell cell; };
+            void main() {
+                cell.value = scale;
+                scale = 1.0; //~ error[read-only] shader record
+            }",
+        );
     }
 }

@@ -1,5 +1,6 @@
 use stagelight_model::Severity;
 
+use crate::glsl::{declarations, ray_storage, statements};
 use crate::{Rule, availability};
 
 pub(crate) static RULE: Rule = Rule {
@@ -18,7 +19,7 @@ void hit(inout Payload payload, BuiltInTriangleIntersectionAttributes hit)
     payload.color = albedo.Sample(wrap, hit.barycentrics);   // needs derivatives: use SampleLevel
 }
 ```",
-    checks: &[availability::check, crate::glsl::declarations::check, crate::glsl::statements::check],
+    checks: &[availability::check, declarations::check, ray_storage::check, statements::check],
 };
 
 #[cfg(test)]
@@ -97,14 +98,5 @@ mod tests {
                 check(&shader(ty, argument, "//~ error[unavailable-in-stage]"));
             }
         }
-    }
-
-    #[test]
-    fn an_any_hit_shader_may_declare_an_outgoing_payload_but_not_use_it() {
-        let start = "//- a.rahit\n#version 460\n#extension GL_EXT_ray_tracing : require
-            layout(location = 0) rayPayloadInEXT float mine;
-            layout(location = 1) rayPayloadEXT float theirs;";
-        check(&format!("{start}\nvoid main() {{ mine = 1.0; }}"));
-        check(&format!("{start} //~ error[unavailable-in-stage] any-hit\nvoid main() {{ mine = theirs; }}"));
     }
 }

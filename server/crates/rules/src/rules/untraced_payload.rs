@@ -31,8 +31,9 @@ const KINDS: [(Storage, Channel, &[&str], &str); 2] = [
 
 fn check(context: &mut Context) {
     let program = context.program;
-    let is_checked =
-        |entry: &&EntryPoint| program.language == Language::Glsl && Stage::RAY_TRACING.contains(entry.stage);
+    // An any-hit shader may not use outgoing storage at all, which is an error.
+    let stages = Stage::RAY_TRACING - Stage::AnyHit;
+    let is_checked = |entry: &&EntryPoint| program.language == Language::Glsl && stages.contains(entry.stage);
     let Some(entry) = program.entry_points().iter().find(is_checked) else { return };
     for (outgoing, channel, senders, lack) in KINDS {
         if ray_calls(program).any(|(_, used)| has_any_role(used.row, senders)) || !context.is_sound() {
@@ -74,7 +75,7 @@ fn is_read(program: &Program, entry: &EntryPoint, global: DeclRef) -> bool {
     })
 }
 
-fn make_incoming(program: &Program, variable: DeclRef, qualifier: &Name) -> Option<Fix> {
+pub(crate) fn make_incoming(program: &Program, variable: DeclRef, qualifier: &Name) -> Option<Fix> {
     let (stem, vendor) = qualifier.text.split_at(qualifier.text.rfind(|it: char| it.is_ascii_lowercase())? + 1);
     let (location, incoming) = (program.locate(variable.site(qualifier.span)), format!("{stem}In{vendor}"));
     // A header's other includers may need it as it is.

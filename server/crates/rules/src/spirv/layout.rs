@@ -187,7 +187,11 @@ mod tests {
     /// The features for layouts that the shader's entry point asks.
     fn asked(fixture: &str) -> String {
         let features = crate::requirements(&Fixture::new(fixture).analyze()).remove(0).vulkan_features;
-        features.into_iter().map(|need| need.name).filter(|name| name.ends_with("Layout")).collect()
+        features
+            .into_iter()
+            .map(|need| need.name)
+            .filter(|name| name.ends_with("BlockLayout") || name.ends_with("StandardLayout"))
+            .collect()
     }
 
     #[test]
@@ -198,7 +202,7 @@ mod tests {
             ("layout(scalar) buffer B { float weight; vec3 place; }", ""),
             ("layout(scalar) buffer B { vec2 weights; vec3 place; }", "scalarBlockLayout"),
             ("layout(scalar) buffer B { mat3 turn; }", "scalarBlockLayout"),
-            ("layout(scalar) buffer B { Pair pairs[]; }", "scalarBlockLayout"),
+            ("layout(scalar) buffer B { Pair pairs[2]; }", "scalarBlockLayout"),
             ("layout(scalar) buffer B { Pair only[1]; }", ""),
             ("layout(scalar) buffer; buffer B { vec3 points[2]; } many[2]", "scalarBlockLayout"),
             ("layout(scalar) uniform B { vec4 points[2]; }", ""),

@@ -1,5 +1,7 @@
 use stagelight_platform::Language::Slang;
-use stagelight_syntax::limits::{MAX_BRACKET_DEPTH, MAX_ERRORS, MAX_ITEMS, MAX_TOKENS, MAX_TREE_DEPTH};
+use stagelight_syntax::limits::{
+    MAX_BRACKET_DEPTH, MAX_CHAIN_LENGTH, MAX_ERRORS, MAX_ITEMS, MAX_TOKENS, MAX_TREE_DEPTH,
+};
 
 use crate::render::render;
 use crate::{on_large_stack, parse};
@@ -24,9 +26,10 @@ fn deep_brackets() {
 fn long_chains() {
     on_large_stack(|| {
         let chain = |link: &str, length| format!("void f() {{ {} x; }}", link.repeat(length));
-        for link in ["x + ", "x = ", "x.", "!", "if (x) x; else "] {
-            assert!(parse(Slang, &chain(link, MAX_TREE_DEPTH - 10)).items[0].item.errors.is_empty(), "{link}");
-            assert_refused(&chain(link, MAX_TREE_DEPTH + 1), "chains");
+        let long = ["x + ", "x ? x : ", "if (x) x; else "].map(|link| (link, MAX_CHAIN_LENGTH));
+        for (link, most) in ["x = ", "x.", "!"].map(|link| (link, MAX_TREE_DEPTH)).into_iter().chain(long) {
+            assert!(parse(Slang, &chain(link, most - 10)).items[0].item.errors.is_empty(), "{link}");
+            assert_refused(&chain(link, most + 1), "chains");
         }
         assert_refused(&format!("namespace {}n {{}}", "n.".repeat(MAX_TREE_DEPTH)), "chains");
     });
