@@ -35,7 +35,7 @@ pub use pipeline::summary::{Figure, RayPipeline, RayShader, ray_pipelines};
 pub use rays::cost::{LiveValue, TraceCost, trace_costs};
 pub use requirements::*;
 pub use signature::points as signature_points;
-use stagelight_model::{Analysis, Severity};
+use stagelight_model::{Analysis, Settings, Severity};
 use stagelight_source::Location;
 pub use suppression::suppressions;
 
@@ -63,8 +63,7 @@ pub fn rule(code: &str) -> Option<&'static Rule> {
 pub fn check(analysis: &Analysis) -> Vec<Diagnostic> {
     let mut diagnostics = merge::merge(findings(analysis, rules::ALL), analysis);
     diagnostics.retain_mut(|diagnostic| {
-        let configured =
-            analysis.settings.severities.get(diagnostic.code).copied().unwrap_or(Some(diagnostic.severity));
+        let configured = configured_severity(diagnostic, &analysis.settings);
         configured.map(|severity| diagnostic.severity = severity).is_some()
     });
     let mut suppressions = suppression::Suppressions::default();
@@ -80,6 +79,12 @@ pub fn check(analysis: &Analysis) -> Vec<Diagnostic> {
 /// The code actions that are on offer at a place even where nothing is wrong.
 pub fn actions(analysis: &Analysis, at: &Location) -> Vec<Fix> {
     fixes::ACTIONS.iter().flat_map(|offer| offer(analysis.program(), at)).collect()
+}
+
+/// `None` where its rule is off.
+fn configured_severity(diagnostic: &Diagnostic, settings: &Settings) -> Option<Severity> {
+    let configured = rules::codes_for(diagnostic.code).find_map(|code| settings.severities.get(code));
+    configured.copied().unwrap_or(Some(diagnostic.severity))
 }
 
 fn findings(analysis: &Analysis, rules: &[&Rule]) -> Vec<Finding> {

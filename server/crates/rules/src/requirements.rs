@@ -68,8 +68,7 @@ impl<'a> Survey<'a> {
             let diagnostic = &mut finding.diagnostic;
             // What half-typed code will ask is unknown.
             let is_relevant = ![syntax::RULE.code, internal::RULE.code].contains(&diagnostic.code);
-            let severity =
-                analysis.settings.severities.get(diagnostic.code).copied().unwrap_or(Some(diagnostic.severity));
+            let severity = crate::configured_severity(diagnostic, &analysis.settings);
             is_relevant
                 && (severity == Some(Severity::Error) || severity.is_some() && finding.is_capped_error)
                 && !suppressions.cover(&finding.diagnostic)

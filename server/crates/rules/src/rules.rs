@@ -52,6 +52,11 @@ pub(crate) mod untraced_payload;
 
 use crate::Rule;
 
+/// A rule's code, then that of the rule which it was split from: stored comments and settings may still name that.
+pub(crate) fn codes_for(code: &str) -> impl Iterator<Item = &str> {
+    [code].into_iter().chain((code == read_only::RULE.code).then_some(unavailable_in_stage::RULE.code))
+}
+
 pub(crate) static ALL: &[&Rule] = &[
     &argument_count::RULE,
     &compiler::RULE,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 use stagelight_source::{Location, SourceFile, Span};
 
+use crate::rules::codes_for;
 use crate::{Diagnostic, Edit, Fix};
 
 const MARKER: &str = "stagelight:";
@@ -23,9 +24,8 @@ impl Suppressions {
     pub fn cover(&mut self, diagnostic: &Diagnostic) -> bool {
         let Location { file, span } = &diagnostic.location;
         let suppressions = self.0.entry(file.path().to_owned()).or_insert_with(|| read(file));
-        suppressions
-            .iter()
-            .any(|it| it.covers.touches(span.start) && it.codes.iter().any(|code| code == diagnostic.code))
+        let names_it = |written: &String| codes_for(diagnostic.code).any(|code| code == written);
+        suppressions.iter().any(|it| it.covers.touches(span.start) && it.codes.iter().any(names_it))
     }
 }
 

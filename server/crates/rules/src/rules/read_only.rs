@@ -19,7 +19,9 @@ a texture or buffer whose type starts with `RW` or the like can be written.
 ```glsl
 layout(binding = 0, rgba8) readonly uniform image2D canvas;
 void main() { imageStore(canvas, ivec2(0), vec4(1)); }   // drop `readonly`
-```",
+```
+
+A comment or a severity for `unavailable-in-stage` holds for this rule too, unless it has a severity of its own.",
     checks: &[check_variables, check_resources],
 };
 
@@ -117,7 +119,10 @@ fn why_read_only(program: &Program, variable: DeclRef) -> Option<(&'static Rule,
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::check;
+    use stagelight_model::Severity;
+    use stagelight_model::fixture::Fixture;
+
+    use crate::testing::{check, check_fixture};
 
     #[test]
     fn a_write_through_a_readonly_reference_compiles() {
@@ -197,5 +202,19 @@ mod tests {
                 scale = 1.0; //~ error[read-only] shader record
             }",
         );
+    }
+
+    #[test]
+    fn what_was_stored_for_the_stage_rule_still_holds() {
+        let shader = "//- a.frag\n#version 460\nvoid main() { gl_FragCoord.x = 0.0; }";
+        check(&format!("{shader} // stagelight: ignore[unavailable-in-stage]"));
+        let mut fixture = Fixture::new(&format!("{shader} //~ info[read-only]"));
+        fixture.settings.severities.insert("unavailable-in-stage".into(), Some(Severity::Info));
+        check_fixture(&fixture);
+        fixture
+            .settings
+            .severities
+            .extend([("unavailable-in-stage".into(), None), ("read-only".into(), Some(Severity::Info))]);
+        check_fixture(&fixture);
     }
 }
