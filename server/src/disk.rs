@@ -69,8 +69,13 @@ impl Disk {
         self.routes.get().is_some_and(|routes| routes.was_looked_into(folder))
     }
 
+    /// Whether an editor or the system reports changes there without a watch of ours.
+    pub fn is_in_watched_tree(&self, path: &Path) -> bool {
+        self.routes.get().is_some_and(|routes| routes.watcher.covers(path))
+    }
+
     /// Call it before asking the system about a path, so that a later change there is noticed.
-    pub fn look_at(&self, path: &Path) {
+    fn look_at(&self, path: &Path) {
         let _turn = self.turn.read();
         self.routes.get().inspect(|routes| routes.look_at(path));
     }

@@ -246,3 +246,30 @@ fn a_stage_that_may_link_by_name_is_a_reason_to_refuse() {
     let files = [("quad.vert", &*out), ("quad.frag", &input), ("post/blur.frag", &input)];
     assert_refuses(&files, "gain", "The `glow` at blur.frag:2 may be linked to this one by name");
 }
+
+#[test]
+fn what_modules_link_by_name_changes_in_both() {
+    let user = "extern static const int NEW;\nint f() { return NEW; }";
+    let unrelated = "static const int glow = 1;";
+    assert_renames(&[
+        ("user.slang", user),
+        ("low.slang", "export static const int NEW = 1;"),
+        ("other.slang", unrelated),
+    ]);
+    assert_renames(&[
+        ("lib.hlsl", "export float NEW() { return 1; }"),
+        ("user.hlsl", "float NEW();\nfloat f() { return NEW(); }"),
+    ]);
+    assert_renames(&[("a.hlsl", "[numthreads(1, 1, 1)] void NEW() {}\n#pragma kernel NEW")]);
+}
+
+#[test]
+fn a_shader_that_a_subobject_or_a_node_names_is_refused() {
+    let hit = "struct P { float t; };
+        [shader(\"closesthit\")] void NEW(inout P p, BuiltInTriangleIntersectionAttributes a) {}
+        TriangleHitGroup group = { \"\", \"glow\" };";
+    assert_refuses(&[("a.hlsl", hit)], "gain", "`glow` is tied by name to a.hlsl:3");
+    let node = "[shader(\"node\")] [NodeLaunch(\"thread\")] void";
+    let graph = format!("{node} first([MaxRecords(1)] EmptyNodeOutput glow) {{}}\n{node} NEW() {{}}");
+    assert_refuses(&[("a.hlsl", &graph)], "gain", "`glow` is tied by name to a.hlsl:1");
+}

@@ -52,6 +52,10 @@ impl Watcher {
         self.state.lock().trees = trees;
     }
 
+    pub(super) fn covers(&self, path: &Path) -> bool {
+        self.state.lock().covers(path)
+    }
+
     /// For a folder in which a file is looked for. Editors can be told to pass over build output, so their watch is
     /// relied on only where ours would cost.
     pub(super) fn watch_folder(&self, folder: &Path) {

@@ -91,7 +91,7 @@ impl Sources {
     }
 
     pub fn was_asked_for(&self, path: &Path) -> bool {
-        self.asked_for.contains(&self.disk.real_path(path))
+        config::is_config(path) || self.asked_for.contains(&self.disk.real_path(path))
     }
 
     pub fn buffer_paths(&self) -> Vec<PathBuf> {
@@ -101,7 +101,8 @@ impl Sources {
     /// Says whether that can alter any finding.
     pub fn changed_on_disk(&self, paths: Vec<PathBuf>) -> bool {
         let mut changed = self.disk.forget(paths);
-        changed.retain(|path| self.disk.may_have_looked_at(path) || self.may_be_listed(path));
+        changed
+            .retain(|path| config::is_config(path) || self.disk.may_have_looked_at(path) || self.may_be_listed(path));
         if changed.is_empty() {
             return false;
         }
@@ -136,7 +137,11 @@ impl Sources {
         if let Some(known) = configs.get(folder).map(|entry| entry.clone()) {
             return known;
         }
-        let own = Config::read(&folder.join(config::FILE_NAME), self);
+        let path = folder.join(config::FILE_NAME);
+        // Reading it would put a watch on every folder of the workspace, beside the editor's.
+        let is_absent =
+            self.disk.is_in_watched_tree(folder) && !self.has_buffer(&path) && !path.is_symlink() && !path.exists();
+        let own = if is_absent { None } else { Config::read(&path, self) };
         own.iter().flat_map(|config| &config.inputs).for_each(|input| _ = self.config_inputs.insert(input.clone()));
         let found = own.map(Arc::new).or_else(|| self.config(folder));
         configs.insert(folder.into(), found.clone());
@@ -194,7 +199,6 @@ impl Sources {
         }
         // A folder that is gone leaves no sign of what it was, so the indexes are asked.
         ruled.is_some()
-            || config::is_config(path)
             || self.config_inputs.contains(folder)
             || has_header_extension(path)
             || self.language(path).is_some()

@@ -81,6 +81,11 @@ fn guessed_meanings(program: &Program, tokens: &Tokens, index: usize) -> Vec<Mea
     }
     let row = |kind, name: &str| row_ignoring_case(program, kind, name).map(Meaning::Builtin).into_iter().collect();
     match Place::at(tokens, tokens.all[index].span.start) {
+        // Engines name entry points there.
+        Place::Directive(hash) if tokens.text(hash + 1) == "pragma" && index > hash + 2 => {
+            let functions = program.globals_named(word).filter(|&it| program.decl(it).as_function().is_some());
+            functions.map(|it| Meaning::Declared(it.into())).collect()
+        }
         Place::Directive(_) => row(RowKind::Extension, word),
         Place::Module(_) => Vec::new(),
         Place::Attribute(start) => {

@@ -2,6 +2,7 @@
 
 mod census;
 mod clash;
+mod fixed;
 mod linkage;
 mod symbols;
 
@@ -9,15 +10,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use census::{Census, Group};
-use stagelight_model::{Analysis, DeclRef, Program, Want};
-use stagelight_platform::Language;
+use fixed::why_fixed;
+use stagelight_model::Analysis;
 use stagelight_rules::Edit;
 use stagelight_source::{Files, Location};
-use stagelight_syntax::ast::{DeclKind, FunctionKind};
 
 use crate::cursor::mentions_at;
-use crate::family::owner;
-use crate::meaning::{Meaning, Mention};
+use crate::meaning::Mention;
 use crate::project::{Closure, Compilation, Project, RealPaths};
 use crate::survey::{Edits, Reading, Survey};
 use crate::trial::{Meanings, Trial};
@@ -71,7 +70,7 @@ impl Search<'_> {
             let group = self.census.group(&start.location, &survey.roots)?;
             let (files, is_linked) = (group.files(), group.is_linked_by_name);
             let may_link = |compilation: &Compilation, closure: &Closure| {
-                compilation.settings.language == Language::Glsl
+                compilation.settings.language == analysis.settings.language
                     && closure.files.values().any(|it| it.text().contains(name))
             };
             let count = self.readings.len();
@@ -109,40 +108,5 @@ fn renameable(analysis: &Analysis, at: &Location) -> Result<Mention, String> {
         Some(reason) => Err(reason),
         None if mentions[0].is_pasted() => Err(symbols::pasted(&mentions[0])),
         None => Ok(mentions.swap_remove(0)),
-    }
-}
-
-fn why_fixed(program: &Program, Mention { name, meaning, .. }: &Mention) -> Option<String> {
-    let reason = match meaning {
-        Meaning::Declared(instance) if program.name(instance.decl) != name => "stands for a longer name; rename that",
-        Meaning::Declared(instance) => why_declaration_is_fixed(program, instance.decl)?,
-        Meaning::Macro(definition) if definition.is_predefined => "is defined by the compiler or the settings",
-        Meaning::Macro(_) | Meaning::MacroParameter(_) => return None,
-        Meaning::File(_) => "names a file",
-        Meaning::Semantic(_) => "is a semantic",
-        Meaning::Builtin(_) | Meaning::Swizzle(_) | Meaning::Capability | Meaning::PayloadAccess => "is built in",
-    };
-    Some(format!("`{name}` {reason}"))
-}
-
-fn why_declaration_is_fixed(program: &Program, at: DeclRef) -> Option<&'static str> {
-    let (decl, name) = (program.decl(at), program.name(at));
-    let is_special = decl.as_function().is_some_and(|function| function.kind != FunctionKind::Plain)
-        || (matches!(decl.kind, DeclKind::Property { .. }) && name == "__subscript");
-    let is_glsl = program.language == Language::Glsl;
-    let is_required =
-        || owner(program, at).is_some_and(|ty| !program.member(&ty, name, Want::Anything).rows.is_empty());
-    let usual_entry = (is_glsl || program.stage.is_some()).then_some("main");
-    let is_entry = program.settings.entry.as_deref().or(usual_entry) == Some(name);
-    let mut members = program.settings.pipelines.iter().flat_map(|pipeline| &pipeline.members);
-    let is_configured = members.any(|it| it.path == program.file.path() && it.entry.as_deref() == Some(name));
-    if is_special || (is_glsl && name.starts_with("gl_")) {
-        Some("is built in")
-    } else if is_entry && decl.as_function().is_some() {
-        Some("is the name by which the compiler finds the entry point")
-    } else if is_configured && decl.as_function().is_some() {
-        Some("is named by a pipeline in stagelight.toml")
-    } else {
-        is_required().then_some("is the name that a built-in interface or type gives it")
     }
 }

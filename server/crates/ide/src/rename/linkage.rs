@@ -1,4 +1,5 @@
-//! OpenGL pairs one stage's outputs with the next one's inputs by name, and merges their uniforms by name.
+//! OpenGL pairs one stage's outputs with the next one's inputs by name, and merges their uniforms by name. Slang
+//! and DXC link what one module lacks to what another exports.
 
 use std::path::Path;
 
@@ -9,6 +10,7 @@ use stagelight_syntax::ast::AggregateKind;
 
 use crate::describe::place;
 use crate::family::is_private;
+use crate::meaning::is_member;
 use crate::navigation::name_location;
 use crate::project::Compilation;
 
@@ -34,6 +36,8 @@ enum Flow {
     /// A `varying` where the stage is not known.
     Either,
     Uniform,
+    Import,
+    Export,
 }
 
 /// The symbols of other shaders that a port's name may lead to.
@@ -46,9 +50,21 @@ pub(super) struct OtherEnds {
 
 impl Port {
     pub fn of(program: &Program, at: DeclRef) -> Option<Self> {
-        if program.language != Language::Glsl || is_private(program, at) {
-            return None;
+        match program.language {
+            _ if is_private(program, at) => None,
+            Language::Glsl => Self::between_stages(program, at),
+            Language::Slang | Language::Hlsl => Self::between_modules(program, at),
         }
+    }
+
+    fn between_modules(program: &Program, at: DeclRef) -> Option<Self> {
+        let decl = program.decl(program.definition(&at.into()).decl);
+        let lacks_body = decl.as_function().is_some_and(|it| it.body.is_none()) && !is_member(program, at);
+        let flow = if decl.has_modifier("export") { Flow::Export } else { Flow::Import };
+        (flow == Flow::Export || decl.has_modifier("extern") || lacks_body).then(|| Self::new(program, at, flow, false))
+    }
+
+    fn between_stages(program: &Program, at: DeclRef) -> Option<Self> {
         let outermost = program.ancestors(at).last()?;
         let kind = program.decl(outermost).as_aggregate().map(|aggregate| aggregate.kind);
         let has_type = |variable: DeclRef, ty| program.type_of(&variable.into()).innermost().declaration() == Some(ty);
@@ -69,14 +85,18 @@ impl Port {
         if is_located && (kind.is_none() || flow == Flow::Uniform) {
             return None;
         }
-        Some(Self {
+        Some(Self::new(program, at, flow, is_located))
+    }
+
+    fn new(program: &Program, at: DeclRef, flow: Flow, is_located: bool) -> Self {
+        Self {
             shader: Compilation { root: program.file.clone(), settings: program.settings.clone() },
             stage: program.stage,
             flow,
             container: program.parent(at).map(|parent| program.name(parent).to_owned()),
             is_located,
             declared: name_location(program, at),
-        })
+        }
     }
 
     pub fn doubt(&self, name: &str) -> String {
@@ -125,7 +145,9 @@ pub(super) fn other_ends(own: &Port, ports: &[(usize, &Port)], roots: &[Compilat
     for &(index, other) in ports {
         let is_same_uniform = [own.flow, other.flow] == [Flow::Uniform; 2] && own.container == other.container;
         let link = [(own, other), (other, own)].into_iter().find(|(producer, consumer)| producer.may_feed(consumer));
-        if (is_same_uniform || link.is_some()) && run_together(&own.shader, &other.shader) {
+        let is_linked = matches!((own.flow, other.flow), (Flow::Import, Flow::Export) | (Flow::Export, Flow::Import))
+            && own.container == other.container;
+        if is_linked || (is_same_uniform || link.is_some()) && run_together(&own.shader, &other.shader) {
             ends.partners.push(index);
         } else if let Some((producer, consumer)) = link.filter(|_| !own.is_located && !other.is_located) {
             let is_beside = producer.shader.root.path().parent() == consumer.shader.root.path().parent();

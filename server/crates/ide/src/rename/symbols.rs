@@ -5,8 +5,8 @@ use stagelight_model::{DeclRef, Program};
 use stagelight_source::Location;
 
 use super::clash::Rivals;
+use super::fixed::why_fixed;
 use super::linkage::Port;
-use super::why_fixed;
 use crate::describe::place;
 use crate::family::{family, is_private, overloads, owner};
 use crate::meaning::{Kind, Meaning, Mention, Role, is_member};
