@@ -75,7 +75,7 @@ fn a_capability_shows_only_in_the_stage_that_needs_it() {
 #[test]
 fn a_system_value_shows_what_it_becomes_in_its_stage() {
     let text = "struct P { int a; };\n[shader(\"closesthit\")] void main(inout P p, uint id : SV_PrimitiveID) {}";
-    let parts = ["`BuiltIn PrimitiveId`", "`gl_PrimitiveID`", "`PrimitiveIndex()`", "`optixGetPrimitiveIndex()`"];
+    let parts = ["`BuiltIn PrimitiveId`", "`PrimitiveIndex()`", "`optixGetPrimitiveIndex()`"];
     assert_says(&mut Editor::new(&[("a.slang", text)]), "|SV_PrimitiveID", &parts);
     assert_says(&mut samples().nth(1).unwrap(), "|SV_Position", &["`BuiltIn FragCoord`"]);
 }

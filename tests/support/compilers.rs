@@ -17,7 +17,11 @@ pub fn compile(folder: &Path, file: &str, language: Language, target: Target, ex
         (Language::Slang, _) => ("slangc", slangc_flags(target) + " -o out.txt"),
         (Language::Glsl, Api::Vulkan) => ("glslang", format!("--target-env {target} -o out.spv")),
         (Language::Glsl, _) => ("glslang", "-l".to_owned()),
-        (Language::Hlsl, Api::Vulkan) => ("dxc", format!("-spirv -fspv-target-env={target} -Fo out.spv")),
+        (Language::Hlsl, Api::Vulkan) => {
+            // DXC knows no later Vulkan, and demands payload qualifiers only because of the profile that it must get.
+            let environment = target.min(Target::Vulkan13);
+            ("dxc", format!("-spirv -fspv-target-env={environment} -disable-payload-qualifiers -Fo out.spv"))
+        }
         (Language::Hlsl, _) => ("dxc", "-Fo out.dxil".to_owned()),
     };
     run(folder, program, flags.split(' ').chain(extra.iter().copied()).chain([file]))?;

@@ -133,7 +133,7 @@ mod tests {
     #[test]
     fn each_way_of_counting_finds_the_same_word() {
         let line = "\t/* é😀\u{fffd} */ word";
-        for column in [Column::Byte(16), Column::Character(13), Column::After("    /* é😀\u{fffd} */ ".into())] {
+        for column in [Column::Byte(16), Column::Character(12), Column::After("    /* é😀\u{fffd} */ ".into())] {
             assert_eq!(column.offset_in(line), line.find("word"), "{column:?}");
         }
         for column in [Column::Byte(6), Column::Byte(0), Column::Character(99), Column::After("other".into())] {
