@@ -145,6 +145,7 @@ pub(crate) struct Spellings {
 pub(crate) struct Unknown {
     pub location: Location,
     pub is_member: bool,
+    pub is_in_macro: bool,
 }
 
 impl Spellings {
@@ -185,7 +186,7 @@ impl Spellings {
             let is_member = tokens.before(index) == ".";
             let is_name = || matches!(Place::at(tokens, location.span.start), Place::Code | Place::Member(_));
             if guesses.is_empty() && (is_member || is_name()) {
-                self.unknown.push(Unknown { location, is_member });
+                self.unknown.push(Unknown { location, is_member, is_in_macro: directive.is_some() });
             }
             self.guesses.extend(guesses);
         }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use census::{Census, Group};
 use fixed::why_fixed;
+use rustc_hash::FxHashSet;
 use stagelight_model::Analysis;
 use stagelight_rules::Edit;
 use stagelight_source::{Files, Location};
@@ -41,9 +42,13 @@ pub fn rename(project: &dyn Project, analysis: &Analysis, at: &Location, new_nam
     let group = search.find_all(&mut survey, &start, analysis)?;
     let edits = group.edits(&search.census)?;
 
-    let trial = Trial::new(project, Edits::new(survey.files(), &edits));
-    let edited = group.files();
-    for (reading, meanings, _) in search.readings.iter().filter(|(.., read)| !read.is_disjoint(&edited)) {
+    let (by_file, edited) = (Edits::new(survey.files(), &edits), group.files());
+    let (trial, mut tried) = (Trial::new(project, by_file.clone()), FxHashSet::default());
+    for (reading, meanings, read) in &search.readings {
+        // Most includers of a header have nothing of their own at stake.
+        if read.is_disjoint(&edited) || !tried.insert(meanings.stakes(survey.files(), &by_file, new_name)) {
+            continue;
+        }
         let damage = (!survey.is_cancelled()).then(|| trial.damage(&survey, reading, meanings)).flatten();
         trial.release(reading);
         survey.release(reading);

@@ -167,11 +167,9 @@ impl<'a> Census<'a> {
         let may_be_ours = |Sighting { word, is_unforced, read }: &&Sighting| {
             let place = self.word(&word.location);
             let is_explained = self.meant.contains_key(&place) || self.guessed.contains_key(&place);
-            let fits = if word.is_member {
-                has_member && (*is_unforced || !is_explained)
-            } else {
-                has_global && !is_explained
-            };
+            // A word of a macro may mean something else at each use.
+            let is_open = !is_explained || (word.is_member && word.is_in_macro && *is_unforced);
+            let fits = is_open && if word.is_member { has_member } else { has_global };
             fits && read.as_ref().is_none_or(|read| !read.is_disjoint(&files))
         };
         let sighting = self.unknown.iter().find(may_be_ours)?;

@@ -1,14 +1,15 @@
 //! What the names that an edit bears on mean, in terms that can be compared across the edit.
 
+use std::hash::{Hash, Hasher};
 use std::mem::{Discriminant, discriminant};
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use smol_str::SmolStr;
 use stagelight_model::{Analysis, Program};
 use stagelight_rules::Edit;
-use stagelight_source::Location;
+use stagelight_source::{Files, Location, SourceFile};
 
 use crate::cursor::preprocessor_mentions;
 use crate::meaning::{Meaning, Mention};
@@ -21,6 +22,8 @@ pub(crate) struct Meanings {
     /// A name counts if it holds one of these, since a macro may paste it together from one.
     words: Vec<String>,
     names: Vec<Name>,
+    /// Those that spell one of the words, whether or not it means anything.
+    files: Vec<Arc<SourceFile>>,
 }
 
 struct Name {
@@ -54,7 +57,30 @@ impl Meanings {
         // `[Tag]` stands for `TagAttribute`.
         let words: Vec<_> = words.iter().map(|word| word.trim_end_matches("Attribute").to_owned()).collect();
         let names = analysis.programs.iter().flat_map(|program| names_in(program, &words)).collect();
-        Self { words, names }
+        let mut files = analysis.files();
+        files.retain(|file| words.iter().any(|word| file.text().contains(word.as_str())));
+        Self { words, names, files }
+    }
+
+    /// Equal for two readings in which a rename has the same names to change, and the same namesakes to fear.
+    pub fn stakes(&self, files: &dyn Files, edits: &Edits, new_name: &str) -> u64 {
+        let is_edited = |at: &Location| {
+            matches!(edits.origin_of_old(&files.real_path(at.file.path()), at.span.start), Origin::Edited(_))
+        };
+        let is_at_stake = |name: &&Name| {
+            let is_pasted = name.declared.as_ref().is_some_and(|it| it.text() != name.text);
+            is_pasted
+                || name.text == new_name
+                || is_edited(&name.spelled)
+                || name.declared.as_ref().is_some_and(is_edited)
+        };
+        let mut hasher = FxHasher::default();
+        for name in self.names.iter().filter(is_at_stake) {
+            let places = [&name.spelled, &name.used].into_iter().chain(&name.declared);
+            places.for_each(|at| (at.file.path(), at.span).hash(&mut hasher));
+        }
+        self.files.iter().filter(|file| file.text().contains(new_name)).for_each(|it| it.path().hash(&mut hasher));
+        hasher.finish()
     }
 
     /// A name that means something else in `after`, which is of the edited text.
