@@ -14,7 +14,7 @@ impl Stage {
             .get_or_init(|| Requirement::parse(self.requirement_text(language)).expect("a test reads every one"))
     }
 
-    /// The targets for which the language's compiler can build this stage.
+    /// The targets that run this stage, and for which the language's compiler can build it.
     pub fn targets(self, language: Language) -> EnumSet<Target> {
         self.requirement(language).targets_in(None) & language.targets()
     }
@@ -33,7 +33,8 @@ impl Stage {
             (Mesh | Amplification, Glsl) => "glsl450 | es320",
             (Node, Glsl) => "never",
             (Node, _) => "sm6.8 | vulkan1.3",
-            (_, Slang) => "sm6.3 | vulkan | opengl | cuda",
+            // slangc writes GLSL for these too, but only Vulkan can run it.
+            (_, Slang) => "sm6.3 | vulkan | cuda",
             (_, Hlsl) => "sm6.3 | vulkan1.2",
             (_, Glsl) => "vulkan + glsl460",
         }

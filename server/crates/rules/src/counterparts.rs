@@ -136,7 +136,7 @@ impl Foreign<'_> {
             (Spelling::Getter(own), _) => (vec![Edit::replace(whole()?, format!("{own}()"))], true),
             (Spelling::Formula(formula), _) => {
                 let whole = whole()?;
-                let is_safe = !whole.text().contains("//") && !whole.text().contains("/*") && self.has_like_arguments();
+                let is_safe = !whole.text().contains("//") && !whole.text().contains("/*") && self.suits_formula();
                 (vec![Edit::replace(whole, self.fill_in(formula)?)], is_safe)
             }
             (Spelling::Semantic { declaration, name }, _) => return self.add_parameter(declaration, name),
@@ -156,33 +156,29 @@ impl Foreign<'_> {
         Some(Fix { is_safe: is_safe && is_free, ..Fix::safe(format!("Change to {}", describe(spelling)), edits) })
     }
 
-    /// A conversion may change the result, as that of `mix`'s `bool` does. Only a scalar's widening is harmless.
+    /// A conversion may change the result, as that of `mix`'s `bool` does. Spreading a number among floats does not.
     fn is_same_call(&self, spelling: &Spelling) -> bool {
-        let types = self.argument_types();
-        let is_number = |&argument: &ExprId| matches!(self.item[argument].kind, ExprKind::Integer { .. });
-        let is_float = |argument: &ExprId| self.body.type_of(*argument).scalar().is_some_and(Scalar::is_float);
+        let (arguments, types) = (self.arguments(), self.argument_types());
         let widths = || types.iter().filter_map(Type::components).filter(|&count| count > 1);
+        if types.iter().any(is_matrix) || widths().min() != widths().max() {
+            return false;
+        }
+        let is_number = |argument: &ExprId| matches!(self.item[*argument].kind, ExprKind::Integer { .. });
+        let is_float = |argument: &ExprId| self.body.type_of(*argument).scalar().is_some_and(Scalar::is_float);
+        let is_among_floats =
+            arguments.iter().any(is_float) && arguments.iter().all(|it| is_float(it) || is_number(it));
         match self.fit(spelling) {
-            Some(Fit::Exact) => {
-                types.len() < 2
-                    || types.iter().all(|ty| ty.scalar() != Some(Scalar::Bool)) && widths().min() == widths().max()
-            }
-            Some(Fit::Converted) => {
-                !self.is_es()
-                    && widths().min() == widths().max()
-                    && self.arguments().iter().any(is_float)
-                    && self.arguments().iter().all(|it| is_float(it) || is_number(it))
-            }
+            Some(Fit::Exact) => types.len() < 2 || types.iter().all(|ty| ty.scalar() != Some(Scalar::Bool)),
+            Some(Fit::Converted) => types.len() > 1 && is_among_floats && !self.is_es(),
             None => false,
         }
     }
 
-    fn has_like_arguments(&self) -> bool {
+    /// GLSL's formulas are written for floats, and its functions take no matrices.
+    fn suits_formula(&self) -> bool {
         let types = self.argument_types();
-        let is_matrix = |ty: &Type| matches!(ty, Type::Matrix(..));
-        // GLSL's functions take no matrices, and its literals here are floats.
         let suits = |ty: &Type| match self.program.language {
-            Language::Glsl => !is_matrix(ty) && matches!(ty.scalar(), Some(Scalar::F32 | Scalar::Bool)),
+            Language::Glsl => !is_matrix(ty) && ty.scalar() == Some(Scalar::F32),
             _ => ty.scalar().is_some(),
         };
         types.iter().all(|ty| *ty == types[0] && suits(ty))
@@ -192,22 +188,23 @@ impl Foreign<'_> {
         self.program.glsl_version().is_some_and(|version| version.is_es())
     }
 
-    /// GLSL's constructors spread a scalar and cut a vector short. HLSL does both with a cast.
+    /// GLSL's constructors spread a scalar and cut a vector short. HLSL does both with a cast, and Slang only spreads.
     fn type_edits(&self, name: Location, own: &str) -> Option<(Vec<Edit>, bool)> {
-        let wanted = self.program.shaped_type(own).and_then(|(_, ty)| ty.components());
-        let (Some(wanted), Some((call, arguments))) = (wanted, self.call) else {
+        let program = self.program;
+        let named = || Some(program.builtin_type(program.catalogue.find(RowKind::Type, own)?, &[]));
+        let wanted = program.shaped_type(own).map(|(_, ty)| ty).or_else(named).and_then(|ty| ty.components());
+        let (Some(wanted), Some((call, _))) = (wanted, self.call) else {
             return Some((vec![Edit::replace(name, own)], true));
         };
-        let given: Option<u32> = self.argument_types().iter().map(Type::components).sum();
-        let needs_cast = match given {
-            Some(1) => self.program.language == Language::Hlsl,
-            _ => given > Some(wanted),
-        };
-        if needs_cast && arguments.len() == 1 {
+        let types = self.argument_types();
+        let given: Option<u32> = types.iter().map(|ty| ty.components().filter(|_| !is_matrix(ty))).sum();
+        let (is_spread, is_cut) = (given == Some(1), types.len() == 1 && given > Some(wanted));
+        if program.language == Language::Hlsl && given != Some(wanted) && (is_spread || is_cut) {
             let whole = self.place(self.item[call].span)?;
             return Some((vec![Edit::replace(name, format!("(({own})")), Edit::insert_after(&whole, ")")], true));
         }
-        Some((vec![Edit::replace(name, own)], given == Some(wanted) || given == Some(1)))
+        let compiles = given == Some(wanted) || is_spread || is_cut && program.language == Language::Glsl;
+        Some((vec![Edit::replace(name, own)], compiles))
     }
 
     fn fill_in(&self, formula: &str) -> Option<String> {
@@ -275,6 +272,10 @@ impl Foreign<'_> {
     fn place(&self, span: Span) -> Option<Location> {
         editable(self.program, self.body.site(span))
     }
+}
+
+fn is_matrix(ty: &Type) -> bool {
+    matches!(ty, Type::Matrix(..))
 }
 
 fn is_operation(kind: &ExprKind) -> bool {

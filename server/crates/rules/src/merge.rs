@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use enumset::EnumSet;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use stagelight_model::{Analysis, Severity};
+use stagelight_model::{Analysis, EntryPoint, Severity};
 use stagelight_platform::{Api, Stage, Target};
 use stagelight_source::{Location, Span};
 
 use crate::Diagnostic;
 use crate::finding::{Finding, TARGETS};
+use crate::rules::unavailable_in_stage;
 
 pub(crate) fn merge(findings: Vec<Finding>, analysis: &Analysis) -> Vec<Diagnostic> {
     let (settings, judges) = (&analysis.settings, Judges::new(&findings, analysis));
@@ -73,6 +74,7 @@ impl Judges {
                 *of_entry.entry(entry.clone()).or_insert(checked) -= finding.diagnostic.targets;
             }
         }
+        let judges_of = |it: &EntryPoint| of_entry.get(&(it.name.clone(), it.stage)).copied().unwrap_or(checked);
         let mut of_file = EnumSet::empty();
         for program in &analysis.programs {
             of_file |= program.targets
@@ -80,7 +82,7 @@ impl Judges {
                     ([], None) => checked,
                     ([], Some(stage)) => stage.targets(program.language),
                     (entries, _) if entries.iter().any(|entry| entry.is_guessed) => checked,
-                    (entries, _) => entries.iter().map(|entry| entry.stage.targets(program.language)).sum(),
+                    (entries, _) => entries.iter().map(judges_of).sum(),
                 };
         }
         let mainstream = Some(Api::Vulkan.targets() | Api::Direct3D.targets()).filter(|it| checked.is_superset(*it));
@@ -101,18 +103,18 @@ impl Judges {
             group.retain(is_whole);
             return group;
         }
-        if let Some(index) = widest_among(&group, |finding| self.of(finding)) {
+        if let Some(index) = best_among(&group, |finding| self.of(finding)) {
             return vec![group.swap_remove(index)];
         }
-        let Some(index) = widest_among(&group, |finding| self.of(finding) & self.mainstream) else { return Vec::new() };
+        let Some(index) = best_among(&group, |finding| self.of(finding) & self.mainstream) else { return Vec::new() };
         let mut finding = group.swap_remove(index);
         finding.diagnostic.severity = finding.diagnostic.severity.max(Severity::Warning);
         vec![finding]
     }
 }
 
-/// The finding with the most targets among those that, with others as grave, cover all that are `required` of it.
-fn widest_among(group: &[Finding], required: impl Fn(&Finding) -> EnumSet<Target>) -> Option<usize> {
+/// The most telling finding among those that, with others as grave, cover all that are `required` of it.
+fn best_among(group: &[Finding], required: impl Fn(&Finding) -> EnumSet<Target>) -> Option<usize> {
     let is_joined_by_others = |finding: &Finding| {
         let joins = |other: &&Finding| {
             (other.entry.is_none() || other.entry == finding.entry)
@@ -122,7 +124,9 @@ fn widest_among(group: &[Finding], required: impl Fn(&Finding) -> EnumSet<Target
         !finding.diagnostic.targets.is_disjoint(required(finding)) && covered.is_superset(required(finding))
     };
     let candidates = (0..group.len()).filter(|&index| is_joined_by_others(&group[index]));
-    candidates.rev().max_by_key(|&index| group[index].diagnostic.targets.len())
+    // Where one target has it in no version in this stage, a later version of another is not the way out.
+    let rank = |found: &Diagnostic| (found.code == unavailable_in_stage::RULE.code, found.targets.len());
+    candidates.rev().max_by_key(|&index| rank(&group[index].diagnostic))
 }
 
 #[cfg(test)]

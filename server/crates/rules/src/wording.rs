@@ -90,6 +90,13 @@ mod tests {
     }
 
     #[test]
+    fn no_target_is_offered_that_lacks_the_stage() {
+        let found =
+            check("//- a.slang target=metal\n[shader(\"miss\")] void main() {} //~ error[unavailable-on-target]");
+        assert!(found[0].message.ends_with("it needs Vulkan, or sm6.3 or later, or CUDA"), "{found:?}");
+    }
+
+    #[test]
     fn a_limit_of_one_overload_is_not_the_functions() {
         check(
             "//- a.vert
@@ -109,5 +116,15 @@ mod tests {
             }",
         );
         assert!(found[0].message.starts_with("`getRealtimeClockLow` cannot"), "{found:?}");
+    }
+
+    #[test]
+    fn no_later_version_is_offered_that_lacks_it_in_this_stage() {
+        let shader =
+            "struct Load { float x; }; [shader(\"miss\")] void main(inout Load load) { load.x = ddx(load.x); }";
+        check(&format!(
+            "//- a.slang target=sm6.3\n{shader} //~ error[unavailable-on-target] miss shader, only in fragment"
+        ));
+        check(&format!("//- a.slang\n{shader} //~ error[unavailable-in-stage] miss shader, only in fragment"));
     }
 }

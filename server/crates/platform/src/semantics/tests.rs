@@ -35,7 +35,7 @@ fn slang_on_direct3d_must_satisfy_dxc_too() {
 fn a_hit_shaders_primitive_id_becomes_a_call_where_there_is_no_semantic() {
     let translations = value("SV_PrimitiveID").translations(Language::Slang, input(Stage::ClosestHit));
     let spellings: Vec<_> = translations.into_iter().map(|it| it.1).collect();
-    assert_eq!(spellings, ["BuiltIn PrimitiveId", "PrimitiveIndex()", "gl_PrimitiveID", "optixGetPrimitiveIndex()"]);
+    assert_eq!(spellings, ["BuiltIn PrimitiveId", "PrimitiveIndex()", "optixGetPrimitiveIndex()"]);
 }
 
 #[test]

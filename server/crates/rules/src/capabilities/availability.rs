@@ -221,15 +221,17 @@ impl<'a> Search<'a, '_> {
         let by_nvapi =
             (failing - by_stage) & if needs.needs_nvapi(stage) { Api::Direct3D.targets() } else { EnumSet::empty() };
         let by_target = failing - by_stage - by_nvapi;
+        let working = used.map_or(legal, |used| working_targets(program, used, Some(stage)));
+        let stages_on = |targets| {
+            let on = |targets| used.map_or_else(|| needs.stages_on(targets), |it| working_stages(program, it, targets));
+            Some(on(targets))
+                .filter(|stages| !stages.is_empty() && !working.is_empty())
+                .unwrap_or_else(|| on(EnumSet::all()))
+        };
         let mut reasons = Vec::new();
         if !by_stage.is_empty() || (legal.is_empty() && !by_target.is_empty() && needs.limits_stages()) {
             let targets = if legal.is_empty() { by_stage | by_target } else { by_stage };
-            let place = if legal.is_empty() { String::new() } else { format!(" on {TARGETS}") };
-            let among = if legal.is_empty() { EnumSet::all() } else { by_stage };
-            let stages = used.map_or_else(|| needs.stages_on(among), |used| working_stages(program, used, among));
-            let others =
-                if stages.is_empty() { String::new() } else { format!(", only in {}", Stage::describe(stages)) };
-            let message = format!("{name} cannot be used in {}{place}{others}", stage.a_shader());
+            let message = describe_wrong_stage(name, stage, working, stages_on(targets));
             reasons.push((&unavailable_in_stage::RULE, message, targets));
         }
         if !by_nvapi.is_empty() {
@@ -239,8 +241,14 @@ impl<'a> Search<'a, '_> {
         }
         let rest = reasons.iter().fold(by_target, |rest, (_, _, explained)| rest - *explained);
         if let Some(first) = rest.iter().next() {
-            let working = used.map_or(legal, |used| working_targets(program, used, Some(stage)));
-            let message = format!("{name} cannot be used on {TARGETS}{}", describe_least(working, first));
+            let family = first.api().targets();
+            // A later version is no way out where generated code would then fail in this stage.
+            let message = match used.map(|used| working_stages(program, used, family)) {
+                Some(stages) if working.is_disjoint(family) && !stages.is_empty() => {
+                    describe_wrong_stage(name, stage, working, stages)
+                }
+                _ => format!("{name} cannot be used on {TARGETS}{}", describe_least(working, first)),
+            };
             reasons.push((&unavailable_on_target::RULE, message, rest));
         }
         reasons
@@ -257,6 +265,14 @@ impl<'a> Search<'a, '_> {
         let details = self.context.report(rule, site, message).on(targets).in_entry(self.entry);
         self.chain.iter().rev().fold(details, |details, &(site, user, used)| details.step(site, user, used))
     }
+}
+
+/// `working` are the targets that do have it in `stage`.
+fn describe_wrong_stage(name: &str, stage: Stage, working: EnumSet<Target>, others: EnumSet<Stage>) -> String {
+    let place = if working.is_empty() { String::new() } else { format!(" on {TARGETS}") };
+    let others = others - stage;
+    let advice = if others.is_empty() { String::new() } else { format!(", only in {}", Stage::describe(others)) };
+    format!("{name} cannot be used in {}{place}{advice}", stage.a_shader())
 }
 
 #[cfg(test)]

@@ -34,6 +34,8 @@ fn what_may_mean_something_else_needs_review() {
         (hlsl("mat3(a, b, a)[0]"), "`float3x3`, but"),
         (hlsl("fract(a)").replace("float t", "float frac"), "`frac`"),
         (glsl("lerp(a, 1.0, t)"), "in GLSL it is `mix`"),
+        (glsl("float3(t, t)"), "`vec3`"),
+        (glsl("saturate(bits)"), "`clamp(a, 0.0, 1.0)`"),
         (glsl("fmod(a, b)"), "`mod`, but"),
         (glsl("mul(m, a)"), "`a * b`, but"),
     ] {
