@@ -65,3 +65,9 @@ fn csharp_that_holds_a_shader_is_not_checked() {
     assert_eq!(run(&project, "check").status, 0);
     run(&project, "check Sky.cs").assert_trouble("is C#, not a shader");
 }
+
+#[test]
+fn an_include_folder_that_does_not_exist_is_a_warning_at_its_line() {
+    let project = Project::new(&[("stagelight.toml", "\ninclude = ['gone']"), ("b.slang", WRONG_STAGE)]);
+    assert_eq!(findings(&project, "."), ["b.slang:3 semantic-stage", "stagelight.toml:2 configuration"]);
+}

@@ -105,11 +105,17 @@ impl World {
             "hlsl" => {
                 let is_active = u8::from(self.random.u8(..4) > 0);
                 let body = format!("[numthreads(1, 1, 1)] void main() {{ int x = limit{number}; }}");
-                format!("#define K{number} 1\n#if {is_active}\n#include \"{include}\"\n#endif\n{body}\n")
+                let always: String = (0..3).map(|_| format!("#include \"{}\"\n", self.pick(&INCLUDES))).collect();
+                format!("#define K{number} 1\n{always}#if {is_active}\n#include \"{include}\"\n#endif\n{body}\n")
             }
             _ => {
                 let nested = if self.random.u8(..3) == 0 { format!("#include \"{include}\"\n") } else { String::new() };
-                format!("#pragma once\n{nested}static const int limit{number} = K{};\n", self.random.u8(..3))
+                // The place of its finding tells each version of a header from the others.
+                let gap = "\n".repeat(self.history.len());
+                format!(
+                    "#pragma once\n{nested}static const int limit{number} = K{};{gap}int = ;\n",
+                    self.random.u8(..3)
+                )
             }
         }
     }
@@ -127,7 +133,7 @@ impl World {
 
     fn write(&mut self, name: &str) {
         let text = self.text_for(name);
-        self.history.push(format!("write {name} {text:?}"));
+        self.history.push(format!("write {name} {:?}", text.replace("\n\n", "")));
         let path = self.project.path(name);
         let outermost_new = path.ancestors().take_while(|it| !it.exists()).last().unwrap_or(&path).to_owned();
         // Git and most editors replace a file.
@@ -136,6 +142,20 @@ impl World {
         }
         self.project.write(name, text);
         self.touched(outermost_new.strip_prefix(self.project.root()).unwrap().to_str().unwrap());
+    }
+
+    fn link(&mut self, name: &str, target: &str) {
+        self.history.push(format!("link {name} to {target}"));
+        _ = fs::remove_file(self.project.path(name));
+        symlink(target, self.project.path(name)).unwrap();
+        self.touched(name);
+    }
+
+    fn open(&mut self, name: &'static str) {
+        let text = fs::read_to_string(self.project.path(name)).unwrap_or_else(|_| self.text_for(name));
+        self.history.push(format!("open {name}"));
+        self.client.open_text(&self.project.uri(name), language_of(name), &text);
+        self.open.push(name);
     }
 
     fn change_disk(&mut self) {
@@ -150,8 +170,7 @@ impl World {
             }
             5 => {
                 let target = self.pick(&targets);
-                _ = fs::remove_file(self.project.path(link));
-                (symlink(target, self.project.path(link)).map(|()| format!("link to {target}")), vec![link])
+                return self.link(link, target);
             }
             6 => {
                 let rules = self.pick(&["", "build", "lib.*", "new"]);
@@ -176,10 +195,7 @@ impl World {
         };
         let (uri, text) = (self.project.uri(name), self.text_for(name));
         if !self.open.contains(&name) {
-            let text = fs::read_to_string(self.project.path(name)).unwrap_or(text);
-            self.history.push(format!("open {name} {text:?}"));
-            self.client.open_text(&uri, language_of(name), &text);
-            self.open.push(name);
+            self.open(name);
         } else if self.random.bool() {
             self.history.push(format!("type {name} {text:?}"));
             let whole = self.client.buffer(&uri).range_of(&self.client.buffer(&uri).text);
@@ -224,11 +240,13 @@ fn run(seed: u64, client_watches: bool) {
     let client = start(&project, client_watches);
     let (random, open, history) = (fastrand::Rng::with_seed(seed), Vec::new(), Vec::new());
     let mut world = World { project, client, client_watches, random, open, history };
-    (0..12).for_each(|_| world.change_disk());
+    SHADERS.iter().chain(&HEADERS).for_each(|name| world.write(name));
+    LINKS.iter().for_each(|(link, targets)| world.link(link, targets[0]));
+    ["game/a.hlsl", "game/fx/b.hlsl", "game/sky.frag"].into_iter().for_each(|name| world.open(name));
     let mut files_with_findings = 0;
-    for _ in 0..40 {
-        for _ in 0..world.random.u8(1..4) {
-            if world.random.u8(..3) == 0 { world.change_buffers() } else { world.change_disk() }
+    for _ in 0..60 {
+        for _ in 0..world.pick(&[1, 1, 1, 4]) {
+            if world.random.u8(..4) == 0 { world.change_buffers() } else { world.change_disk() }
         }
         world.history.push("compare".to_owned());
         files_with_findings += world.assert_fresh();

@@ -90,6 +90,10 @@ impl Checker<'_> {
                 Err(Failure::Trouble(trouble)) => report.troubles.push(trouble),
             }
         }
+        let mut configs: Vec<_> = files.iter().filter_map(|path| self.batch.workspace.config(path)).collect();
+        configs.dedup_by(|later, first| later.path == first.path);
+        // Mistakes have been reported as troubles, which leaves the warnings.
+        report.diagnostics.extend(configs.iter().filter(|it| it.mistakes.is_empty()).flat_map(|it| it.findings()));
         report.diagnostics.sort_by(|left, right| identity(left).cmp(&identity(right)));
         report.diagnostics.dedup_by(|later, first| identity(later) == identity(first) && later.fixes == first.fixes);
         let Check { fix, diff, format, .. } = *self.arguments;
