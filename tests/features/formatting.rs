@@ -84,3 +84,20 @@ fn a_result_of_clang_format_with_other_tokens_is_refused() {
         assert!(message.contains(&format!("would change the code on line {line},")), "{message}");
     }
 }
+
+#[test]
+fn typing_formats_the_line_or_the_block_just_completed() {
+    let text = "void f(){\nif(a){\nb=1;\nc=2; // d;\n}\n   \ne=3;\n}\n";
+    for (typed, cursor, lines) in [
+        (";", "b=1;|", "if(a){\n      b = 1;\nc=2; // d;\n}\n"),
+        (";", "// d;|", "if(a){\nb=1;\nc=2; // d;\n}\n"),
+        ("{", "if(a){|", "   if (a) {\nb=1;\nc=2; // d;\n}\n"),
+        ("}", "d;\n}|", "   if (a) {\n      b = 1;\n      c = 2; // d;\n   }\n"),
+        ("\n", "}\n   |", "if(a){\nb=1;\nc=2; // d;\n   }\n"),
+    ] {
+        let typed = format_at(&mut Editor::new(&[("a.hlsl", text)]), "onTypeFormatting", cursor, json!({"ch": typed}));
+        assert_eq!(typed.unwrap(), format!("void f(){{\n{lines}   \ne=3;\n}}\n"), "{cursor}");
+    }
+    let mut editor = Editor::new(&[("a.hlsl", text), (".clang-format", "")]);
+    assert_eq!(format_at(&mut editor, "onTypeFormatting", "b=1;|", json!({"ch": ";"})).unwrap(), text);
+}

@@ -38,26 +38,30 @@ fn trailing_comment(source: &Source, line: usize) -> Option<usize> {
 
 /// Indents the lines that have no code.
 pub fn indent_between_code(layout: &mut Layout, places: &[Option<Place>]) {
+    let source = layout.source;
     let mut conditionals = Vec::new();
     let (mut above, mut start) = (None, 0);
-    for below in layout.source.code_lines().map(Some).chain([None]) {
+    for below in source.code_lines().map(Some).chain([None]) {
         let end = below.unwrap_or(places.len());
         let around = Around { above, below, place_below: below.and_then(|line| places[line]) };
         let mut directive_below = None;
-        for line in (start..end).filter(|&line| is_directive(layout.source, line)).collect::<Vec<_>>() {
+        for line in (start..end).filter(|&line| is_directive(source, line)) {
             indent_directive(layout, line, &around, &mut conditionals);
         }
         // A comment that goes on from the end of the line above stays under it.
-        while start < end
-            && let Some(comment) = continued_comment(layout.source, start, above)
+        let trailing = above.and_then(|above| trailing_comment(source, above));
+        while let Some(comment) = trailing
+            && start < end
+            && source.indent(start) == source.tokens[comment].column
+            && !is_directive(source, start)
         {
             layout.move_under(start, comment);
             start += 1;
         }
         for line in (start..end).rev() {
-            if is_directive(layout.source, line) {
+            if is_directive(source, line) {
                 directive_below = Some(line);
-            } else if layout.source.first_token(line).kind == Kind::Comment {
+            } else if source.first_token(line).kind == Kind::Comment {
                 indent_comment(layout, line, &around, directive_below);
             }
         }
@@ -74,12 +78,6 @@ struct Around {
 
 fn is_directive(source: &Source, line: usize) -> bool {
     source.tokens[source.lines[line].tokens.end - 1].kind == Kind::Directive
-}
-
-fn continued_comment(source: &Source, line: usize, above: Option<usize>) -> Option<usize> {
-    let comment = trailing_comment(source, above?)?;
-    let is_under = source.tokens[comment].column == source.indent(line) && !is_directive(source, line);
-    is_under.then_some(comment)
 }
 
 /// A directive stays at the margin, or level with the code or the `#if` that it was level with.

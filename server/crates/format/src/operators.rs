@@ -1,4 +1,4 @@
-//! Tells `a - b` from `-b`, and both from what cannot be told without names, such as `(a)-b` and `T* p`.
+//! Tells `a - b` from `-b`, and both from what cannot be told without names, such as `(A)-b` and `T* p`.
 
 use crate::lexer::Kind;
 use crate::source::Source;
@@ -37,7 +37,11 @@ fn role_of(source: &Source, roles: &[Role], index: usize) -> Role {
             _ if source.spelling(previous) == "*" && text == "*" => Role::Plain,
             _ => Role::Prefix,
         },
-        "+" | "-" | "*" | "&" | "++" | "--" if previous.is_some_and(|end| may_end_cast(source, end)) => Role::Plain,
+        "+" | "-" | "*" | "&" | "++" | "--"
+            if previous.is_some_and(|end| may_end_cast(source, end) && may_end_type(source, end)) =>
+        {
+            Role::Plain
+        }
         "++" | "--" => Role::Postfix,
         "*" | "&" if may_declare_pointer(source, index) => Role::Plain,
         "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>" | "&&" | "||" | "^^" | "<" | ">" | "<=" | ">="
@@ -85,6 +89,14 @@ pub fn may_end_cast(source: &Source, end: usize) -> bool {
     let (opener, callee) = (before.next(), before.next());
     let is_call = source.is_word(callee) && !LEADING_WORDS.contains(&source.spelling(callee));
     source.spelling(opener) == "(" && !is_call
+}
+
+/// Whether the token before a `)` is spelt as types are, where a variable would start in lower case.
+fn may_end_type(source: &Source, bracket: usize) -> bool {
+    const SCALARS: [&str; 8] = ["bool", "int", "uint", "half", "float", "double", "dword", "min1"];
+    let last = source.spelling(source.previous_code(bracket));
+    let is_scalar = SCALARS.iter().any(|scalar| last.starts_with(scalar)) || last.ends_with("_t");
+    is_scalar || last.starts_with(char::is_uppercase) || matches!(last, "*" | ">" | ">>")
 }
 
 /// `T* name` or `T *name`, at the start of a statement or a parameter.

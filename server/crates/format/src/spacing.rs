@@ -78,6 +78,12 @@ fn between(source: &Source, roles: &[Role], left: usize, right: usize) -> Spacin
         (_, (_, Role::Binary)) | (("{", Role::Block), _) | (_, ("{" | "}", Role::Block)) => Spacing::One,
         ((word, _), _) if SPACED_KEYWORDS.contains(&word) && roles[right] != Role::TypeColon => Spacing::One,
         (("}" | "]", _), _) if second.kind == Kind::Word => Spacing::One,
+        // A declaration, as against `f(a<b, c>d)`.
+        ((_, Role::CloseAngle), _)
+            if second.kind == Kind::Word && matches!(source.spelling(source.next_code(right)), ";" | "=" | ":") =>
+        {
+            Spacing::One
+        }
         // Not after a cast.
         ((")", _), _) if second.kind == Kind::Word && !may_end_cast(source, left) => Spacing::One,
         ((_, Role::Prefix), (text, _)) if second.kind != Kind::Punctuator || text == "(" => Spacing::None,

@@ -35,9 +35,9 @@ pub fn keep<'a>(source: &Source<'a>, structure: &Structure, gaps: &mut [&'a str]
             last_kept[other] = last_kept[other].max(partner);
         }
     }
-    for (line, last) in source.lines.iter().zip(last_kept) {
-        for token in line.tokens.start..=last {
-            gaps[token] = source.tokens[token].gap;
+    for (index, token) in source.tokens.iter().enumerate() {
+        if index <= last_kept[token.line] {
+            gaps[index] = token.gap;
         }
     }
 }

@@ -11,9 +11,9 @@ use tower_lsp::lsp_types::{FormattingOptions, Position, Range, TextEdit, Url};
 
 use super::refusal;
 use crate::formatting::{self, Request};
-use crate::lsp::actions::changed_lines;
 use crate::lsp::server::Server;
 use crate::lsp::task::Task;
+use crate::text::changed_lines;
 
 /// The whole document where there is no `range`.
 pub async fn format(

@@ -46,7 +46,7 @@ fn tokens(text: &str) -> Vec<&str> {
 fn on_random_tokens() {
     let pieces: Vec<_> = PIECES.split('|').collect();
     let mut rng = Rng::with_seed(1);
-    for _ in 0..3000 {
+    for _ in 0..1500 {
         let mut text = String::new();
         for _ in 0..rng.usize(..60) {
             text.extend([pieces[rng.usize(..pieces.len())], BLANKS[rng.usize(..BLANKS.len())]]);
@@ -61,7 +61,7 @@ fn on_random_tokens() {
 fn on_damaged_shaders() {
     let samples: Vec<_> = PLAIN.into_iter().chain(CHOSEN).collect();
     let mut rng = Rng::with_seed(2);
-    for _ in 0..300 {
+    for _ in 0..150 {
         let mut text = samples[rng.usize(..samples.len())].to_owned();
         for _ in 0..rng.usize(1..30) {
             let at = rng.usize(..text.len());

@@ -12,6 +12,7 @@ fn operators_commas_and_brackets() {
         ("layout(set=0)uniform B{vec4 v;}b;", "layout(set = 0) uniform B { vec4 v; } b;"),
         ("let f=(int x)=>x . y;//Why.", "let f = (int x) => x.y; //Why."),
         ("[unroll]while(a>>1>=b)c=d[0]-1;", "[unroll] while (a >> 1 >= b) c = d[0] - 1;"),
+        ("Buffer<uint>a=(b)*c-(d.e)-(2)&f(g<h,i>j);", "Buffer<uint> a = (b) * c - (d.e) - (2) & f(g<h, i>j);"),
         ("vector<float,3>  v=a.Load<T>(0);", "vector<float, 3> v = a.Load<T>(0);"),
     ] {
         check(before, after);
@@ -21,7 +22,7 @@ fn operators_commas_and_brackets() {
 #[test]
 fn what_only_names_could_decide_stays() {
     for text in [
-        "a = (b)-c + (d) - e + (unsigned int)-f + (G.H)i + (j<2>)k;",
+        "a = (B)-c + (D) - e + (unsigned int)-f + (G.H)i + (j<2>)k;",
         "T* a; T *b; T** c; void f(const T& d, T *e);",
         "f(a < b, c > d);",
         "A<B<C> > d; A<B<C>> e;",
