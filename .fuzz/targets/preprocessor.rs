@@ -2,10 +2,15 @@
 #![no_main]
 
 use stagelight_platform::{Language, Target};
-use stagelight_source::{Environment, MemoryFiles, Options, Preprocessor, Span};
+use stagelight_source::{Branches, Environment, MemoryFiles, Options, Preprocessor, Span, links};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (main, header) = text.split_once('\x0c').unwrap_or((text, ""));
+    let branches = Branches::of(main);
+    let spans = branches.all.iter().flat_map(|branch| [branch.directive, branch.body]);
+    for span in spans.chain(links::links(main).map(|link| link.span)) {
+        assert!(main.get(span.range()).is_some());
+    }
     let files = MemoryFiles::new();
     files.insert("/a.h", header);
     let file = files.insert("/main", main);
