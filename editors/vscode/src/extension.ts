@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { createConfiguration } from "./configuration";
+import { createConfiguration, preferInstalledToml } from "./configuration";
 import { greyInactiveRegions } from "./inactiveRegions";
 import { offerPortability } from "./portability";
 import { offerPreprocessed } from "./preprocessed";
@@ -11,9 +11,12 @@ let running: Server | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const server = (running = new Server(context.asAbsolutePath("dist")));
   context.subscriptions.push(
-    ...[showStatus, offerPortability, offerPreprocessed, greyInactiveRegions].flatMap((feature) => feature(server)),
+    ...showStatus(server, context.workspaceState),
+    ...[offerPortability, offerPreprocessed, greyInactiveRegions].flatMap((feature) => feature(server)),
+    preferInstalledToml(),
     vscode.commands.registerCommand("stagelight.restart", () => server.restart()),
     vscode.commands.registerCommand("stagelight.createConfiguration", createConfiguration),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("stagelight.server") && server.restart()),
   );
   await server.restart();

@@ -1,11 +1,10 @@
 // The portability panel: it follows the active shader and its edits.
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { Location } from "vscode-languageclient";
-import { portabilityPage, REVEAL_COMMAND } from "./portabilityPage";
+import { locationOfLink, portabilityPage, REVEAL_COMMAND } from "./portabilityPage";
 import { isSameUri, toRange } from "./positions";
 import type { Server } from "./server";
-import { activeShader } from "./status";
+import { activeShader } from "./shaders";
 
 export function offerPortability(server: Server): vscode.Disposable[] {
   let panel: vscode.WebviewPanel | undefined;
@@ -35,8 +34,10 @@ export function offerPortability(server: Server): vscode.Disposable[] {
     return show(typeof uri === "string" ? vscode.Uri.parse(uri) : (uri ?? activeShader()?.document.uri));
   };
 
-  const reveal = ({ uri, range }: Location) =>
-    vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection: toRange(range), viewColumn: column });
+  const reveal = (argument: string) => {
+    const { uri, range } = locationOfLink(argument);
+    return vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection: toRange(range), viewColumn: column });
+  };
 
   return [
     vscode.commands.registerCommand("stagelight.showRequirements", open),

@@ -1,42 +1,71 @@
-// The portability panel's HTML. It has no script: each cell is a link to a command.
+// The portability panel's HTML. It has no script: each link is to a command.
 import type { Location } from "vscode-languageclient";
 import type { EntryPoint, Need, Verdict } from "./protocol";
 
 export const REVEAL_COMMAND = "stagelight.reveal";
 
+// Text has the theme's colours for text and links. Red and green only repeat what the words say.
 const STYLE = `
-  table { border-collapse: collapse; }
-  th, td { padding: 4px 8px; text-align: left; border-bottom: 1px solid var(--vscode-panel-border); }
-  th { font-weight: normal; white-space: nowrap; }
+  body { color: var(--vscode-editor-foreground); line-height: 1.5; overflow-wrap: anywhere; }
+  section { border-top: 1px solid var(--vscode-panel-border); padding-bottom: 8px; }
+  h3 { margin: 10px 0 6px; }
+  h3 small { font-weight: normal; }
   a { text-decoration: none; }
-  small, .needs th { color: var(--vscode-descriptionForeground); }
-  .grid thead th { writing-mode: vertical-rl; transform: rotate(180deg); padding: 8px 0; border: 0; }
-  .grid td { padding: 0; text-align: center; }
-  .grid td a { display: block; padding: 4px 5px; }
-  .works a { color: var(--vscode-testing-iconPassed); }
-  .fails a { color: var(--vscode-errorForeground); }
+  a:hover { text-decoration: underline; }
+  code { color: inherit; background: none; padding: 0; font-family: var(--vscode-editor-font-family); }
+  ul { list-style: none; margin: 0; padding: 0; }
+  li { margin: 6px 0; padding: 2px 8px; border-left: 3px solid; }
+  .works { border-color: var(--vscode-testing-iconPassed); }
+  .fails { border-color: var(--vscode-errorForeground); }
+  .fails a { display: block; }
+  p { margin: 2px 0; }
 `;
 
 export function portabilityPage(fileName: string, entryPoints: EntryPoint[]): string {
-  const content = entryPoints.length > 0
-    ? grid(entryPoints) + entryPoints.map(needs).join("")
-    : "<p>This file has no entry point whose stage is known.</p>";
+  const content = entryPoints.map(section).join("") || "<p>This file has no entry point whose stage is known.</p>";
   return `<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
     <style>${STYLE}</style></head><body><h2>${escape(fileName)}</h2>${content}</body></html>`;
 }
 
-function grid(entryPoints: EntryPoint[]): string {
-  const targets = entryPoints[0]?.targets.map(({ target }) => `<th scope="col">${escape(target)}</th>`) ?? [];
-  const row = (entry: EntryPoint) =>
-    `<tr><th scope="row">${title(entry)}</th>${entry.targets.map((verdict) => cell(entry, verdict)).join("")}</tr>`;
-  return `<table class="grid"><thead><tr><td></td>${targets.join("")}</tr></thead>${entryPoints.map(row).join("")}</table>`;
+/** VS Code decodes a link's arguments twice, which would turn a `%23` in a path into `#`. Base64 passes unchanged. */
+export function locationOfLink(argument: string): Location {
+  return JSON.parse(Buffer.from(argument, "base64url").toString()) as Location;
 }
 
-function cell(entry: EntryPoint, { target, obstacle }: Verdict): string {
-  return obstacle
-    ? `<td class="fails">${link("✗", obstacle.location, `${target}: ${obstacle.message}`)}</td>`
-    : `<td class="works">${link("✓", entry.location, `${entry.name} works on ${target}`)}</td>`;
+function link(html: string, location: Location, tooltip: string): string {
+  const argument = Buffer.from(JSON.stringify(location)).toString("base64url");
+  return `<a href="command:${REVEAL_COMMAND}?${encodeURIComponent(JSON.stringify([argument]))}" title="${tooltip}">${html}</a>`;
+}
+
+function section(entry: EntryPoint): string {
+  const title = `${link(escape(entry.name), entry.location, "Go to the entry point")} <small>${escape(entry.stage)}</small>`;
+  return `<section><h3>${title}</h3><ul>${byObstacle(entry.targets).map(outcome).join("")}</ul>${needs(entry)}</section>`;
+}
+
+interface Outcome {
+  targets: string[];
+  obstacle: Verdict["obstacle"];
+}
+
+/** The targets that work come first. Reasons that differ only in the target's name are given once. */
+function byObstacle(verdicts: Verdict[]): Outcome[] {
+  const outcomes = new Map<string, Outcome>([[JSON.stringify(null), { targets: [], obstacle: null }]]);
+  for (const { target, obstacle } of verdicts) {
+    const general = obstacle && { ...obstacle, message: obstacle.message.replaceAll(` ${target}`, " each of these") };
+    const earlier = outcomes.get(JSON.stringify(general))?.targets ?? [];
+    outcomes.set(JSON.stringify(general), { targets: [...earlier, target], obstacle: earlier.length > 0 ? general : obstacle });
+  }
+  return [...outcomes.values()].filter(({ targets }) => targets.length > 0);
+}
+
+function outcome({ targets, obstacle }: Outcome): string {
+  const names = escape(targets.join(", "));
+  if (!obstacle) {
+    return `<li class="works"><b>✓ Works on</b> ${names}</li>`;
+  }
+  const reason = escape(obstacle.message).replace(/`([^`]+)`/g, "<code>$1</code>");
+  return `<li class="fails"><b>✗ Fails on</b> ${names}${link(reason, obstacle.location, "Go to the cause")}</li>`;
 }
 
 function needs(entry: EntryPoint): string {
@@ -47,20 +76,8 @@ function needs(entry: EntryPoint): string {
     ["SPIR-V capabilities", entry.spirvCapabilities],
     ["SPIR-V extensions", entry.spirvExtensions],
   ];
-  const links = (list: Need[]) => list.map((need) => link(need.name, need.location ?? entry.location, "Go to the cause"));
-  const rows = kinds
-    .filter(([, list]) => list.length > 0)
-    .map(([kind, list]) => `<tr><th scope="row">${kind}</th><td>${links(list).join(", ")}</td></tr>`);
-  return rows.length > 0 ? `<h3>${title(entry)}</h3><table class="needs">${rows.join("")}</table>` : "";
-}
-
-function title(entry: EntryPoint): string {
-  return `${link(entry.name, entry.location, "Go to the entry point")} <small>${escape(entry.stage)}</small>`;
-}
-
-function link(text: string, location: Location, tooltip: string): string {
-  const command = `command:${REVEAL_COMMAND}?${encodeURIComponent(JSON.stringify([location]))}`;
-  return `<a href="${escape(command)}" title="${escape(tooltip)}">${escape(text)}</a>`;
+  const links = (list: Need[]) => list.map((need) => link(escape(need.name), need.location ?? entry.location, "Go to the cause"));
+  return kinds.filter(([, list]) => list.length > 0).map(([kind, list]) => `<p>${kind}: ${links(list).join(", ")}</p>`).join("");
 }
 
 function escape(text: string): string {

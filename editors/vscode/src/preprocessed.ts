@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { isSameUri } from "./positions";
 import type { Server } from "./server";
-import { activeShader } from "./status";
+import { activeShader } from "./shaders";
 
 const SCHEME = "stagelight-preprocessed";
 

@@ -5,6 +5,8 @@ export interface Status {
   stage: string | null;
   entryPoint: string | null;
   targets: string[];
+  /** Those in force that only other languages have. */
+  otherTargets: string[];
   availableTargets: string[];
   variant: string | null;
   availableVariants: string[];

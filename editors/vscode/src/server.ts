@@ -1,45 +1,33 @@
 import * as vscode from "vscode";
-import { CloseAction, ErrorAction, LanguageClient, type StaticFeature } from "vscode-languageclient/node";
-import which from "which";
+import { type LanguageClient, LSPErrorCodes, ResponseError, State } from "vscode-languageclient/node";
+import { createClient } from "./client";
+import { findServer } from "./program";
 import type { Analyzed, Answers } from "./protocol";
+import { openSettings, serverPath } from "./settings";
 
-export const LANGUAGES = ["slang", "hlsl", "glsl"];
-const SCHEMES = ["file", "untitled"];
-export const SHADERS = LANGUAGES.flatMap((language) => SCHEMES.map((scheme) => ({ language, scheme })));
-const MOST_RESTARTS = 3;
-
-const asksForAnalyses: StaticFeature = {
-  fillClientCapabilities: (capabilities) => (capabilities.experimental = { stagelightAnalyzed: true }),
-  initialize: () => undefined,
-  getState: () => ({ kind: "static" }),
-  clear: () => undefined,
-};
+/** How often a request is sent when edits keep overtaking it. */
+const MOST_TRIES = 5;
 
 /** The language server's process, from finding it to stopping it. */
 export class Server {
+  /** Why it is not running, where that is for the user to mend. */
+  failure: string | undefined;
   private client: LanguageClient | undefined;
+  private restarting = Promise.resolve();
   private readonly log = vscode.window.createOutputChannel("Stagelight");
   private readonly analyses = new vscode.EventEmitter<Analyzed>();
+  private readonly starts = new vscode.EventEmitter<void>();
+  private readonly failures = new vscode.EventEmitter<void>();
   readonly onAnalyzed = this.analyses.event;
+  /** Also fires for the new process after a crash. */
+  readonly onStarted = this.starts.event;
+  readonly onFailed = this.failures.event;
 
   constructor(private readonly bundledFolder: string) {}
 
-  async restart(): Promise<void> {
-    await this.stop();
-    const configured = vscode.workspace.getConfiguration("stagelight").get("server.path", "");
-    const command = configured ? await find(configured) : ((await find("stagelight")) ?? (await find("stagelight", this.bundledFolder)));
-    if (!command) {
-      const where = configured ? "at the path in the setting stagelight.server.path" : "on PATH or inside the extension";
-      void this.offerRemedies(`There is no Stagelight server ${where}. Install it, or correct that setting.`);
-      return;
-    }
-    this.client = this.createClient(command);
-    try {
-      await this.client.start();
-    } catch (error) {
-      this.log.appendLine(String(error));
-      void this.offerRemedies("The Stagelight server did not start. The log says why; the setting stagelight.server.path can name another.");
-    }
+  /** One at a time, since typing a path into the settings asks for several. */
+  restart(): Promise<void> {
+    return (this.restarting = this.restarting.then(() => this.stop()).then(() => this.start()));
   }
 
   async stop(): Promise<void> {
@@ -48,48 +36,62 @@ export class Server {
     await client?.dispose().catch((error: unknown) => this.log.appendLine(String(error)));
   }
 
-  /** Undefined where the server is down, the document is no open shader, or an edit overtook the request. */
+  /** Undefined where the server is down or the document is no open shader. */
   async ask<Name extends keyof Answers>(name: Name, uri: vscode.Uri, at?: vscode.Position): Promise<Answers[Name] | undefined> {
     const parameters = { textDocument: { uri: uri.toString() }, position: at && { line: at.line, character: at.character } };
-    const answer = this.client?.sendRequest<Answers[Name] | null>(`stagelight/${name}`, parameters);
-    return (await answer?.catch(() => null)) ?? undefined;
-  }
-
-  async choose(choice: { targets: string[] } | { variant: string }): Promise<void> {
-    await this.client?.sendRequest("targets" in choice ? "stagelight/setTargets" : "stagelight/setVariant", choice);
-  }
-
-  private createClient(command: string): LanguageClient {
-    let restarts = 0;
-    const closed = () => {
-      if (++restarts <= MOST_RESTARTS) {
-        return { action: CloseAction.Restart, handled: true };
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      try {
+        return (await this.client?.sendRequest<Answers[Name] | null>(`stagelight/${name}`, parameters)) ?? undefined;
+      } catch (error) {
+        if (!(error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified)) {
+          break;
+        }
       }
-      void this.offerRemedies("The Stagelight server keeps crashing. Restart it, and please report what the log says.");
-      return { action: CloseAction.DoNotRestart, handled: true };
-    };
-    const client = new LanguageClient("stagelight", "Stagelight", { command, args: ["serve"] }, {
-      documentSelector: SHADERS,
-      outputChannel: this.log,
-      synchronize: { configurationSection: "stagelight" },
-      errorHandler: { error: () => ({ action: ErrorAction.Continue }), closed },
-    });
-    client.registerFeature(asksForAnalyses);
-    client.onNotification("stagelight/analyzed", (analyzed: Analyzed) => this.analyses.fire(analyzed));
-    return client;
+    }
+    return undefined;
   }
 
-  private async offerRemedies(message: string): Promise<void> {
-    const remedies: Record<string, () => unknown> = {
-      "Open Setting": () => vscode.commands.executeCommand("workbench.action.openSettings", "stagelight.server.path"),
-      "Show Log": () => this.log.show(),
-      Restart: () => this.restart(),
-    };
-    const chosen = await vscode.window.showErrorMessage(message, ...Object.keys(remedies));
-    await remedies[chosen ?? ""]?.();
+  async tell(name: "setTargets" | "setVariant", parameters: object): Promise<void> {
+    await this.client?.sendRequest(`stagelight/${name}`, parameters).catch((error: unknown) => this.log.appendLine(String(error)));
+  }
+
+  async offerRemedies(): Promise<void> {
+    const remedies = new Map<string, () => unknown>([
+      ["Open Setting", () => openSettings("stagelight.server.path")],
+      serverPath() ? ["Use the Default Server", clearServerPath] : ["Show Log", () => this.log.show()],
+      ["Restart", () => this.restart()],
+    ]);
+    const chosen = this.failure && (await vscode.window.showErrorMessage(this.failure, ...remedies.keys()));
+    await remedies.get(chosen ?? "")?.();
+  }
+
+  private async start(): Promise<void> {
+    this.failure = undefined;
+    let command: string;
+    try {
+      command = await findServer(serverPath(), this.bundledFolder);
+    } catch (error) {
+      return this.fail((error as Error).message);
+    }
+    const onGivingUp = () => this.fail("The Stagelight server keeps crashing. Restart it, and please report what the log says.");
+    const client = (this.client = createClient(command, this.log, onGivingUp));
+    client.onNotification("stagelight/analyzed", (analyzed: Analyzed) => this.analyses.fire(analyzed));
+    client.onDidChangeState(({ newState }) => newState === State.Running && this.starts.fire());
+    try {
+      await client.start();
+    } catch (error) {
+      this.fail(`The Stagelight server ${command} did not start: ${String(error)}`);
+    }
+  }
+
+  private fail(message: string): void {
+    this.failure = message;
+    this.log.appendLine(message);
+    this.failures.fire();
+    void this.offerRemedies();
   }
 }
 
-function find(program: string, folder?: string): Promise<string | null> {
-  return which(program, { nothrow: true, path: folder });
+function clearServerPath(): Thenable<void> {
+  return vscode.workspace.getConfiguration("stagelight").update("server.path", undefined, vscode.ConfigurationTarget.Global);
 }

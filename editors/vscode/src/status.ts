@@ -1,75 +1,60 @@
-// The status bar item, and the pickers behind it.
+// The status bar item, and the commands behind it.
 import * as vscode from "vscode";
+import { Choices, withoutIcons } from "./choices";
 import type { Status } from "./protocol";
-import { type Server, SHADERS } from "./server";
+import type { Server } from "./server";
+import { activeShader } from "./shaders";
 
-export function activeShader(): vscode.TextEditor | undefined {
-  const editor = vscode.window.activeTextEditor;
-  return editor && vscode.languages.match(SHADERS, editor.document) ? editor : undefined;
-}
-
-export function showStatus(server: Server): vscode.Disposable[] {
+export function showStatus(server: Server, memory: vscode.Memento): vscode.Disposable[] {
+  const choices = new Choices(server, memory);
   const item = vscode.window.createStatusBarItem("stagelight.status", vscode.StatusBarAlignment.Right, 100);
   item.name = "Stagelight";
-  item.tooltip = "Stagelight: the stage under the cursor, the targets and the variant. Click to switch.";
   item.command = "stagelight.choose";
   let latest = 0;
   const refresh = async () => {
     const asked = ++latest;
-    const status = await currentStatus(server);
+    const status = server.failure ? undefined : await currentStatus(server);
     if (asked !== latest) {
       return;
     }
-    if (status) {
-      const parts = [status.stage, status.targets.join(", ") || "any target", status.variant].filter(Boolean);
-      // `$(name)` in a variant's name would draw an icon.
-      item.text = `$(lightbulb) ${parts.join(" · ").replaceAll("$(", "\\$(")}`;
+    item.backgroundColor = server.failure ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
+    if (server.failure && activeShader()) {
+      item.text = "$(error) Stagelight is not running";
+      item.tooltip = server.failure;
       item.show();
-    } else if (!activeShader()) {
+    } else if (status) {
+      const parts = [status.stage, status.targets.join(", ") || "any target", status.variant].filter(Boolean);
+      item.text = `$(${choices.areMade ? "pinned" : "lightbulb"}) ${withoutIcons(parts.join(" · "))}`;
+      const source = choices.areMade ? "What you picked here overrides the configuration. " : "";
+      item.tooltip = `Stagelight: the stage under the cursor, the targets and the variant. ${source}Click to switch.`;
+      item.show();
+    } else {
       item.hide();
     }
   };
-  const withStatus = (choose: (server: Server, status: Status) => Promise<void>) => async () => {
+  const withStatus = (pick: (status: Status) => Promise<void>) => async () => {
+    if (server.failure) {
+      return server.offerRemedies();
+    }
     const status = await currentStatus(server);
-    await (status && choose(server, status));
+    await (status ? pick(status) : vscode.window.showInformationMessage("Stagelight has not analysed this file as a shader."));
   };
   return [
     item,
+    server.onStarted(() => choices.send()),
+    server.onFailed(refresh),
     server.onAnalyzed(refresh),
+    choices.onChanged(refresh),
     vscode.window.onDidChangeActiveTextEditor(refresh),
     vscode.window.onDidChangeTextEditorSelection(refresh),
-    vscode.commands.registerCommand("stagelight.choose", withStatus(chooseEither)),
-    vscode.commands.registerCommand("stagelight.chooseTargets", withStatus(chooseTargets)),
-    vscode.commands.registerCommand("stagelight.chooseVariant", withStatus(chooseVariant)),
+    vscode.commands.registerCommand("stagelight.choose", withStatus((status) => choices.pickAny(status))),
+    vscode.commands.registerCommand("stagelight.chooseTargets", withStatus((status) => choices.pickTargets(status))),
+    vscode.commands.registerCommand("stagelight.chooseVariant", withStatus((status) => choices.pickVariant(status))),
+    vscode.commands.registerCommand("stagelight.forgetChoices", () => choices.forget()),
   ];
 }
 
 async function currentStatus(server: Server): Promise<Status | undefined> {
   const editor = activeShader();
   return editor && server.ask("status", editor.document.uri, editor.selection.active);
-}
-
-async function chooseEither(server: Server, status: Status): Promise<void> {
-  const choices = [
-    { label: "Targets", description: status.targets.join(", "), choose: chooseTargets },
-    { label: "Variant", description: status.variant ?? "", choose: chooseVariant },
-  ];
-  const chosen = status.availableVariants.length > 0 ? await vscode.window.showQuickPick(choices) : choices[0];
-  await chosen?.choose(server, status);
-}
-
-async function chooseTargets(server: Server, status: Status): Promise<void> {
-  const items = status.availableTargets.map((label) => ({ label, picked: status.targets.includes(label) }));
-  const placeHolder = "The targets to check; none goes back to the configured ones";
-  const chosen = await vscode.window.showQuickPick(items, { canPickMany: true, placeHolder });
-  await (chosen && server.choose({ targets: chosen.map((item) => item.label) }));
-}
-
-async function chooseVariant(server: Server, status: Status): Promise<void> {
-  if (status.availableVariants.length === 0) {
-    void vscode.window.showInformationMessage("This shader has no variants. Name them in stagelight.toml, under [variants].");
-    return;
-  }
-  const variant = await vscode.window.showQuickPick(status.availableVariants, { placeHolder: "The variant to show" });
-  await (variant && server.choose({ variant }));
 }

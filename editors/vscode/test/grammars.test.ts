@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { createOnigScanner, createOnigString, loadWASM } from "vscode-oniguruma";
-import { parseRawGrammar, Registry } from "vscode-textmate";
+import { INITIAL, parseRawGrammar, Registry } from "vscode-textmate";
 import manifest from "../package.json";
 
 const registry = new Registry({
@@ -13,8 +13,13 @@ const registry = new Registry({
   },
 });
 
-async function assertScopes(language: string, line: string, expected: Record<string, string>) {
-  const { tokens } = (await registry.loadGrammar(`source.${language}`))!.tokenizeLine(line, null);
+/** Of words on the last line. */
+async function assertScopes(language: string, text: string, expected: Record<string, string>) {
+  const grammar = (await registry.loadGrammar(`source.${language}`))!;
+  const lines = text.split("\n");
+  const line = lines.pop()!;
+  const state = lines.reduce((before, earlier) => grammar.tokenizeLine(earlier, before).ruleStack, INITIAL);
+  const { tokens } = grammar.tokenizeLine(line, state);
   const scope = (word: string) => tokens.find((token) => token.endIndex > line.indexOf(word))!.scopes.at(-1);
   assert.deepEqual(Object.fromEntries(Object.keys(expected).map((word) => [word, scope(word)])), expected);
 }
@@ -46,3 +51,22 @@ test("GLSL", () =>
     sample: "source.glsl",
     gl_FragCoord: "support.variable",
   }));
+
+test("a raw string runs over quotes and lines to its own end", () =>
+  assertScopes("slang", 'let s = R"x(a " // b\n)" if )x"; return', { if: "string.quoted.other.raw", return: "keyword.control" }));
+
+test("a string ends with its line, unless that is continued", async () => {
+  await assertScopes("hlsl", 'f("a\nreturn', { return: "keyword.control" });
+  await assertScopes("hlsl", 'f("a\\\nif"); return', { if: "string.quoted.double", return: "keyword.control" });
+  await assertScopes("slang", "let quote = '\"'; return", { return: "keyword.control" });
+});
+
+test("stagelight.toml", async () => {
+  await assertScopes("stagelight-toml", "[[files]] # why", { files: "entity.name.type.table", why: "comment.line.number-sign" });
+  await assertScopes("stagelight-toml", 'a = [\n["b#c"]]\ndefines = { ON = true, N = 12, S = "x" }', {
+    defines: "variable.other.key",
+    true: "constant.language",
+    12: "constant.numeric",
+    x: "string.quoted.double",
+  });
+});

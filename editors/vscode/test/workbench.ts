@@ -1,10 +1,12 @@
 // Real VS Code (code-server) with the packaged extension installed, on loopback, in Chromium.
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { chromium, type Locator } from "playwright-core";
 import which from "which";
 
@@ -14,6 +16,8 @@ const SETTINGS = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
+  // While a worker lags behind with the colours, the rules of indentation are skipped.
+  "editor.experimental.asyncTokenization": false,
   "editor.codeActionsOnSave": { "source.fixAll.stagelight": "explicit" },
   "files.autoSave": "off",
   "extensions.autoCheckUpdates": false,
@@ -21,7 +25,14 @@ const SETTINGS = {
 
 export type Workbench = Awaited<ReturnType<typeof openWorkbench>>;
 
-export async function openWorkbench(files: Record<string, string>) {
+export async function until(holds: () => boolean | Promise<boolean>): Promise<void> {
+  for (let tries = 0; !(await holds()); tries++) {
+    assert.ok(tries < 200, `never came true: ${holds.toString()}`);
+    await setTimeout(200);
+  }
+}
+
+export async function openWorkbench(files: Record<string, string>, environment: Record<string, string> = {}) {
   const home = mkdtempSync(join(tmpdir(), "stagelight-"));
   const project = join(home, "shaders");
   const write = (path: string, text: string) => {
@@ -33,7 +44,7 @@ export async function openWorkbench(files: Record<string, string>) {
 
   const own = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions"), "--config", join(home, "config.yaml")];
   // With no gallery, it asks no marketplace for anything.
-  const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
+  const env = { ...process.env, EXTENSIONS_GALLERY: "{}", HOME: home, ...environment };
   execFileSync("code-server", [...own, "--install-extension", `stagelight-${process.platform}-${process.arch}.vsix`], { env });
   const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
   const server = spawn("code-server", [...own, ...flags], { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
@@ -53,12 +64,32 @@ export async function openWorkbench(files: Record<string, string>) {
 
   return {
     page,
+    home,
     project,
+    read: (name: string) => readFileSync(join(project, name), "utf8"),
+    write: (name: string, text: string) => write(join(project, name), text),
+    status: (hasText: string) => page.locator(".statusbar-item", { hasText }),
+    toast: (hasText: string) => page.locator(".notification-toast", { hasText }),
     writeMachineSettings: (settings: object) => write(join(home, "data/Machine/settings.json"), JSON.stringify(settings)),
     screenshot: (name: string) => page.screenshot({ path: `screenshots/${name}.png` }),
     async open(name: string) {
       await page.locator(".explorer-item", { hasText: name }).dblclick();
       await page.locator(`.monaco-editor[data-uri$="${name}"]`).waitFor();
+    },
+    async reload() {
+      await page.reload();
+      await page.locator(".explorer-item").first().waitFor();
+    },
+    /** At the end of the active editor. */
+    async type(text: string) {
+      await page.locator(".editor-group-container.active .view-lines").first().click();
+      await page.keyboard.press("Control+End");
+      await page.keyboard.type(text);
+    },
+    async save() {
+      await page.locator(".tab.active.dirty").waitFor();
+      await page.keyboard.press("Control+s");
+      await page.locator(".tab.active.dirty").waitFor({ state: "detached" });
     },
     async run(command: string) {
       await page.keyboard.press("F1");

@@ -1,0 +1,14 @@
+import * as vscode from "vscode";
+
+const LANGUAGES = ["slang", "hlsl", "glsl"];
+const SCHEMES = ["file", "untitled"];
+export const SHADERS = LANGUAGES.flatMap((language) => SCHEMES.map((scheme) => ({ language, scheme })));
+
+export function isShader(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(SHADERS, document) > 0;
+}
+
+export function activeShader(): vscode.TextEditor | undefined {
+  const editor = vscode.window.activeTextEditor;
+  return editor && isShader(editor.document) ? editor : undefined;
+}
