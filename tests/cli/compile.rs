@@ -173,7 +173,6 @@ fn dxc_agrees_with_the_arguments_that_it_gets() {
     let miss = "struct Hit { float t; };\n[shader(\"miss\")] void miss(inout Hit hit) { hit.t = 0; }\n";
     let project = Project::new(&[
         ("miss.hlsl", miss),
-        ("nested.hlsl", &format!("namespace outer {{ {CLEAN} }}")),
         (
             "slip.hlsl",
             &format!("#line 100 \"generator.in\"\n/* é😀 */ void f() {{ const int k = 1; k = 2; }}\n{CLEAN}"),

@@ -5,9 +5,10 @@ use stagelight_model::fixture::Fixture;
 use stagelight_platform::catalogue::{Bound, Direction, Signature, TypePattern};
 use stagelight_platform::{Catalogue, Language, Row, RowKind, Stage, Target};
 
-use super::first_error;
+use super::ledger::{Disagreement, settle};
+use super::{chosen_rows, first_error};
 use crate::support::Project;
-use crate::support::compilers::{compile, dxc_profile, sample};
+use crate::support::compilers::{CRASH, compile, dxc_profile};
 
 const HIT: &str = "inout Load load, BuiltInTriangleIntersectionAttributes hit";
 const STAGES: [(Stage, &str); 6] = [
@@ -123,10 +124,6 @@ fn is_resource(ty: &str) -> bool {
         && !ty.contains("Pointer")
 }
 
-pub fn dxc_flags(stage: Stage, target: Target) -> String {
-    format!("-T {} -E main", dxc_profile(Some(stage), target))
-}
-
 #[test]
 fn a_call_of_each_signature_resolves_to_its_row() {
     let fault = |probe: &Probe| {
@@ -143,22 +140,30 @@ fn a_call_of_each_signature_resolves_to_its_row() {
     assert!(!probes.is_empty() && faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
 }
 
+/// DXC's verdict on `probe.hlsl`; `None` where it broke, or where the probe left an object without a value.
+pub fn ask_dxc(text: &str, stage: Stage, target: Target, flags: &[&str]) -> Option<Result<(), String>> {
+    let (project, profile) = (Project::new(&[("probe.hlsl", text)]), dxc_profile(Some(stage), target));
+    let flags = [&["-T", &profile, "-E", "main"], flags].concat();
+    let verdict = compile(project.root(), "probe.hlsl", Language::Hlsl, target, &flags);
+    let no_answers = [CRASH, "Internal Compiler Error", "Internal compiler error", "Assignment of undefined values"];
+    Some(verdict).filter(|it| !it.as_ref().is_err_and(|text| no_answers.iter().any(|words| text.contains(words))))
+}
+
 /// Where the verdicts differ; `None` if DXC takes the probe nowhere, since the probe is then at fault.
-fn disagreements(probe: &Probe) -> Option<Vec<String>> {
+fn disagreements(probe: &Probe) -> Option<Vec<Disagreement>> {
     let (mut found, mut is_accepted) = (Vec::new(), false);
     for (stage, head) in STAGES {
         for target in [Target::Sm63, Target::Sm66, Target::Sm69, Target::Vulkan13] {
             let text = probe.shader(head);
-            let flags = dxc_flags(stage, target) + " -enable-16bit-types";
-            let project = Project::new(&[("probe.hlsl", &text)]);
-            let theirs =
-                compile(project.root(), "probe.hlsl", Language::Hlsl, target, &flags.split(' ').collect::<Vec<_>>())
-                    .err();
+            let Some(theirs) = ask_dxc(&text, stage, target, &["-enable-16bit-types"]) else { continue };
             let ours = first_error(&Fixture::new(&format!("//- probe.hlsl 16bit target={target}\n{text}")).analyze());
-            is_accepted |= theirs.is_none();
-            if ours.is_some() != theirs.is_some() {
-                found.push(format!("{:?} in {} on {target}: {ours:?} against {theirs:?}", probe.row, stage.a_shader()));
-            }
+            is_accepted |= theirs.is_ok();
+            let problem = match (ours, theirs) {
+                (Some(error), Ok(())) => format!("false error: {error}"),
+                (None, Err(complaint)) => format!("missed: {}", complaint.replace('\n', " ")),
+                _ => continue,
+            };
+            found.push(Disagreement { subject: format!("{} {} {target}", probe.row.path, stage.name()), problem });
         }
     }
     is_accepted.then_some(found)
@@ -167,9 +172,10 @@ fn disagreements(probe: &Probe) -> Option<Vec<String>> {
 #[test]
 #[ignore = "needs dxc and spirv-val"]
 fn dxc_agrees_on_each_row() {
-    let probes = sample(probes(), 20);
+    let (rows, mut probes) = (chosen_rows(Catalogue::of(Language::Hlsl), 40), probes());
+    probes.retain(|probe| rows.contains(&probe.row));
     let covered: Vec<_> = probes.par_iter().filter_map(disagreements).collect();
     println!("DXC took {} of {} signatures somewhere", covered.len(), probes.len());
-    let found = covered.concat();
-    assert!(!covered.is_empty() && found.is_empty(), "{} disagreements:\n{}", found.len(), found.join("\n"));
+    assert!(!covered.is_empty());
+    settle("hlsl-row", &covered.into_iter().flatten().collect::<Vec<_>>());
 }

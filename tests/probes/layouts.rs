@@ -72,9 +72,8 @@ fn compare(language: Language, target: Target, count: u64) {
         let analysis =
             Fixture::new(&format!("//- {} target={target} 16bit\n{}", shader.file_name, shader.text)).analyze();
         for field in &shader.fields {
-            let start = field.first_of_struct.as_ref().map_or(0, |first| real[first]);
-            let expected =
-                real.get(&field.name).unwrap_or_else(|| panic!("no {}:\n{}", field.name, shader.text)) - start;
+            let offset = |name: &String| *real.get(name).unwrap_or_else(|| panic!("no {name}:\n{}", shader.text));
+            let expected = offset(&field.name) - field.first_of_struct.as_ref().map_or(0, offset);
             let place = shader.text.find(&format!(" {}", field.name)).unwrap() as u32 + 1;
             let hover =
                 stagelight_ide::hover(&analysis, &Location::new(&analysis.file, Span::empty_at(place))).unwrap();
@@ -107,9 +106,19 @@ fn glslang_agrees_with_the_offsets() {
 }
 
 #[test]
-#[ignore = "needs dxc, slangc and spirv-dis"]
-fn dxc_agrees_with_the_offsets() {
+#[ignore = "needs dxc and spirv-dis"]
+fn dxc_agrees_with_the_offsets_on_vulkan() {
     compare(Language::Hlsl, Target::Vulkan13, 4);
+}
+
+#[test]
+#[ignore = "needs dxc"]
+fn dxc_agrees_with_the_offsets_on_direct3d() {
     compare(Language::Hlsl, Target::Sm66, 4);
+}
+
+#[test]
+#[ignore = "needs dxc and slangc"]
+fn dxc_agrees_with_the_offsets_in_what_slangc_writes() {
     compare(Language::Slang, Target::Sm66, 4);
 }

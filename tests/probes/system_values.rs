@@ -6,11 +6,10 @@ use rayon::prelude::*;
 use stagelight_platform::semantics::{Position, SignaturePoint, SystemValue};
 use stagelight_platform::{Language, Stage, Target};
 
-use super::hlsl::dxc_flags;
+use super::hlsl::ask_dxc;
 use super::ledger::{Disagreement, settle};
 use super::{Verdict, disagreement, slangc};
-use crate::support::Project;
-use crate::support::compilers::{compile, sample};
+use crate::support::compilers::sample;
 
 const PRELUDE: &str = "RWStructuredBuffer<float> sink; struct Task { float size; }; groupshared Task task;";
 
@@ -158,10 +157,7 @@ fn slangc_agrees_on_each_system_value() {
 #[ignore = "needs dxc and spirv-val"]
 fn dxc_agrees_on_each_system_value() {
     let ask = |probe: &Probe| {
-        let (project, flags) =
-            (Project::new(&[("probe.hlsl", &probe.text())]), dxc_flags(probe.point.stage, probe.target));
-        let flags: Vec<_> = flags.split(' ').collect();
-        let theirs = compile(project.root(), "probe.hlsl", Language::Hlsl, probe.target, &flags);
+        let theirs = ask_dxc(&probe.text(), probe.point.stage, probe.target, &[])?;
         probe.compare(Language::Hlsl, &theirs.map(|()| None))
     };
     let probes = Probe::all(Language::Hlsl, &[Target::Sm60, Target::Sm68, Target::Vulkan13], 60);

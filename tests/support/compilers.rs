@@ -83,7 +83,7 @@ pub fn run<'a>(folder: &Path, program: &str, arguments: impl IntoIterator<Item =
 }
 
 /// Ends the complaint of a program that a signal has killed.
-const CRASH: &str = "\nerror: a crash";
+pub const CRASH: &str = "\nerror: a crash";
 
 pub fn takes_all() -> bool {
     std::env::var_os("STAGELIGHT_PROBE_ALL").is_some()

@@ -40,11 +40,10 @@ impl Compiler for Dxc {
         // DXC takes `/Data/a.hlsl` for its option `/D`.
         shared.push(input.strip_prefix("/").map_or(input.clone(), |rest| Path::new("/.").join(rest)).into());
 
-        let (program, entry_points) = (job.program(target), job.entry_points(target));
+        let entry_points = job.entry_points(target);
         let mut runs = Vec::new();
         for entry in &entry_points {
-            // `-E` finds nothing in a namespace.
-            if let Some(profile) = profile(entry.stage).filter(|_| program.parent(entry.function).is_none()) {
+            if let Some(profile) = profile(entry.stage) {
                 runs.push([words(["-T", &format!("{profile}_6_{minor}"), "-E", &entry.name]), shared.clone()].concat());
             }
         }
@@ -82,6 +81,9 @@ fn language_arguments(settings: &Settings, target: Target) -> Arguments {
 
 fn message(line: &str) -> Option<Message> {
     if let Some(text) = line.strip_prefix("dxc failed : ") {
+        return Some(Message::new(Kind::Trouble, None, text));
+    }
+    if let Some(text) = line.strip_prefix("error: ").filter(|text| text.starts_with("invalid profile")) {
         return Some(Message::new(Kind::Trouble, None, text));
     }
     let kinds = [

@@ -108,7 +108,8 @@ impl Generator {
             self.text += &format!("{form} {name} {{ {} }};\n", record.text);
             return record.last;
         }
-        let (ty, record) = self.declare_struct(2);
+        // DXC drops the base of a push constant.
+        let (ty, record) = self.declare_struct(if form.starts_with("[[vk::push") { 0 } else { 2 });
         if form == "parameter" {
             self.parameters.push(format!("uniform {ty} {name}"));
         } else {
@@ -188,8 +189,12 @@ impl Generator {
             let prefix = self.pick(&["", "", "d", "f16"]);
             return format!("{prefix}mat{}x{}", self.random.u32(2..5), self.random.u32(2..5));
         }
-        let order = self.pick(&["", "", "", "row_major ", "column_major "]);
-        let scalar = self.pick(&["float", "float", "float", "float", "double", "float16_t", "int"]);
+        let scalar = self.pick(&["float", "float", "float", "float", "float", "double", "float16_t", "int"]);
+        let order = match (self.language, self.api, scalar) {
+            // DXC has no other integer matrices for SPIR-V.
+            (Language::Hlsl, Api::Vulkan, "int") => "row_major ",
+            _ => self.pick(&["", "", "", "row_major ", "column_major "]),
+        };
         let may_be_thin = self.language == Language::Hlsl;
         let mut length = || if may_be_thin && self.one_in(8) { 1 } else { self.random.u32(2..5) };
         let ty = format!("{order}{scalar}{}x{}", length(), length());

@@ -136,6 +136,8 @@ impl Program {
     /// The compilers' defaults. Only SPIR-V and GLSL follow a `written` packing.
     fn packed(&self, contents: Type, kind: Kind, written: Option<Packing>) -> Buffer {
         let usual = match (self.language, kind) {
+            // DXC leaves the inherited fields out.
+            (Language::Hlsl, Kind::Pushed) if self.supertypes(&contents).len() > 1 => None,
             (Language::Hlsl, Kind::Constant) => Some(Packing::RelaxedStd140),
             (Language::Hlsl, _) => Some(Packing::RelaxedStd430),
             (_, Kind::Constant) => Some(Packing::Std140),

@@ -123,6 +123,11 @@ impl Packer<'_> {
         // A subscript picks a column in GLSL, and a row elsewhere.
         let is_as_subscripted = is_row_major != (self.program.language == Language::Glsl);
         let (count, length) = if is_as_subscripted { (outer, inner) } else { (inner, outer) };
+        // In a cbuffer, DXC sizes 16-bit matrices as 32-bit ones, and misplaces thin ones that are row-major.
+        let is_odd = scalar.bits() == 16 || is_row_major && (count == 1 || length == 1);
+        if is_odd && self.packing == Packing::ConstantBuffer {
+            return None;
+        }
         let is_vector = match self.packing {
             Packing::ConstantBuffer => count == 1,
             _ => self.packing.is_relaxed() && (count == 1 || length == 1),
