@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """How Stagelight's costs grow with its input, on generated shaders. Each figure is a ratio within one run."""
 import argparse
-import json
 import os
 import pathlib
 import re
@@ -9,8 +8,9 @@ import statistics
 import subprocess
 import tempfile
 import time
-from typing import Any, Callable
+from collections.abc import Callable
 
+from client import Client
 from shaders import HEADER, LINES_PER_FUNCTION, SHADERS, SHAPES, shader, shaped_shader
 
 LANGUAGES = {".slang": "slang", ".hlsl": "hlsl", ".frag": "glsl"}
@@ -18,31 +18,14 @@ LANGUAGES = {".slang": "slang", ".hlsl": "hlsl", ".frag": "glsl"}
 EDITED = "shade20"
 
 
-class Editor:
+class Editor(Client):
     """One open shader, in a server of its own."""
 
     def __init__(self, program: str, path: pathlib.Path) -> None:
-        self.process = subprocess.Popen([program, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        super().__init__(program, path.parent, {})
         self.uri, self.text, self.version, self.typed = path.as_uri(), path.read_text(), 1, ""
         self.language = LANGUAGES[path.suffix]
         self.line = self.text.count("\n", 0, self.text.index("    return", self.text.index(f" {EDITED}(")))
-        self.send(id=1, method="initialize", params={"processId": None, "rootUri": path.parent.as_uri(), "capabilities": {}})
-        self.wait(lambda message: message.get("id") == 1)
-        self.send(method="initialized", params={})
-
-    def send(self, **message: Any) -> None:
-        assert self.process.stdin
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.process.stdin.flush()
-
-    def wait(self, is_wanted: Callable[[dict[str, Any]], bool]) -> dict[str, Any]:
-        assert self.process.stdout
-        while True:
-            length = int(self.process.stdout.readline().split(b":")[1])
-            self.process.stdout.readline()
-            if is_wanted(message := json.loads(self.process.stdout.read(length))):
-                return message
 
     def expect_findings(self, count: int) -> None:
         published = self.wait(lambda it: it.get("method") == "textDocument/publishDiagnostics" and it["params"].get("version") == self.version)

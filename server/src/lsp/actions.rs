@@ -8,7 +8,7 @@ use tower_lsp::lsp_types::{CodeAction, CodeActionKind, CodeActionOrCommand, Code
 use super::revision::Revision;
 use super::session::Session;
 use super::task::Task;
-pub use crate::text::changed_lines;
+use crate::text::changed_lines;
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.stagelight");
 /// One fix can uncover the need for another.
