@@ -36,11 +36,22 @@ impl Program {
             let wanted = |rival: &Instance| self.precision_of(self.parameters(rival.decl).nth(index)?);
             if rivals.iter().any(|rival| wanted(rival) != wanted(&rivals[0])) {
                 let given = self.precision_of_value(body, argument, DEEPEST)?;
-                left.retain(|rival| wanted(rival) == Some(given));
+                // With no overload of its own, a value is promoted.
+                let taken =
+                    if left.iter().any(|rival| wanted(rival) == Some(given)) { given } else { Precision::Plain };
+                left.retain(|rival| wanted(rival) == Some(taken));
             }
         }
         let chosen = self.definition(left.first()?);
         left.iter().all(|rival| self.definition(rival) == chosen).then_some(chosen)
+    }
+
+    /// Whether a call of `function` would change the precision of an argument, as that of a template never does.
+    pub(crate) fn changes_precision(&self, function: DeclRef, body: &Body, arguments: &[ExprId]) -> bool {
+        self.parameters(function).zip(arguments).any(|(parameter, &argument)| {
+            let both = self.precision_of(parameter).zip(self.precision_of_value(body, argument, DEEPEST));
+            both.is_some_and(|(wanted, given)| wanted != given)
+        })
     }
 
     /// Of the scalars in a variable, an alias or a function's result.
@@ -101,9 +112,9 @@ impl Program {
                 _ => false,
             };
             let own = |&it: &ExprId| of(it).filter(|_| body.type_of(it).scalar() == body.type_of(value).scalar());
-            let mut precisions = values.iter().filter(|it| !is_literal(it)).map(own);
-            let first = precisions.next()?;
-            first.filter(|_| precisions.all(|other| other == first))
+            let precisions: Vec<_> = values.iter().filter(|it| !is_literal(it)).map(own).collect::<Option<_>>()?;
+            let widest = precisions.iter().find(|it| **it == Precision::Plain);
+            widest.or(precisions.first().filter(|first| precisions.iter().all(|it| it == *first))).copied()
         };
         match (&item[value].kind, body.symbol(value)) {
             (ExprKind::Float { suffix, .. }, _) if suffix == "f" => Some(Precision::Plain),

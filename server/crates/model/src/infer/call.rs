@@ -120,12 +120,25 @@ impl Inference<'_> {
 
     fn choose(&self, found: &Found, generics: &[Type], arguments: &[ExprId]) -> Choice {
         let choice = self.program.choose(found, generics, &self.arguments(arguments));
-        if let Choice::Ambiguous { declared, .. } = &choice
-            && let Some(function) = self.program.choose_by_precision(declared, &self.body, arguments)
-        {
-            return Choice::Certain { returns: self.program.type_of(&function), callee: Callee::Declared(function) };
+        let (program, body) = (self.program, &self.body);
+        let is_template = |it: &Instance| !program.decl(it.decl).generics.is_empty();
+        match &choice {
+            Choice::Ambiguous { declared, .. } => match program.choose_by_precision(declared, body, arguments) {
+                Some(chosen) => Choice::Certain { returns: program.type_of(&chosen), callee: Callee::Declared(chosen) },
+                None => choice,
+            },
+            Choice::Certain { callee: Callee::Declared(chosen), .. }
+                if program.language == Language::Hlsl
+                    && !is_template(chosen)
+                    && found.decls.iter().any(|it| is_template(it) && program.takes(it.decl, arguments.len()))
+                    && program.changes_precision(chosen.decl, body, arguments) =>
+            {
+                // A template may fit better, and whether it does cannot be told from the types.
+                let (likeliest, declared) = (Callee::Declared(chosen.clone()), Vec::new());
+                Choice::Ambiguous { likeliest, declared, returns: Type::Unknown }
+            }
+            _ => choice,
         }
-        choice
     }
 
     /// Makes the call if exactly one of `found` is meant.

@@ -94,9 +94,19 @@ mod tests {
             for argument in ["low", "-low * 2", "held.pair.y", "abs(low)", "(Pair)full", "full > 0 ? low : 0"] {
                 check(&shader(ty, argument, ""));
             }
-            for argument in ["full", "float(low)", "1.0f * full"] {
+            for argument in ["full", "float(low)", "1.0f * full", "low * full"] {
                 check(&shader(ty, argument, "//~ error[unavailable-in-stage]"));
             }
         }
+    }
+
+    #[test]
+    fn a_template_may_fit_a_precision_better_than_a_function() {
+        check(
+            "//- a.hlsl target=sm6.6 stage=vertex
+            template <typename T> float edge(T x) { return x; }
+            float edge(float x) { return ddx(x); }
+            float4 main(half low : A) : SV_Position { return edge(low); }",
+        );
     }
 }
