@@ -11,10 +11,12 @@ pub use profile::Profile;
 
 use crate::{Stage, Target};
 
-/// Extensions that enable a capability with no feature to switch on, each with a feature that says the same. No device
-/// has the extension without the feature, so the extension is no way around it.
+/// Extensions that could stand in for a feature or a later extension, each with that one. A device that is said to
+/// lack the one is taken to lack both.
 const STAND_INS: &[(&str, &str)] = &[
     ("VK_AMD_gpu_shader_half_float", "shaderFloat16"),
+    ("VK_AMD_gpu_shader_half_float", "VK_KHR_shader_float16_int8"),
+    ("VK_EXT_buffer_device_address", "VK_KHR_buffer_device_address"),
     ("VK_EXT_descriptor_indexing", "descriptorIndexing"),
     ("VK_EXT_opacity_micromap", "micromap"),
     ("VK_EXT_ray_tracing_invocation_reorder", "rayTracingInvocationReorder"),
@@ -24,10 +26,12 @@ const STAND_INS: &[(&str, &str)] = &[
     ("VK_EXT_shader_viewport_index_layer", "shaderOutputViewportIndex"),
     ("VK_KHR_format_feature_flags2", "shaderStorageImageReadWithoutFormat"),
     ("VK_KHR_format_feature_flags2", "shaderStorageImageWriteWithoutFormat"),
+    ("VK_KHR_fragment_shading_rate", "pipelineFragmentShadingRate"),
     ("VK_KHR_shader_draw_parameters", "shaderDrawParameters"),
     ("VK_NV_mesh_shader", "meshShader"),
     ("VK_NV_ray_tracing_invocation_reorder", "rayTracingInvocationReorder"),
     ("VK_NV_shader_subgroup_partitioned", "shaderSubgroupPartitioned"),
+    ("VK_NV_shader_subgroup_partitioned", "VK_EXT_shader_subgroup_partitioned"),
     ("VK_NV_viewport_array2", "shaderOutputLayer"),
     ("VK_NV_viewport_array2", "shaderOutputViewportIndex"),
 ];
@@ -35,7 +39,7 @@ const STAND_INS: &[(&str, &str)] = &[
 /// By default it has everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Device {
-    /// Each with the name that took it away: its own, or that of the feature which it stands in for.
+    /// Each with the name that took it away: its own, or that of what it stands in for.
     lacks: BTreeMap<&'static str, &'static str>,
     /// A shader must run on every one of them.
     profiles: Vec<Profile>,

@@ -18,6 +18,15 @@ use stagelight_platform::{Enabler, Language, SpirvCapability, Target};
 use code::Code;
 use resource::Storage;
 
+/// These enable the same capability as a later extension, but under a SPIR-V extension of their own, which a module
+/// declares only where its GLSL names them.
+const ONLY_WHERE_NAMED: [&str; 4] = [
+    "VK_NV_compute_shader_derivatives",
+    "VK_NV_fragment_shader_barycentric",
+    "VK_NV_shading_rate_image",
+    "VK_NV_viewport_array2",
+];
+
 /// One thing that a module asks, with the first place that causes it.
 pub(crate) struct Demand {
     /// Absent for a feature that only Vulkan's own rules ask for.
@@ -110,8 +119,20 @@ impl<'a> Module<'a> {
         let Some(capability) = SpirvCapability::named(name) else { return };
         let fits = |enabler: &&Enabler| enabler.feature.is_some_and(|it| !memory.is_empty() && it.contains(memory));
         let fitting = capability.enablers.iter().find(fits);
-        let enablers = fitting.map_or_else(|| capability.enablers.clone(), |enabler| vec![enabler.clone()]);
+        let mut enablers = fitting.map_or_else(|| capability.enablers.clone(), |enabler| vec![enabler.clone()]);
+        self.drop_vendor_extensions(&mut enablers);
         self.add(Demand { capability: Some(capability), enablers, cause, is_for_layout: false });
+    }
+
+    fn drop_vendor_extensions(&self, enablers: &mut Vec<Enabler>) {
+        let directives = &self.program.unit.root.extensions;
+        let is_named = |name: &str| directives.iter().any(|it| it.name.strip_prefix("GL_") == name.strip_prefix("VK_"));
+        let is_unusable = |name: &&str| ONLY_WHERE_NAMED.contains(name) && !is_named(name);
+        let exists = |enabler: &Enabler| enabler.core.is_some() || !enabler.extensions.iter().all(is_unusable);
+        if enablers.iter().any(exists) {
+            enablers.retain(exists);
+            enablers.iter_mut().for_each(|enabler| enabler.extensions.retain(|name| !is_unusable(name)));
+        }
     }
 
     fn require(&mut self, enabler: &'static str, cause: Cause) {

@@ -237,4 +237,17 @@ mod tests {
             [shader(\"vertex\")] float4 swaps() : SV_Position { return QuadReadAcrossX(1); } //~ error[device-feature] InAllStages",
         );
     }
+
+    #[test]
+    fn a_vendors_extension_serves_only_the_shader_that_names_it() {
+        for (vendor, mark) in [("EXT", "//~ error[device-feature]"), ("NV", "")] {
+            let shader = format!(
+                "//- a.frag target=vulkan1.3
+                #version 460
+                #extension GL_{vendor}_fragment_shader_barycentric : require
+                void main() {{ gl_BaryCoord{vendor}; }} {mark}"
+            );
+            check_lacking("VK_KHR_fragment_shader_barycentric", &shader);
+        }
+    }
 }
