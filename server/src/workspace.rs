@@ -19,7 +19,7 @@ use crate::config::{self, Config};
 use crate::disk::Disk;
 use index::Index;
 pub use scan::Scan;
-pub use sources::Effect;
+pub use sources::Outdates;
 use sources::Sources;
 pub use unit::{Unchecked, Unit};
 
@@ -64,7 +64,7 @@ impl Workspace {
     }
 
     /// Hides the disk's text of the same file.
-    pub fn set_buffer(&self, file: &Arc<SourceFile>) -> Effect {
+    pub fn set_buffer(&self, file: &Arc<SourceFile>) -> Outdates {
         self.sources.set_buffer(file)
     }
 

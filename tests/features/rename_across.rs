@@ -201,11 +201,13 @@ fn a_header_that_is_open_as_cpp_is_edited_in_its_buffer_and_gets_no_features() {
     let (shader, header) = (client.open(&project, "a.hlsl"), project.uri("h.h"));
     client.open_text(&header, "cpp", &project.read("h.h"));
     client.replace(&header, "float", "// Unsaved.\nfloat");
+    client.open_text(&"git:/a.hlsl?HEAD".parse().unwrap(), "hlsl", &project.read("a.hlsl"));
     assert_eq!(client.call("textDocument/hover", json!(client.at(&header, "glow"))), Ok(Value::Null));
 
     let mut params = json!(client.at(&shader, "glow"));
     params["newName"] = json!("gain");
-    let edit = client.call("textDocument/rename", params).unwrap()["documentChanges"][1].take();
+    let changes = client.call("textDocument/rename", params).unwrap()["documentChanges"].take();
+    let [_, edit]: [Value; 2] = serde_json::from_value(changes).unwrap();
     assert_eq!(edit["textDocument"], json!({"uri": header, "version": client.buffer(&header).version}));
     assert_eq!(edit["edits"][0]["range"], json!(client.buffer(&header).range_of("glow")));
 }

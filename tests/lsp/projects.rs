@@ -238,3 +238,17 @@ fn a_fix_that_would_break_another_includer_is_neither_preferred_nor_applied_unse
         assert!(!has_other_includer || client.code_actions(&uri, range, Some("source.fixAll")).is_empty());
     }
 }
+
+#[test]
+#[ignore = "needs glslang and spirv-val"]
+fn saving_a_header_compiles_the_includer_that_had_findings() {
+    let shader = "#version 450\n#include \"a.h\"\nvoid main() { vec4 sum = vec4(1.0) + term; }\n";
+    let project = Project::new(&[("sky.frag", shader), ("a.h", "mat2 term;")]);
+    let mut client = Client::start_with(&project, json!({"initializationOptions": {"compileOnSave": true}}));
+    let uri = client.open(&project, "sky.frag");
+    client.save(&uri);
+    client.diagnostics_when(&uri, has_error);
+    client.open_text(&project.uri("a.h"), "cpp", "vec4 term;");
+    client.save(&project.uri("a.h"));
+    client.diagnostics_when(&uri, has_no_error);
+}

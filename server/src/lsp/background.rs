@@ -2,6 +2,7 @@
 //! own: tower-lsp panics on the reply to one whose handler was cancelled.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
@@ -103,11 +104,20 @@ async fn show_progress(session: Arc<Session>, mut percentages: watch::Receiver<u
     send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
 }
 
-pub fn compile(session: Arc<Session>, revision: Arc<Revision>) {
-    let settings = session.settings();
-    if !settings.compile_on_save {
+/// Compiles the saved shader, and those whose findings from the compiler the save may have mended.
+pub fn compile_on_save(session: &Arc<Session>, saved: &Path) {
+    if !session.settings().compile_on_save {
         return;
     }
+    for revision in session.revisions().into_iter().filter(|revision| revision.is_shader) {
+        if revision.path() == saved || revision.was_compiled_with(saved) {
+            compile(session.clone(), revision);
+        }
+    }
+}
+
+fn compile(session: Arc<Session>, revision: Arc<Revision>) {
+    let settings = session.settings();
     let programs = Programs {
         slangc: settings.program("slangc"),
         dxc: settings.program("dxc"),

@@ -1,5 +1,6 @@
 //! What the real compiler found at the last save, carried through the edits since.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use stagelight_model::{Analysis, Settings};
@@ -22,10 +23,13 @@ struct Drift {
 
 impl Compiled {
     pub fn new(analysis: &Analysis, findings: Vec<Diagnostic>) -> Self {
-        let mut files: Vec<_> = findings.iter().flat_map(places).map(|place| place.file.clone()).collect();
-        files.sort_by(|a, b| a.path().cmp(b.path()));
-        files.dedup_by(|a, b| a.path() == b.path());
+        let files = if findings.is_empty() { Vec::new() } else { analysis.files() };
         Self { findings, settings: analysis.settings.clone(), files }
+    }
+
+    /// Whether it found something in a compilation that read the file.
+    pub fn has_findings_from(&self, path: &Path) -> bool {
+        self.files.iter().any(|file| file.path() == path)
     }
 
     /// Those on lines that are as they were, at the places that the lines have now.
@@ -36,7 +40,8 @@ impl Compiled {
         let mut drifts = Vec::new();
         for now in analysis.files() {
             if let Some(then) = self.files.iter().find(|then| then.path() == now.path()) {
-                drifts.push(Drift { edits: changed_lines(then, now.text()), now });
+                let edits = if Arc::ptr_eq(then, &now) { Vec::new() } else { changed_lines(then, now.text()) };
+                drifts.push(Drift { edits, now });
             }
         }
         let moved = |place: &Location| drifts.iter().find(|it| it.now.path() == place.file.path())?.moved(place.span);
@@ -64,8 +69,4 @@ impl Drift {
         }
         Some(Location::new(&self.now, Span::new(start, start + span.len())))
     }
-}
-
-fn places(finding: &Diagnostic) -> impl Iterator<Item = &Location> {
-    [&finding.location].into_iter().chain(finding.related.iter().map(|related| &related.location))
 }

@@ -91,6 +91,10 @@ impl Revision {
         }
     }
 
+    pub fn was_compiled_with(&self, path: &Path) -> bool {
+        self.compiled.lock().as_ref().is_some_and(|compiled| compiled.has_findings_from(path))
+    }
+
     pub fn set_compiled(&self, compiled: Option<Compiled>) {
         *self.compiled.lock() = compiled;
     }

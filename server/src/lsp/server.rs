@@ -83,9 +83,7 @@ impl LanguageServer for Server {
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
         let Some(path) = file_path(&params.text_document.uri) else { return };
         self.session().changed_on_disk([path.clone()]);
-        if let Some(revision) = self.session().shader(&path) {
-            background::compile(self.session().clone(), revision);
-        }
+        background::compile_on_save(self.session(), &path);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {

@@ -20,7 +20,7 @@ use super::revision::Revision;
 use super::transport::Output;
 use super::{background, convert, uri};
 use crate::config::{self, Overrides};
-use crate::workspace::{Effect, Workspace};
+use crate::workspace::{Outdates, Workspace};
 
 pub struct Session {
     pub workspace: Workspace,
@@ -112,7 +112,7 @@ impl Session {
     pub fn change(&self, params: DidChangeTextDocumentParams) {
         let Some(old) = self.revision_of(&params.text_document.uri) else { return };
         let path = old.path();
-        let (file, effect) = {
+        let (file, outdates) = {
             let mut documents = self.documents.lock();
             let Some(document) = documents.get_mut(path) else { return };
             for change in params.content_changes {
@@ -120,18 +120,18 @@ impl Session {
                 document.text.edit(range, &change.text, self.features.encoding);
             }
             let file = document.text.snapshot();
-            let effect = self.workspace.set_buffer(&file);
+            let outdates = self.workspace.set_buffer(&file);
             document.revision = old.edited(params.text_document.version, file.clone());
-            (file, effect)
+            (file, outdates)
         };
         self.queue.push_edited(path);
         if !self.workspace.was_asked_for(path) && !old.is_shader {
             return;
         }
         let may_be_header = self.workspace.was_asked_for(path) && !self.workspace.is_unit(&file);
-        let is_outdated = |other: &Revision| match effect {
-            Effect::OnAll => true,
-            Effect::OnIncluders if other.may_have_includer() => true,
+        let is_outdated = |other: &Revision| match outdates {
+            Outdates::All => true,
+            Outdates::Includers if other.may_have_includer() => true,
             _ => other.depends_on(path, may_be_header),
         };
         self.renew(|other| other.path() != path && is_outdated(other));
@@ -196,6 +196,9 @@ impl Session {
         }
         match EditorSettings::read(value) {
             Ok(settings) => {
+                if !settings.compile_on_save {
+                    self.revisions().iter().for_each(|revision| revision.set_compiled(None));
+                }
                 self.prefer(|preferences| preferences.settings = settings.clone());
                 settings.complaint(&self.workspace.folders()).into_iter().for_each(|complaint| self.warn(complaint));
             }

@@ -44,11 +44,11 @@ pub struct Sources {
 
 /// Whose findings a new text may change. Each takes in the ones before it.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Effect {
-    OnReaders,
+pub enum Outdates {
+    Readers,
     /// A header may get another includer.
-    OnIncluders,
-    OnAll,
+    Includers,
+    All,
 }
 
 struct KnownRole {
@@ -64,7 +64,7 @@ impl KnownRole {
 }
 
 impl Sources {
-    pub fn set_buffer(&self, file: &Arc<SourceFile>) -> Effect {
+    pub fn set_buffer(&self, file: &Arc<SourceFile>) -> Outdates {
         let path = file.path();
         let Some(old) = self.buffers.insert(path.into(), file.clone()) else {
             self.locate_buffers();
@@ -77,7 +77,7 @@ impl Sources {
         if let Some(mut known) = self.roles.get_mut(path).filter(|known| known.is_of(&old)) {
             known.file = Arc::downgrade(file);
         }
-        Effect::OnReaders
+        Outdates::Readers
     }
 
     pub fn remove_buffer(&self, path: &Path) {
@@ -206,7 +206,7 @@ impl Sources {
             || self.all_indexes().any(|index| index.may_list_below(path))
     }
 
-    fn edited(&self, path: &Path) -> Effect {
+    fn edited(&self, path: &Path) -> Outdates {
         let configures = self.configures(path);
         if configures {
             *self.configs.write() = Arc::default();
@@ -215,7 +215,7 @@ impl Sources {
         }
         self.all_indexes().filter(|index| path.starts_with(index.root())).for_each(|index| index.edited(path));
         self.reconsider_includers();
-        if configures { Effect::OnAll } else { Effect::OnIncluders }
+        if configures { Outdates::All } else { Outdates::Includers }
     }
 
     fn configures(&self, path: &Path) -> bool {
