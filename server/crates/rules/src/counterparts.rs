@@ -28,6 +28,9 @@ struct Foreign<'a> {
 }
 
 pub(crate) fn translate(program: &Program, body: &Body, problem: &Problem) -> Option<Translation> {
+    if let ProblemKind::UnknownMember(Type::Vector(_, length)) = problem.kind {
+        return translate_swizzle(program, body, problem, length);
+    }
     let candidates: Vec<_> = Counterpart::of_foreign(&problem.name, program.language).collect();
     if candidates.is_empty() {
         return None;
@@ -44,6 +47,15 @@ pub(crate) fn translate(program: &Program, body: &Body, problem: &Problem) -> Op
         advice: format!("; in {} it is {}{caveat}", program.language, describe(spelling)),
         fix: fix.map(|fix| Fix { is_safe: fix.is_safe && counterpart.caveat.is_none(), ..fix }),
     })
+}
+
+/// Only GLSL has `stpq`.
+fn translate_swizzle(program: &Program, body: &Body, problem: &Problem, length: u8) -> Option<Translation> {
+    let lane = |letter| "stpq".find(letter).filter(|&index| index < length.into()).map(|index| &"xyzw"[index..=index]);
+    let own: String = problem.name.chars().map(lane).collect::<Option<_>>().filter(|_| problem.name.len() <= 4)?;
+    let change = |place| Fix::safe(format!("Change to `{own}`"), [Edit::replace(place, &own)]);
+    let fix = editable(program, body.site(problem.span)).map(change);
+    Some(Translation { advice: format!("; in {} it is `{own}`", program.language), fix })
 }
 
 fn call_at(item: &Item, name: Span) -> Option<(ExprId, &[ExprId])> {

@@ -20,6 +20,7 @@ fn what_means_the_same_is_fixed_safely() {
     assert_becomes(hlsl, "vec3(vec2(t, 1), atan(t, 2.0))", "float3(float2(t, 1), atan2(t, 2.0))");
     assert_becomes(hlsl, "vec3(t).zyx", "((float3)(t)).zyx");
     assert_becomes(hlsl, "a * lessThan(a + b, b)", "a * ((a + b) < b)");
+    assert_becomes(hlsl, "a.pst", "a.zxy");
     assert_becomes(hlsl, "inverseSqrt(a)", "rsqrt(a)");
     assert_becomes(glsl, "lerp(a, b, rsqrt(t))", "mix(a, b, inversesqrt(t))");
     assert_becomes(glsl, "saturate(a + b) * rcp(t)", "clamp(a + b, 0.0, 1.0) * (1.0 / t)");
