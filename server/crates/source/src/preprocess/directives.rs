@@ -186,10 +186,12 @@ impl Pass<'_, '_> {
     pub(super) fn pragma(&mut self, operands: &[Token]) {
         match operands {
             [name, ..] if name.is("once") => self.include_only_once(),
-            [name, _, order, ..] if name.is("pack_matrix") && self.language() == Language::Hlsl => {
-                if order.is("row_major") || order.is("column_major") {
-                    self.choose_matrix_order(order.is("row_major"));
-                }
+            [name, _, order, ..]
+                if name.is("pack_matrix")
+                    && self.language() == Language::Hlsl
+                    && (order.is("row_major") || order.is("column_major")) =>
+            {
+                self.choose_matrix_order(order.is("row_major"));
             }
             [name, _, stage, ..] if name.is("shader_stage") => {
                 self.record.pragma_stage = self.record.pragma_stage.or(stage.text.parse().ok());

@@ -115,7 +115,8 @@ impl Pass<'_, '_> {
         let includers = vec![self.file.clone()];
         let outcome = self.run.resolve(&includers, written, order);
         let lookup = Lookup { includers, written: written.into(), order, outcome: outcome.clone() };
-        self.record.lookups.insert((Arc::as_ptr(self.file).addr(), written.into()), lookup);
+        // Where the file changes between two includes, it is the first outcome that no longer holds.
+        self.record.lookups.entry((Arc::as_ptr(self.file).addr(), written.into())).or_insert(lookup);
         outcome
     }
 

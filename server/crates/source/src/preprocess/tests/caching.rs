@@ -25,6 +25,25 @@ fn an_unchanged_file_gives_the_same_result_until_a_header_appears() {
     assert_eq!(words(&project.run("a.hlsl")), "b; | ");
 }
 
+#[test]
+fn a_header_that_appears_between_two_includes_is_not_missed_for_good() {
+    struct Appearing<'a>(&'a crate::MemoryFiles);
+    impl Files for Appearing<'_> {
+        fn read(&self, path: &Path) -> Result<Arc<SourceFile>, crate::ReadError> {
+            self.0.read(path).inspect_err(|_| drop(self.0.insert(path, "b;")))
+        }
+
+        fn list(&self, _: &Path) -> Vec<String> {
+            Vec::new()
+        }
+    }
+    let project = Project::with(&[("a.hlsl", "#include \"b.h\"\n#include \"b.h\"")]);
+    let file = project.files.read("a.hlsl".as_ref()).unwrap();
+    let environment = Environment { language: Language::Hlsl, stage: None, target: Target::Vulkan13 };
+    assert!(!project.preprocessor.run(&Appearing(&project.files), &file, &project.options, environment).is_complete);
+    assert!(project.run("a.hlsl").is_complete);
+}
+
 #[rustfmt::skip]
 const FRAGMENTS: &[&str] = &[
     "\n", "\n", "\n", "\r", "\r\n", " ", "x", "é", "1.e", "+", ";", ",", "(", ")", "{", "}", "\"", "'", "/*", "*/", "//",
