@@ -2,8 +2,9 @@
 
 use anstyle::Style;
 use serde_json::{Value, json};
+use stagelight_analysis::pipeline::summary::{Figure, RayPipeline, RayShader};
 use stagelight_model::Severity;
-use stagelight_rules::{Diagnostic, Figure, RayPipeline, RayShader};
+use stagelight_rules::Diagnostic;
 
 use super::format::{Place, printable};
 

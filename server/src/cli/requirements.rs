@@ -5,6 +5,7 @@ use anyhow::{Result, anyhow};
 use enumset::EnumSet;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
+use stagelight_analysis::pipeline::summary;
 use stagelight_model::{Analysis, Severity};
 use stagelight_platform::Target;
 use stagelight_rules::{Diagnostic, EntryRequirements, Need, Related};
@@ -68,7 +69,7 @@ pub fn run(arguments: &Requirements) -> Result<Status> {
 fn requirements_of(unit: &Unit, analysis: &Analysis) -> (Vec<Entry>, Vec<Pipeline>) {
     let own = stagelight_rules::requirements(analysis).into_iter().filter(|it| unit.reports(it.location.file.path()));
     let entries: Vec<_> = own.map(|needs| Entry { variant: unit.variant.clone(), needs }).collect();
-    let pipelines = if entries.is_empty() { Vec::new() } else { stagelight_rules::ray_pipelines(analysis) };
+    let pipelines = if entries.is_empty() { Vec::new() } else { summary::ray_pipelines(analysis) };
     (entries, pipelines.into_iter().map(|needs| Pipeline { variant: unit.variant.clone(), needs }).collect())
 }
 

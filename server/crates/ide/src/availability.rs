@@ -1,6 +1,7 @@
 //! Where a built-in can be used, and where a declaration's code runs.
 
 use enumset::EnumSet;
+use stagelight_analysis::signature;
 use stagelight_model::{DeclRef, EntryPoint, Program};
 use stagelight_platform::catalogue::{Conditions, Signature};
 use stagelight_platform::semantics::SignaturePoint;
@@ -112,7 +113,7 @@ pub fn signature_points(program: &Program, owner: DeclRef) -> Vec<SignaturePoint
     let mut points = Vec::new();
     for entry in program.entry_points() {
         let own = entry.interface(program).iter().filter(|varying| varying.path.contains(&owner));
-        points.extend(own.flat_map(|varying| stagelight_rules::signature_points(program, entry, varying)));
+        points.extend(own.flat_map(|varying| signature::points(program, entry, varying)));
     }
     points.sort_by_key(|point| (point.stage, point.position));
     points.dedup();

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use stagelight_analysis::rays::cost::trace_costs;
 use stagelight_model::{Analysis, Body, CallKind, Program};
 use stagelight_platform::RowKind;
-use stagelight_rules::{requirements, trace_costs};
+use stagelight_rules::requirements;
 use stagelight_source::{Location, SourceFile, Span};
 use stagelight_syntax::ast::{ExprId, ExprKind};
 

@@ -2,16 +2,12 @@
 
 mod availability;
 mod conformance;
-pub(crate) mod declared;
-mod inference;
 mod members;
 mod pointers;
-mod sets;
 
 use std::collections::BTreeSet;
 
-use inference::Known;
-pub(crate) use inference::{Arm, Cause, Demand, Inference, is_constructed};
+use stagelight_analysis::capabilities::{Inference, Known};
 use stagelight_model::{Body, DeclRef, Versions};
 use stagelight_platform::Language;
 

@@ -3,7 +3,6 @@
 mod availability;
 mod capabilities;
 mod counterparts;
-mod cycles;
 mod diagnostic;
 #[cfg(test)]
 mod edit_tests;
@@ -11,13 +10,12 @@ mod finding;
 mod fixes;
 mod glsl;
 mod merge;
-mod pipeline;
-mod rays;
+mod mismatch;
+mod ray_arguments;
 mod requirements;
 mod rules;
 mod signature;
 mod spelling;
-mod spirv;
 mod stage_support;
 mod suppression;
 #[cfg(test)]
@@ -31,10 +29,7 @@ pub use diagnostic::{Diagnostic, Edit, Fix, Related, apply_edits, safe_edits};
 use finding::{Context, Finding};
 pub use fixes::glsl_branch::Placement;
 pub use fixes::glsl_header::extension_lines;
-pub use pipeline::summary::{Figure, RayPipeline, RayShader, ray_pipelines};
-pub use rays::cost::{LiveValue, TraceCost, trace_costs};
 pub use requirements::*;
-pub use signature::points as signature_points;
 use stagelight_model::{Analysis, Settings, Severity};
 use stagelight_source::Location;
 pub use suppression::suppressions;

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use enumset::EnumSet;
+use stagelight_analysis::spirv;
 use stagelight_model::{Analysis, EntryPoint, Program, Settings, Severity};
 use stagelight_platform::{Api, Stage, Target};
 use stagelight_source::Location;
 
 use crate::finding::{Finding, TARGETS};
 use crate::rules::{internal, syntax};
-use crate::{Related, spirv, suppression};
+use crate::{Related, suppression};
 
 pub struct EntryRequirements {
     pub name: String,

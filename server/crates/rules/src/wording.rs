@@ -1,7 +1,8 @@
 //! Words for a built-in that cannot be used, which blame no more than is at fault and offer only what would work.
 
 use enumset::EnumSet;
-use stagelight_model::{Program, Type, Use};
+use stagelight_analysis::capabilities::{Cause, Demand};
+use stagelight_model::{DeclRef, Program, Type, Use};
 use stagelight_platform::catalogue::Conditions;
 use stagelight_platform::{Api, Row, RowKind, Stage, Target};
 
@@ -33,6 +34,22 @@ pub(crate) fn describe(row: &Row) -> String {
         _ if row.kind == RowKind::Attribute => format!("`[{}]`", row.path),
         _ if row.kind == RowKind::Layout => format!("`layout({})`", row.path),
         _ => format!("`{}`", row.name()),
+    }
+}
+
+pub(crate) fn describe_demand(program: &Program, demand: &Demand) -> String {
+    match demand.cause {
+        Cause::Builtin(used) => describe(used.row),
+        Cause::Declared(decl) => describe_declared(program, decl),
+        Cause::Switch(_) => "this switch".to_owned(),
+    }
+}
+
+pub(crate) fn describe_declared(program: &Program, decl: DeclRef) -> String {
+    match program.name(decl) {
+        "__init" => "this constructor".to_owned(),
+        "__subscript" => "this subscript".to_owned(),
+        name => format!("`{name}`"),
     }
 }
 

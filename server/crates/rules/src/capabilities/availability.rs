@@ -2,17 +2,16 @@
 
 use enumset::EnumSet;
 use rustc_hash::{FxHashMap, FxHashSet};
+use stagelight_analysis::capabilities::{Arm, Cause, DEEPEST_MENTION, Demand, Inference};
 use stagelight_model::{Body, Call, DeclRef, EntryPoint, Program, Reached, Severity, Site, Use, Visit};
 use stagelight_platform::catalogue::Conditions;
 use stagelight_platform::{Api, Capabilities, Language, Stage, Target};
 
-use super::inference::{DEEPEST_MENTION, describe_declared};
-use super::{Arm, Cause, Demand, Inference};
 use crate::Rule;
 use crate::finding::{Context, Details, TARGETS};
 use crate::fixes::require::declare_entry;
 use crate::rules::{missing_capability, unavailable_in_stage, unavailable_on_target};
-use crate::wording::{Culprit, describe_least, working_stages, working_targets};
+use crate::wording::{Culprit, describe_declared, describe_least, working_stages, working_targets};
 
 /// The macro through which a project turns NVAPI on.
 const NVAPI_SLOT: &str = "NV_SHADER_EXTN_SLOT";

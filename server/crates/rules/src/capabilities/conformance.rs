@@ -1,10 +1,10 @@
 //! Callers see only the declaration of an interface or base, so what stands behind it may need no more.
 
+use stagelight_analysis::capabilities::Inference;
 use stagelight_model::{DeclRef, Type, Want};
 use stagelight_platform::Capabilities;
 use stagelight_syntax::ast::AggregateKind;
 
-use super::Inference;
 use crate::finding::Context;
 use crate::rules::missing_capability::{self, describe, point_at_attributes};
 

@@ -1,10 +1,10 @@
 //! Holds the `[require]` of a type against those of its methods, fields and extensions.
 
+use stagelight_analysis::capabilities::{Inference, declared};
 use stagelight_model::{DeclRef, Type};
 
 use stagelight_syntax::ast::{AggregateKind, Decl, FunctionKind};
 
-use super::{Inference, declared};
 use crate::finding::Context;
 use crate::rules::conflicting_capabilities;
 use crate::rules::missing_capability::{self, describe, point_at_attributes};

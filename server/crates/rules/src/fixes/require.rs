@@ -1,11 +1,11 @@
 //! Writes and extends Slang's `[require]`, with public names only.
 
+use stagelight_analysis::capabilities::{Inference, declared};
 use stagelight_model::{DeclRef, EntryPoint, Program};
 use stagelight_platform::{Capabilities, Language};
 use stagelight_source::{Location, Span};
 
 use super::editable;
-use crate::capabilities::{Inference, declared};
 use crate::{Edit, Fix};
 
 /// The action on an entry point's header.

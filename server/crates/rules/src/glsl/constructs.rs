@@ -1,10 +1,10 @@
 //! Stages and constructs that need an extension, though they name no built-in.
 
+use stagelight_analysis::globals::globals;
 use stagelight_model::{Body, Length, Program, Scalar, Site, Type};
 use stagelight_platform::{Language, Requirement, RowKind, Situation, Stage, Target};
 use stagelight_syntax::ast::{BinaryOperator, Decl, ExprId, ExprKind, Name};
 
-use super::globals;
 use crate::availability::Explanation;
 use crate::finding::Context;
 use crate::rules::missing_extension;

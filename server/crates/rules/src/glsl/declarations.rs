@@ -1,9 +1,9 @@
 //! Which inputs, outputs and uniforms a stage and a target can have.
 
+use stagelight_analysis::globals::{Global, globals};
 use stagelight_model::{DeclRef, Program, Scalar, Severity, Type};
 use stagelight_platform::{Api, Stage};
 
-use super::{Global, globals};
 use crate::finding::{Context, TARGETS};
 use crate::fixes::editable;
 use crate::rules::{unavailable_in_stage, unavailable_on_target};

@@ -1,12 +1,12 @@
 //! Storage that glslang lets a ray tracing stage declare, and that Vulkan does not let it use.
 
 use rustc_hash::FxHashSet;
+use stagelight_analysis::rays::storage::{self, Storage};
 use stagelight_model::{Body, CallKind, DeclRef, EntryPoint, Program};
 use stagelight_platform::{Language, Stage};
 use stagelight_syntax::ast::Name;
 
 use crate::finding::Context;
-use crate::rays::storage::{self, Storage};
 use crate::rules::unavailable_in_stage::RULE;
 use crate::rules::untraced_payload::make_incoming;
 

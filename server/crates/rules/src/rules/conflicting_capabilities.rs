@@ -1,13 +1,14 @@
 use std::sync::Arc;
 
+use stagelight_analysis::capabilities::{Arm, Cause, Inference, declared};
 use stagelight_model::{Body, DeclRef, Severity};
 use stagelight_platform::Capabilities;
 use stagelight_source::Span;
 use stagelight_syntax::ast::{Attribute, CapabilityArm, ExprKind};
 
-use crate::capabilities::{Arm, Cause, Inference, declared};
 use crate::finding::Context;
 use crate::fixes::editable;
+use crate::wording::describe_demand;
 use crate::{Edit, Fix, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -75,7 +76,7 @@ fn check_arm<'a>(
     // What is impossible in itself is reported where it arises.
     demands.retain(|demand| !demand.needs.is_impossible());
     if let Some(misplaced) = demands.iter().find(|demand| arm.is_some() && condition.excludes(&demand.needs)) {
-        let message = format!("{} cannot be used where this case is taken", misplaced.describe(program));
+        let message = format!("{} cannot be used where this case is taken", describe_demand(program, misplaced));
         context.report(&RULE, body.site(misplaced.span), message);
         return;
     }
@@ -84,8 +85,8 @@ fn check_arm<'a>(
         joined = inference.sets.join(&joined, &demand.needs);
         if joined.is_impossible() {
             let rival = demands[..index].iter().find(|earlier| earlier.needs.excludes(&demand.needs));
-            let other = rival.map_or("what comes before it".to_owned(), |rival| rival.describe(program));
-            let message = format!("no target and stage has both {} and {other}", demand.describe(program));
+            let other = rival.map_or("what comes before it".to_owned(), |rival| describe_demand(program, rival));
+            let message = format!("no target and stage has both {} and {other}", describe_demand(program, demand));
             let details = context.report(&RULE, body.site(demand.span), message);
             rival.map(|rival| details.related(body.site(rival.span), format!("{other} is used here")));
             return;

@@ -1,11 +1,12 @@
+use stagelight_analysis::rays::flow::RayCall;
+use stagelight_analysis::rays::site_of;
 use stagelight_model::{Constant, Severity, Type};
 use stagelight_platform::Language;
 use stagelight_platform::prose::all_of;
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::rays::flow::RayCall;
-use crate::rays::site_of;
+use crate::ray_arguments;
 
 pub(crate) static RULE: Rule = Rule {
     code: "conflicting-ray-flags",
@@ -48,7 +49,7 @@ pub(crate) fn check(context: &mut Context, call: &RayCall) {
     };
     let message = message + ", so the ray's behavior is undefined";
     match known.filter(|it| it.constant != Constant::Integer(0)) {
-        Some(known) => known.report(context, &RULE, message),
+        Some(known) => ray_arguments::report(context, &RULE, known, message),
         None => context.report(&RULE, site_of(program, call.body, argument), message),
     };
 }

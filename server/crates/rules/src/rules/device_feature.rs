@@ -1,10 +1,10 @@
 use enumset::EnumSet;
+use stagelight_analysis::spirv::{Demand, demands};
 use stagelight_model::{EntryPoint, Program, Severity};
 use stagelight_platform::{Api, Device, Stage, Target, prose};
 
 use crate::Rule;
 use crate::finding::{Context, TARGETS};
-use crate::spirv::{Demand, demands};
 
 pub(crate) static RULE: Rule = Rule {
     code: "device-feature",

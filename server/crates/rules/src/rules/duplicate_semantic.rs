@@ -1,12 +1,13 @@
 use enumset::EnumSet;
 use rustc_hash::FxHashMap;
+use stagelight_analysis::signature::{Element, elements, rows};
 use stagelight_model::{Position as Holder, Program, Semantic, Severity};
 use stagelight_platform::semantics::split_index;
 use stagelight_platform::{Api, Language, Stage, Target};
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::signature::{Element, elements, rows};
+use crate::signature;
 
 pub(crate) static RULE: Rule = Rule {
     code: "duplicate-semantic",
@@ -42,10 +43,13 @@ fn check(context: &mut Context) {
             for &(first, first_semantic) in earlier.iter().filter(|(first, _)| first.value.is_some()) {
                 let targets = exclusion(program, first, element);
                 if !targets.is_empty() {
-                    let message =
-                        format!("`{}` cannot be {} beside `{}`", semantic.name, element.action(), first_semantic.name);
-                    element
-                        .report(context, &RULE, message)
+                    let message = format!(
+                        "`{}` cannot be {} beside `{}`",
+                        semantic.name,
+                        signature::action(element),
+                        first_semantic.name
+                    );
+                    signature::report(context, &RULE, element, message)
                         .on(targets)
                         .related(first_semantic.site, "the other is here");
                 }
@@ -83,13 +87,16 @@ fn report_overlap(
     let is_refused_everywhere = program.language == Language::Hlsl && is_same_in_spirv;
     let refusing = if is_refused_everywhere { EnumSet::all() } else { Api::Direct3D.targets() };
     let index = first.index.max(second.index);
-    let message = format!("`{}{index}` is {} twice", split_index(&semantic.name).0, second.action());
+    let message = format!("`{}{index}` is {} twice", split_index(&semantic.name).0, signature::action(second));
     // Barycentrics with and without perspective are two built-ins outside Direct3D.
     let is_flat_on_screen = |element: &Element| program.decl(element.varying.leaf()).has_modifier("noperspective");
     match second.value.is_some() && !has_location && is_flat_on_screen(first) == is_flat_on_screen(second) {
-        true => second
-            .report_strictly_on(context, &RULE, message, refusing, |it| it.related(first_semantic.site, "first here")),
-        false => drop(second.report(context, &RULE, message).on(refusing).related(first_semantic.site, "first here")),
+        true => signature::report_strictly_on(context, &RULE, second, message, refusing, |it| {
+            it.related(first_semantic.site, "first here")
+        }),
+        false => drop(
+            signature::report(context, &RULE, second, message).on(refusing).related(first_semantic.site, "first here"),
+        ),
     }
 }
 

@@ -1,10 +1,10 @@
 use rustc_hash::FxHashMap;
+use stagelight_analysis::rays::{site_of, uses_any};
 use stagelight_model::{Body, Program, Severity, Type};
 use stagelight_syntax::ast::{BinaryOperator, ExprId, ExprKind, StmtKind};
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::rays::{site_of, uses_any};
 
 pub(crate) static RULE: Rule = Rule {
     code: "impossible-comparison",

@@ -1,12 +1,13 @@
 use enumset::EnumSet;
+use stagelight_analysis::pipeline::varying::Port;
+use stagelight_analysis::pipeline::{self, Pipeline, RASTER, Shader};
 use stagelight_model::Severity;
 use stagelight_platform::catalogue::Direction;
 use stagelight_platform::{Api, Language, Stage, Target};
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::pipeline::varying::Port;
-use crate::pipeline::{self, End, Pipeline, RASTER, Shader};
+use crate::mismatch::{self, End};
 
 pub(crate) static RULE: Rule = Rule {
     code: "interface-mismatch",
@@ -61,7 +62,7 @@ fn check_link(context: &mut Context, pipeline: &Pipeline, producer: Shader, cons
         for (pairing, targets) in pairings.into_iter().filter(|(_, it)| !it.is_disjoint(consumer.program.targets)) {
             if let Some(fault) = link.fault(input, pairing).filter(|_| *is_adjacent) {
                 let ends = [link.end(consumer, Some(input), "input"), link.end(producer, fault.output, "output")];
-                pipeline::report(context, &RULE, fault.message, ends).map(|it| it.on(targets & fault.targets));
+                mismatch::report(context, &RULE, fault.message, ends).map(|it| it.on(targets & fault.targets));
             }
         }
     }

@@ -1,9 +1,10 @@
+use stagelight_analysis::rays::arguments::Known;
+use stagelight_analysis::rays::flow::RayCall;
 use stagelight_model::{Program, Severity};
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::rays::arguments::Known;
-use crate::rays::flow::RayCall;
+use crate::ray_arguments;
 
 pub(crate) static RULE: Rule = Rule {
     code: "invalid-ray-extents",
@@ -22,8 +23,8 @@ ray.TMin = -0.001;   // to start behind the origin, move the origin
 pub(crate) fn check(context: &mut Context, call: &RayCall) {
     let program = context.program;
     let mut report = |known: Known, fault: String, other: Option<Known>| {
-        let details = known.report(context, &RULE, format!("{fault}, so the ray is undefined"));
-        other.map(|other| other.explain(details));
+        let details = ray_arguments::report(context, &RULE, known, format!("{fault}, so the ray is undefined"));
+        other.map(|other| ray_arguments::explain(other, details));
     };
     let (near, far) = (scalar(program, call, "tMin", 3, 0), scalar(program, call, "tMax", 7, 0));
     let number = |known: Known| known.constant.as_float();

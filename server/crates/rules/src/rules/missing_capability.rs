@@ -1,12 +1,13 @@
+use stagelight_analysis::capabilities::{Cause, Demand, Inference};
 use stagelight_model::{Body, DeclRef, Severity};
 use stagelight_platform::catalogue::Conditions;
 use stagelight_platform::{Capabilities, Shortfall, Stage, prose};
 
 use crate::Rule;
-use crate::capabilities::{Cause, Demand, Inference};
 use crate::finding::{Context, Details};
 use crate::fixes::require::extensions;
 use crate::wording::Culprit;
+use crate::wording::describe_demand;
 
 pub(crate) static RULE: Rule = Rule {
     code: "missing-capability",
@@ -50,7 +51,7 @@ pub(crate) fn check_function<'a>(context: &mut Context, inference: &mut Inferenc
         let is_declared = |it: &Conditions| it.capabilities.as_ref().is_none_or(|needs| declared.implies(needs));
         let used = match demand.cause {
             Cause::Builtin(used) => Culprit::of(used, is_declared).name,
-            _ => demand.describe(program),
+            _ => describe_demand(program, &demand),
         };
         let message = describe(&used, program.name(function), &shortfall);
         if !messages.contains(&message) {
@@ -93,7 +94,7 @@ fn trace<'a>(mut details: Details, inference: &mut Inference<'a>, declared: &Cap
             point_at_attributes(details, inference, callee);
             return;
         };
-        let message = format!("`{}` uses {} here", program.name(callee), inner.describe(program));
+        let message = format!("`{}` uses {} here", program.name(callee), describe_demand(program, &inner));
         details = details.related(callee.site(inner.span), message);
         demand = inner;
     }

@@ -1,10 +1,10 @@
+use stagelight_analysis::globals::{Global, globals};
 use stagelight_model::{DeclRef, Program, Severity};
 use stagelight_platform::{Api, Language, Stage};
 use stagelight_syntax::ast::DeclKind;
 
 use crate::finding::{Context, TARGETS};
 use crate::fixes::editable;
-use crate::glsl::{Global, globals};
 use crate::{Edit, Fix, Rule};
 
 pub(crate) static RULE: Rule = Rule {

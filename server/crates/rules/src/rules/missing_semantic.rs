@@ -1,4 +1,5 @@
 use enumset::EnumSet;
+use stagelight_analysis::signature::{Element, elements};
 use stagelight_model::{EntryPoint, Program, Severity};
 use stagelight_platform::semantics::{Position, SignaturePoint};
 use stagelight_platform::{Api, Language, Stage, Target};
@@ -7,7 +8,7 @@ use stagelight_source::Span;
 use super::semantic_stage::dxc_targets;
 use crate::finding::{Context, TARGETS};
 use crate::fixes::parameters::character;
-use crate::signature::{Element, elements};
+use crate::signature;
 use crate::{Edit, Fix, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -40,8 +41,8 @@ fn check(context: &mut Context) {
             let (leaf, name) = (element.varying.leaf(), program.name(element.varying.leaf()));
             let subject =
                 if leaf == element.varying.function { format!("the result of `{name}`") } else { format!("`{name}`") };
-            let message = format!("{subject} needs a semantic to be {}{place}", element.action());
-            element.report(context, &RULE, message).on(targets).fixes(add_to_result(program, element));
+            let message = format!("{subject} needs a semantic to be {}{place}", signature::action(element));
+            signature::report(context, &RULE, element, message).on(targets).fixes(add_to_result(program, element));
         }
         if entry.stage == Stage::Hull && elements.iter().all(|element| !element.varying.ty.is_open()) {
             check_hull(context, entry, &elements);

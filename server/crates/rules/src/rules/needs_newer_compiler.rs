@@ -1,10 +1,11 @@
+use stagelight_analysis::signature::all_elements;
 use stagelight_model::{Program, Release, Severity};
 use stagelight_platform::catalogue::Direction;
 
 use crate::Rule;
 use crate::finding::{Context, TARGETS};
 use crate::fixes::parameters::replace_with_call;
-use crate::signature::all_elements;
+use crate::signature;
 use crate::wording::Culprit;
 
 pub(crate) static RULE: Rule = Rule {
@@ -70,12 +71,13 @@ fn check_system_values(context: &mut Context) {
         };
         let function = value.instead(language, element.point);
         let advice = function.map(|name| format!("; `{name}()` works in every release")).unwrap_or_default();
-        let message = format!("`{}` can be {}, but not with {release}{advice}", value.name, element.action());
+        let message =
+            format!("`{}` can be {}, but not with {release}{advice}", value.name, signature::action(&element));
         let is_integer = element.varying.ty.scalar().is_some_and(|scalar| scalar.is_integer());
         let parameter = element.plain_parameter().filter(|_| is_integer && element.varying.direction == Direction::In);
         let fix =
             parameter.zip(function).and_then(|(parameter, function)| replace_with_call(program, parameter, function));
-        element.report(context, &RULE, message).severity(severity).on(targets).fixes(fix);
+        signature::report(context, &RULE, &element, message).severity(severity).on(targets).fixes(fix);
     }
 }
 

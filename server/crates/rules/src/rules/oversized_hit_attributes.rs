@@ -1,10 +1,10 @@
+use stagelight_analysis::pipeline::Shader;
+use stagelight_analysis::pipeline::transfer::Channel;
 use stagelight_model::Severity;
 use stagelight_platform::Stage;
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::pipeline::Shader;
-use crate::pipeline::transfer::Channel;
 
 pub(crate) static RULE: Rule = Rule {
     code: "oversized-hit-attributes",

@@ -1,11 +1,11 @@
 use enumset::EnumSet;
+use stagelight_analysis::rays::flow::{self, PayloadFault, PayloadFaultKind};
+use stagelight_analysis::rays::qualifiers::{CALLER, is_qualified, stages};
 use stagelight_model::{DeclRef, Program, Severity};
 use stagelight_platform::{Language, Stage, Target};
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::rays::flow::{self, PayloadFault, PayloadFaultKind};
-use crate::rays::qualifiers::{CALLER, is_qualified, stages};
 
 pub(crate) static RULE: Rule = Rule {
     code: "payload-access",

@@ -1,11 +1,12 @@
+use stagelight_analysis::pipeline::transfer::{Channel, Transfer};
+use stagelight_analysis::pipeline::{self, Pipeline, RASTER};
+use stagelight_analysis::rays::layout::Layout;
 use stagelight_model::Severity;
 use stagelight_platform::Stage;
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::pipeline::transfer::{Channel, Transfer};
-use crate::pipeline::{self, End, Pipeline, RASTER};
-use crate::rays::layout::Layout;
+use crate::mismatch::{self, End};
 
 pub(crate) static RULE: Rule = Rule {
     code: "payload-mismatch",
@@ -92,7 +93,7 @@ fn report(context: &mut Context, sender: &Transfer, receiver: &Transfer) {
         note: format!("`{}` is {verb} here", it.shown),
         is_own: it.shader.is_own,
     };
-    pipeline::report(context, &RULE, message, [end(sender, "sent"), end(receiver, "taken")]);
+    mismatch::report(context, &RULE, message, [end(sender, "sent"), end(receiver, "taken")]);
 }
 
 #[cfg(test)]

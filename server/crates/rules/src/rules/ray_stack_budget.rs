@@ -1,8 +1,8 @@
+use stagelight_analysis::rays::cost;
 use stagelight_model::Severity;
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::rays::cost;
 
 pub(crate) static RULE: Rule = Rule {
     code: "ray-stack-budget",

@@ -1,3 +1,4 @@
+use stagelight_analysis::globals::is_block;
 use stagelight_model::{Access, Body, DeclRef, Program, Severity, Type, Use};
 use stagelight_platform::{Language, RowKind, Stage};
 use stagelight_syntax::ast::{Decl, ExprKind};
@@ -5,7 +6,6 @@ use stagelight_syntax::ast::{Decl, ExprKind};
 use super::unavailable_in_stage;
 use crate::Rule;
 use crate::finding::Context;
-use crate::glsl::is_block;
 
 pub(crate) static RULE: Rule = Rule {
     code: "read-only",

@@ -1,5 +1,6 @@
 use enumset::EnumSet;
 use rustc_hash::FxHashMap;
+use stagelight_analysis::cycles;
 use stagelight_model::{
     Body, Call, CallKind, DeclRef, EntryPoint, ImportTarget, Program, Severity, Site, Type, Versions,
 };
@@ -7,7 +8,7 @@ use stagelight_platform::{Language, Target};
 use stagelight_syntax::ast::{AggregateKind, DeclKind, ModuleKind};
 
 use crate::finding::Details;
-use crate::{Context, Rule, cycles};
+use crate::{Context, Rule};
 
 pub(crate) static RULE: Rule = Rule {
     code: "recursion",

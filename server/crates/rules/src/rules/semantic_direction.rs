@@ -1,8 +1,8 @@
+use stagelight_analysis::signature::Element;
 use stagelight_model::{Program, Severity};
 use stagelight_platform::semantics::{Position, SignaturePoint};
 
 use crate::fixes::parameters::set_direction;
-use crate::signature::Element;
 use crate::{Fix, Rule};
 
 pub(crate) static RULE: Rule = Rule {

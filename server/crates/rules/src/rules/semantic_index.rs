@@ -1,10 +1,11 @@
 use rustc_hash::FxHashSet;
+use stagelight_analysis::signature::{all_elements, rows};
 use stagelight_model::Severity;
 use stagelight_platform::{Api, Stage};
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::signature::{all_elements, rows};
+use crate::signature;
 
 pub(crate) static RULE: Rule = Rule {
     code: "semantic-index",
@@ -40,7 +41,9 @@ fn check(context: &mut Context) {
         let message = format!("`{}` has {range}, and this reaches {last}", value.name);
         let is_validated = count > 1 || value.dxc_types(element.point).is_some();
         let refusing = if is_validated { Api::Direct3D.targets() } else { Default::default() };
-        element.report_strictly_on(context, &RULE, message, targets & refusing, |details| details.on(targets));
+        signature::report_strictly_on(context, &RULE, &element, message, targets & refusing, |details| {
+            details.on(targets)
+        });
     }
 }
 

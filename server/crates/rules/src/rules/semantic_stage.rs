@@ -1,4 +1,5 @@
 use enumset::EnumSet;
+use stagelight_analysis::signature::{Element, all_elements};
 use stagelight_model::{Program, Severity};
 use stagelight_platform::semantics::{Position, SignaturePoint, SystemValue, has_system_prefix, split_index};
 use stagelight_platform::{Api, Language, Stage, Target};
@@ -6,7 +7,7 @@ use stagelight_platform::{Api, Language, Stage, Target};
 use super::{semantic_direction, unavailable_on_target};
 use crate::finding::{Context, TARGETS};
 use crate::fixes::editable;
-use crate::signature::{Element, all_elements};
+use crate::signature;
 use crate::wording::describe_least;
 use crate::{Edit, Fix, Rule};
 
@@ -41,11 +42,13 @@ fn check_system_value(context: &mut Context, element: &Element, value: &SystemVa
     let legal = value.targets_at(program.language, point);
     let unchecked = value.unchecked_targets_at(program.language, point);
     let failing = element.targets - legal - unchecked;
-    let start = format!("`{}` cannot be {}", value.name, element.action());
+    let start = format!("`{}` cannot be {}", value.name, signature::action(element));
     if !legal.is_empty() {
         for target in failing {
             let message = format!("{start} on {TARGETS}{}", describe_least(legal, target));
-            element.report(context, &unavailable_on_target::RULE, message).on(target.into()).about(value.name);
+            signature::report(context, &unavailable_on_target::RULE, element, message)
+                .on(target.into())
+                .about(value.name);
         }
         return;
     }
@@ -57,7 +60,7 @@ fn check_system_value(context: &mut Context, element: &Element, value: &SystemVa
         true => (&semantic_direction::RULE, semantic_direction::reverse(program, element, &points)),
         false => (&RULE, None),
     };
-    element.report_strictly_on(context, rule, message, failing, |details| details.fixes(fix));
+    signature::report_strictly_on(context, rule, element, message, failing, |details| details.fixes(fix));
 }
 
 /// The legal points that the author most likely had in mind.
@@ -83,8 +86,9 @@ fn check_user_semantic(context: &mut Context, element: &Element) {
         return;
     }
     let (targets, place) = dxc_targets(program);
-    let message = format!("`{}` cannot be {}{place}, where only system values can", semantic.name, element.action());
-    element.report(context, &RULE, message).on(targets).fixes(modern_output(program, element));
+    let message =
+        format!("`{}` cannot be {}{place}, where only system values can", semantic.name, signature::action(element));
+    signature::report(context, &RULE, element, message).on(targets).fixes(modern_output(program, element));
 }
 
 /// The targets for which DXC sees the entry point's signature, and how a message names them.

@@ -1,4 +1,5 @@
 use enumset::EnumSet;
+use stagelight_analysis::signature::{Element, all_elements, rows};
 use stagelight_model::{DeclRef, Length, Program, Scalar, Severity, Type, Visit};
 use stagelight_platform::semantics::{Position, SystemValue};
 use stagelight_platform::{Api, Language, Stage, Target, prose};
@@ -6,7 +7,7 @@ use stagelight_syntax::ast::AggregateKind;
 
 use crate::finding::{Context, TARGETS};
 use crate::fixes::editable;
-use crate::signature::{Element, all_elements};
+use crate::signature;
 use crate::{Edit, Fix, Rule};
 
 pub(crate) static RULE: Rule = Rule {
@@ -34,7 +35,9 @@ fn check(context: &mut Context) {
         let place = if affected.is_superset(targets) { String::new() } else { format!(" on {TARGETS}") };
         let names = prose::one_of(expected.split(' ').map(|name| format!("`{name}`")));
         let message = format!("`{}` must be {names}{place}, not `{}`", value.name, program.display(&ty));
-        element.report(context, &RULE, message).on(targets & affected).fixes(retype(program, owner, &ty, &expected));
+        signature::report(context, &RULE, &element, message)
+            .on(targets & affected)
+            .fixes(retype(program, owner, &ty, &expected));
     }
 }
 
@@ -134,7 +137,7 @@ fn fits(ty: &Type, names: &str, sign: Sign) -> bool {
         // DXC takes an array of one for its element.
         let is_same_shape = match name.ends_with("[]") {
             true => is_array,
-            false => ty.innermost().components() == Some(count) && (!is_array || crate::signature::rows(ty) == 1),
+            false => ty.innermost().components() == Some(count) && (!is_array || rows(ty) == 1),
         };
         is_same_kind && is_same_shape
     })

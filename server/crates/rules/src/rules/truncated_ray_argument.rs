@@ -1,9 +1,9 @@
+use stagelight_analysis::rays::flow::RayCall;
 use stagelight_model::Severity;
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::rays::arguments;
-use crate::rays::flow::RayCall;
+use crate::ray_arguments;
 
 pub(crate) static RULE: Rule = Rule {
     code: "truncated-ray-argument",
@@ -17,7 +17,7 @@ as `~2u`, is an idiom and is left alone.
 ```hlsl
 TraceRay(scene, RAY_FLAG_NONE, 0x100, 0, 1, 0, ray, payload);   // the mask becomes 0, and nothing is ever hit
 ```",
-    checks: &[arguments::check],
+    checks: &[ray_arguments::check],
 };
 
 const WIDTHS: [(&str, &str, u32); 4] = [
@@ -45,7 +45,12 @@ pub(crate) fn check(context: &mut Context, call: &RayCall) {
             (true, _) => format!("{value:#x} becomes {kept:#x}"),
             (false, _) => format!("{} becomes {kept}", known.constant),
         };
-        known.report(context, &RULE, format!("only the low {bits} bits of the {noun} are used, so {change}"));
+        ray_arguments::report(
+            context,
+            &RULE,
+            known,
+            format!("only the low {bits} bits of the {noun} are used, so {change}"),
+        );
     }
     if let Some((known, kind)) = argument("hitKind")
         && kind > LAST_HIT_KIND
@@ -53,7 +58,7 @@ pub(crate) fn check(context: &mut Context, call: &RayCall) {
     {
         let message =
             format!("a hit kind must be 0 to {LAST_HIT_KIND}, so the result of {} is undefined", known.constant);
-        known.report(context, &RULE, message);
+        ray_arguments::report(context, &RULE, known, message);
     }
 }
 

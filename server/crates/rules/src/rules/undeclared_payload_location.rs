@@ -1,11 +1,11 @@
+use stagelight_analysis::rays::storage::{self, LocationArgument, Storage};
+use stagelight_analysis::rays::{ray_calls, site_of};
 use stagelight_model::Severity;
 use stagelight_platform::Language;
 use stagelight_platform::prose::all_of;
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::rays::storage::{self, LocationArgument, Storage};
-use crate::rays::{ray_calls, site_of};
 
 pub(crate) static RULE: Rule = Rule {
     code: "undeclared-payload-location",

@@ -1,11 +1,11 @@
+use stagelight_analysis::pipeline::summary::{self, Figure};
+use stagelight_analysis::rays::{site_of, storage};
 use stagelight_model::{DeclRef, Program, Severity, Type};
 use stagelight_platform::{Api, Language};
 use stagelight_syntax::ast::{ExprId, ExprKind};
 
+use crate::Rule;
 use crate::finding::Context;
-use crate::pipeline::summary;
-use crate::rays::{site_of, storage};
-use crate::{Figure, Rule};
 
 pub(crate) static RULE: Rule = Rule {
     code: "undersized-pipeline-config",

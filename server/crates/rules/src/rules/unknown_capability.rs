@@ -1,9 +1,9 @@
+use stagelight_analysis::capabilities::declared;
 use stagelight_model::{Body, DeclRef, Guard, Program, Severity, Site};
 use stagelight_platform::{Capabilities, Language, SpirvCapability};
 use stagelight_syntax::ast::{ExprKind, StmtKind};
 
 use super::conflicting_capabilities;
-use crate::capabilities::declared;
 use crate::finding::Context;
 use crate::fixes::editable;
 use crate::spelling::{closest, did_you_mean};

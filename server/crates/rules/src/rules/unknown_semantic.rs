@@ -1,11 +1,12 @@
 use rustc_hash::FxHashSet;
+use stagelight_analysis::signature::all_elements;
 use stagelight_model::{Program, Semantic, Severity};
 use stagelight_platform::semantics::{SystemValue, has_system_prefix, split_index};
 use stagelight_platform::{Language, Stage};
 
 use crate::finding::Context;
 use crate::fixes::editable;
-use crate::signature::all_elements;
+use crate::signature;
 use crate::spelling::{closest, did_you_mean};
 use crate::{Edit, Fix, Rule};
 
@@ -37,7 +38,7 @@ fn check(context: &mut Context) {
     for element in all_elements(program) {
         if let Some(semantic) = element.semantic().filter(|it| is_unknown(it)) {
             let (message, fix) = explain(program, semantic);
-            element.report(context, &RULE, message).fixes(fix);
+            signature::report(context, &RULE, &element, message).fixes(fix);
             settled.insert(semantic.owner);
         }
     }

@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use enumset::{EnumSet, EnumSetType};
 use rustc_hash::FxHashMap;
+use stagelight_analysis::rays::storage::Storage;
 use stagelight_model::{Body, CallKind, DeclRef, Program, Severity, Site};
 use stagelight_platform::catalogue::Direction;
 use stagelight_source::Span;
@@ -9,7 +10,6 @@ use stagelight_syntax::ast::{ExprKind, StmtId, StmtKind};
 
 use crate::Rule;
 use crate::finding::Context;
-use crate::rays::storage::Storage;
 
 pub(crate) static RULE: Rule = Rule {
     code: "unreachable-code",

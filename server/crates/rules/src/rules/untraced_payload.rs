@@ -1,11 +1,11 @@
+use stagelight_analysis::pipeline::transfer::Channel;
+use stagelight_analysis::rays::storage::{self, Storage};
+use stagelight_analysis::rays::{has_any_role, ray_calls, site_of};
 use stagelight_model::{Access, DeclRef, EntryPoint, Program, Severity, Site};
 use stagelight_platform::{Language, Stage};
 use stagelight_syntax::ast::Name;
 
 use crate::finding::Context;
-use crate::pipeline::transfer::Channel;
-use crate::rays::storage::{self, Storage};
-use crate::rays::{has_any_role, ray_calls, site_of};
 use crate::{Edit, Fix, Rule};
 
 pub(crate) static RULE: Rule = Rule {

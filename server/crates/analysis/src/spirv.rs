@@ -28,7 +28,7 @@ const ONLY_WHERE_NAMED: [&str; 4] = [
 ];
 
 /// One thing that a module asks, with the first place that causes it.
-pub(crate) struct Demand {
+pub struct Demand {
     /// Absent for a feature that only Vulkan's own rules ask for.
     pub capability: Option<&'static SpirvCapability>,
     /// Any one of them will do.
@@ -39,7 +39,7 @@ pub(crate) struct Demand {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Cause {
+pub struct Cause {
     pub site: Site,
     /// The visit of the entry point's reach that holds the site.
     pub visit: Option<usize>,
@@ -55,7 +55,7 @@ impl Demand {
 }
 
 /// `target` is a version of Vulkan.
-pub(crate) fn demands(program: &Program, entry: &EntryPoint, target: Target) -> Vec<Demand> {
+pub fn demands(program: &Program, entry: &EntryPoint, target: Target) -> Vec<Demand> {
     let mut module = Module::new(program, entry, target);
     let asking = entry.reach(program).visits_where(program, (entry.function, target), may_ask);
     let mut all_code: Vec<_> = asking.map(|visit| Code::reached(program, entry.stage, target, visit)).collect();

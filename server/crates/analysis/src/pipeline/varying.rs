@@ -16,7 +16,7 @@ const MOST_PORTS: usize = 256;
 const DEEPEST_STRUCT: usize = 8;
 
 /// A scalar, vector or matrix, or an array of those, that passes between stages.
-pub(crate) struct Port {
+pub struct Port {
     pub decl: DeclRef,
     pub ty: Type,
     pub scalar: Scalar,

@@ -16,29 +16,28 @@ use stagelight_syntax::ast::{
 
 use super::declared::{self, Declarations};
 use super::sets::Sets;
-use crate::wording::describe;
 
 /// Longer chains of calls are not followed, which spares the stack and can only hide a finding.
-pub(super) const DEEPEST_MENTION: usize = 1_000;
+pub const DEEPEST_MENTION: usize = 1_000;
 
 /// A capability switch, and the index of one of its arms.
-pub(crate) type Arm = (StmtId, usize);
+pub type Arm = (StmtId, usize);
 
 /// Something in a body that asks for capabilities.
-pub(crate) struct Demand<'a> {
+pub struct Demand<'a> {
     pub cause: Cause<'a>,
     pub span: Span,
     pub needs: Arc<Capabilities>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Cause<'a> {
+pub enum Cause<'a> {
     Builtin(&'a Use),
     Declared(DeclRef),
     Switch(StmtId),
 }
 
-pub(crate) struct Inference<'a> {
+pub struct Inference<'a> {
     pub program: &'a Program,
     pub declarations: Declarations<'a>,
     pub sets: Sets,
@@ -66,28 +65,10 @@ struct Mention {
 
 /// What an inference leaves for the one after the next edit.
 #[derive(Default)]
-pub(super) struct Known {
+pub struct Known {
     sets: Sets,
     mentions: Option<FxHashMap<DeclRef, Option<Mention>>>,
     legacy_modules: FxHashMap<u32, bool>,
-}
-
-impl Demand<'_> {
-    pub fn describe(&self, program: &Program) -> String {
-        match self.cause {
-            Cause::Builtin(used) => describe(used.row),
-            Cause::Declared(decl) => describe_declared(program, decl),
-            Cause::Switch(_) => "this switch".to_owned(),
-        }
-    }
-}
-
-pub(super) fn describe_declared(program: &Program, decl: DeclRef) -> String {
-    match program.name(decl) {
-        "__init" => "this constructor".to_owned(),
-        "__subscript" => "this subscript".to_owned(),
-        name => format!("`{name}`"),
-    }
 }
 
 impl<'a> Inference<'a> {
@@ -98,7 +79,7 @@ impl<'a> Inference<'a> {
     }
 
     /// Also gives the items whose needs may have changed. Fails where only a fresh start gives the right answers.
-    pub(super) fn resume(program: &'a Program, known: Known, changed: Vec<u32>) -> Option<(Self, BTreeSet<u32>)> {
+    pub fn resume(program: &'a Program, known: Known, changed: Vec<u32>) -> Option<(Self, BTreeSet<u32>)> {
         let mut inference = Self { sets: known.sets, mentions: known.mentions?, ..Self::new(program) };
         let is_as_before = |(&module, &was_legacy)| inference.declarations.is_legacy_module(module) == was_legacy;
         known.legacy_modules.iter().all(is_as_before).then_some(())?;
@@ -125,7 +106,7 @@ impl<'a> Inference<'a> {
         decls.filter_map(|decl| Some((decl, self.mentions.remove(&decl)??))).collect()
     }
 
-    pub(super) fn into_known(self) -> Known {
+    pub fn into_known(self) -> Known {
         let mentions = Some(self.mentions).filter(|_| !self.is_partial);
         Known { sets: self.sets, mentions, legacy_modules: self.declarations.legacy_modules }
     }
@@ -294,7 +275,7 @@ fn is_seen_by_front_end(program: &Program, body: &Body, used: &Use) -> bool {
 }
 
 /// Whether a type's name is called, or declares a local variable with no initial value.
-pub(crate) fn is_constructed(program: &Program, body: &Body, used: &Use) -> bool {
+pub fn is_constructed(program: &Program, body: &Body, used: &Use) -> bool {
     let item = program.item(body.item());
     let is_it = |ty: ExprId| matches!(item[ty].kind, ExprKind::Generic { base, .. } if Some(base) == used.expr);
     let is_called = |expr: &Expr| matches!(expr.kind, ExprKind::Call { callee, .. } if is_it(callee));

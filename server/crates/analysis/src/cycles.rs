@@ -4,14 +4,14 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) struct Search<Node, Edge> {
+pub struct Search<Node, Edge> {
     /// The edges of each, ending with the one that closes it. No node is in two.
     pub cycles: Vec<Vec<Edge>>,
     /// Where there is no cycle, every edge leads to a lower rank.
     pub ranks: FxHashMap<Node, usize>,
 }
 
-pub(crate) fn search<Node: Copy + Eq + Hash, Edge: Copy>(
+pub fn search<Node: Copy + Eq + Hash, Edge: Copy>(
     nodes: impl IntoIterator<Item = Node>,
     edges_from: impl Fn(Node) -> Vec<(Edge, Node)>,
 ) -> Search<Node, Edge> {

@@ -8,7 +8,7 @@ use super::{Flow, Value};
 use crate::rays::qualifiers::{CALLER, allows};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct PayloadFault {
+pub struct PayloadFault {
     pub kind: PayloadFaultKind,
     pub field: DeclRef,
     /// As the qualifiers spell it.
@@ -17,7 +17,7 @@ pub(crate) struct PayloadFault {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum PayloadFaultKind {
+pub enum PayloadFaultKind {
     UndefinedRead,
     LostWrite,
     /// The stage overwrites the field, but never assigns it.

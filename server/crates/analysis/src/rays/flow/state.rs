@@ -3,7 +3,7 @@
 use stagelight_model::{Constant, Scalar, Site, Type};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum Value {
+pub enum Value {
     /// Never written.
     #[default]
     Unset,
@@ -15,7 +15,7 @@ pub(crate) enum Value {
 }
 
 /// The scalars of a value in order, or one that stands for all of them.
-pub(crate) type Values = Vec<Value>;
+pub type Values = Vec<Value>;
 
 impl Value {
     pub fn constant(self) -> Option<Constant> {

@@ -183,15 +183,15 @@ fn extent(layout: &Layout) -> u32 {
 #[cfg(test)]
 mod tests {
     use stagelight_model::fixture::Fixture;
+    use stagelight_platform::Target;
 
     /// The features for layouts that the shader's entry point asks.
     fn asked(fixture: &str) -> String {
-        let features = crate::requirements(&Fixture::new(fixture).analyze()).remove(0).vulkan_features;
-        features
-            .into_iter()
-            .map(|need| need.name)
-            .filter(|name| name.ends_with("BlockLayout") || name.ends_with("StandardLayout"))
-            .collect()
+        let analysis = Fixture::new(fixture).analyze();
+        let program = analysis.program();
+        let target = program.settings.chosen_targets().iter().next().unwrap_or(Target::Vulkan14);
+        let demands = crate::spirv::demands(program, &program.entry_points()[0], target);
+        demands.iter().filter(|it| it.is_for_layout).filter_map(|it| it.easiest_enabler(target)?.feature).collect()
     }
 
     #[test]

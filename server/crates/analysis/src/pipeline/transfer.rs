@@ -14,7 +14,7 @@ use crate::rays::{RAY_CALLS, has_any_role, site_of};
 const SKIP_CLOSEST_HIT: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Channel {
+pub enum Channel {
     Payload,
     Attributes,
     CallableData,
@@ -22,7 +22,7 @@ pub(crate) enum Channel {
 }
 
 /// One end of a channel: a call that sends, or a declaration that takes.
-pub(crate) struct Transfer<'a> {
+pub struct Transfer<'a> {
     pub shader: Shader<'a>,
     pub channel: Channel,
     pub site: Site,

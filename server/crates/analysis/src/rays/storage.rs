@@ -3,10 +3,10 @@
 use stagelight_model::{Body, Call, CallKind, DeclRef, EntryPoint, Program, Type, Use, Visit};
 use stagelight_syntax::ast::{Aggregate, AggregateKind, Attribute, ExprId, Name};
 
-use crate::glsl::variables_and_blocks;
+use crate::globals::variables_and_blocks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Storage {
+pub enum Storage {
     Payload,
     IncomingPayload,
     CallableData,
@@ -42,26 +42,26 @@ impl Storage {
 }
 
 /// The variables at the top level, and the blocks that have no instance.
-pub(crate) fn globals(program: &Program) -> impl Iterator<Item = DeclRef> {
+pub fn globals(program: &Program) -> impl Iterator<Item = DeclRef> {
     let has_instance = |it: &Aggregate| it.kind != AggregateKind::Block { instance: None };
     variables_and_blocks(program).filter(move |&at| !program.decl(at).as_aggregate().is_some_and(has_instance))
 }
 
-pub(crate) fn stored_as<'a>(program: &'a Program, wanted: &'a [Storage]) -> impl Iterator<Item = DeclRef> {
+pub fn stored_as<'a>(program: &'a Program, wanted: &'a [Storage]) -> impl Iterator<Item = DeclRef> {
     globals(program).filter(|&at| Storage::of(program, at).is_some_and(|(storage, _)| wanted.contains(&storage)))
 }
 
 /// Whether `variable` is the global `global`, or a member of that block.
-pub(crate) fn is_part_of(program: &Program, variable: DeclRef, global: DeclRef) -> bool {
+pub fn is_part_of(program: &Program, variable: DeclRef, global: DeclRef) -> bool {
     variable == global || program.parent(variable) == Some(global)
 }
 
 /// Of `global`, or of the members of that block.
-pub(crate) fn mentions<'a>(program: &Program, body: &'a Body, global: DeclRef) -> impl Iterator<Item = &'a Call> {
+pub fn mentions<'a>(program: &Program, body: &'a Body, global: DeclRef) -> impl Iterator<Item = &'a Call> {
     body.calls.iter().filter(move |it| it.kind == CallKind::Reference && is_part_of(program, it.callee.decl, global))
 }
 
-pub(crate) fn visits_mentioning<'a>(
+pub fn visits_mentioning<'a>(
     program: &Program,
     entry: &'a EntryPoint,
     global: DeclRef,
@@ -71,21 +71,21 @@ pub(crate) fn visits_mentioning<'a>(
     entry.reach(program).visits_where(program, global, mentions_it).map(|(_, visit)| visit)
 }
 
-pub(crate) fn type_of(program: &Program, variable: DeclRef) -> Type {
+pub fn type_of(program: &Program, variable: DeclRef) -> Type {
     program.type_of(&variable.into())
 }
 
 /// The number that an attribute or layout entry of `owner` takes.
-pub(crate) fn number_in(program: &Program, owner: DeclRef, attribute: &Attribute) -> Option<u32> {
+pub fn number_in(program: &Program, owner: DeclRef, attribute: &Attribute) -> Option<u32> {
     program.evaluate(program.body(owner)?, *attribute.arguments.first()?, &[])?.as_integer()?.try_into().ok()
 }
 
-pub(crate) fn location_of(program: &Program, variable: DeclRef) -> Option<u32> {
+pub fn location_of(program: &Program, variable: DeclRef) -> Option<u32> {
     number_in(program, variable, program.decl(variable).layout_entry("location")?)
 }
 
 /// An argument that names a global by its location.
-pub(crate) struct LocationArgument {
+pub struct LocationArgument {
     pub expr: ExprId,
     pub location: u32,
     pub storages: &'static [Storage],

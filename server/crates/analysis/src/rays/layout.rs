@@ -10,9 +10,9 @@ const MOST_PARTS: u32 = 2_048;
 
 /// Runs of like scalars. Names, nesting and signedness leave no trace.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Layout(Vec<(Scalar, u32)>);
+pub struct Layout(Vec<(Scalar, u32)>);
 
-pub(crate) struct Field {
+pub struct Field {
     pub name: SmolStr,
     /// Absent in a built-in struct.
     pub decl: Option<DeclRef>,
@@ -92,7 +92,7 @@ impl Layout {
 }
 
 /// HLSL's `half` and `min16` types take 32 bits unless 16-bit types are enabled.
-pub(crate) fn stored(program: &Program, scalar: Scalar) -> Scalar {
+pub fn stored(program: &Program, scalar: Scalar) -> Scalar {
     let is_widened = program.language == Language::Hlsl && !program.settings.preprocessor.enable_16bit_types;
     match scalar {
         Scalar::F16 if is_widened => Scalar::F32,
@@ -102,17 +102,17 @@ pub(crate) fn stored(program: &Program, scalar: Scalar) -> Scalar {
     }
 }
 
-pub(crate) fn is_address(program: &Program, ty: &Type) -> bool {
+pub fn is_address(program: &Program, ty: &Type) -> bool {
     let is_reference = |block| program.decl(block).layout_entry("buffer_reference").is_some();
     matches!(ty, Type::Pointer(_)) || ty.declaration().is_some_and(is_reference)
 }
 
-pub(crate) fn is_ray(ty: &Type) -> bool {
+pub fn is_ray(ty: &Type) -> bool {
     matches!(ty, Type::Builtin(row, _) if row.path == "RayDesc")
 }
 
 /// The fields of a struct or block in order, where all of them are known.
-pub(crate) fn fields(program: &Program, ty: &Type) -> Option<Vec<Field>> {
+pub fn fields(program: &Program, ty: &Type) -> Option<Vec<Field>> {
     let builtin = |name, ty| Field { name: SmolStr::new_static(name), decl: None, ty };
     let floats = |count| Type::Vector(Scalar::F32, count);
     match ty {

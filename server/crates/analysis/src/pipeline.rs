@@ -1,9 +1,9 @@
 //! Which entry points run together, and what they pass to each other.
 
 mod siblings;
-pub(crate) mod summary;
-pub(crate) mod transfer;
-pub(crate) mod varying;
+pub mod summary;
+pub mod transfer;
+pub mod varying;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,11 +14,9 @@ use stagelight_platform::Stage;
 use stagelight_source::Location;
 use transfer::Channel;
 
-use crate::Rule;
-use crate::finding::{Context, Details};
 use crate::rays::{SPLITTING, reaches_any};
 
-pub(crate) const RASTER: EnumSet<Stage> = enum_set!(
+pub const RASTER: EnumSet<Stage> = enum_set!(
     Stage::Vertex
         | Stage::Hull
         | Stage::Domain
@@ -28,7 +26,7 @@ pub(crate) const RASTER: EnumSet<Stage> = enum_set!(
         | Stage::Fragment
 );
 
-pub(crate) struct Pipeline<'a> {
+pub struct Pipeline<'a> {
     pub name: String,
     pub grouping: Grouping,
     analysis: &'a Analysis,
@@ -39,14 +37,14 @@ pub(crate) struct Pipeline<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Grouping {
+pub enum Grouping {
     Configured,
     OneFile,
     Siblings,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Shader<'a> {
+pub struct Shader<'a> {
     pub program: &'a Program,
     pub entry: &'a EntryPoint,
     /// It is in the file being checked.
@@ -54,7 +52,7 @@ pub(crate) struct Shader<'a> {
 }
 
 /// The pipelines of `stages` that the program's entry points are part of.
-pub(crate) fn find<'a>(analysis: &'a Analysis, program: &'a Program, stages: EnumSet<Stage>) -> Vec<Pipeline<'a>> {
+pub fn find<'a>(analysis: &'a Analysis, program: &'a Program, stages: EnumSet<Stage>) -> Vec<Pipeline<'a>> {
     let own_entries: Vec<_> = program.entry_points().iter().filter(|it| stages.contains(it.stage)).collect();
     if own_entries.is_empty() {
         return Vec::new();
@@ -150,26 +148,6 @@ impl Pipeline<'_> {
         self.others.push((program, wanted));
         Some(())
     }
-}
-
-/// One side of a mismatch.
-#[derive(Clone)]
-pub(crate) struct End {
-    pub location: Location,
-    pub note: String,
-    pub is_own: bool,
-}
-
-/// Reports at the first end that is in the file being checked, and points at the other.
-pub(crate) fn report<'a>(
-    context: &'a mut Context,
-    rule: &Rule,
-    message: String,
-    ends: [End; 2],
-) -> Option<Details<'a>> {
-    let [first, second] = ends;
-    let (here, there) = if first.is_own { (first, second) } else { (second, first) };
-    here.is_own.then(|| context.report(rule, here.location, message).related(there.location, there.note))
 }
 
 impl Shader<'_> {

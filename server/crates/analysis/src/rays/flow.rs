@@ -10,14 +10,14 @@ mod statement;
 
 use std::rc::Rc;
 
-pub(crate) use payload::{PayloadFault, PayloadFaultKind};
+pub use payload::{PayloadFault, PayloadFaultKind};
 use place::{Place, Slot, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_model::{Body, Call, CallKind, DeclRef, EntryPoint, Program, Site, Type, Use, Visit};
 use stagelight_platform::catalogue::Direction;
 use stagelight_platform::{Language, Row, Stage};
 use stagelight_syntax::ast::{ExprId, Item};
-pub(crate) use state::Value;
+pub use state::Value;
 use state::{State, Values};
 use statement::Jump;
 
@@ -31,14 +31,14 @@ const MOST_STEPS: usize = 100_000;
 
 /// What a run found.
 #[derive(Default)]
-pub(crate) struct Findings<'a> {
+pub struct Findings<'a> {
     pub calls: Vec<RayCall<'a>>,
     pub splits: Vec<Split>,
     pub payload_faults: Vec<PayloadFault>,
 }
 
 /// A call of a ray tracing built-in, on one path of helpers.
-pub(crate) struct RayCall<'a> {
+pub struct RayCall<'a> {
     pub body: &'a Body,
     pub used: &'a Use,
     /// For each argument, its scalars in order, or one value that stands for all of them.
@@ -46,19 +46,19 @@ pub(crate) struct RayCall<'a> {
 }
 
 /// A trace or shader call on one path of helpers, and what is needed after it.
-pub(crate) struct Split {
+pub struct Split {
     pub call: Site,
     pub live: Vec<Live>,
 }
 
-pub(crate) struct Live {
+pub struct Live {
     pub name: String,
     pub bytes: u32,
     pub later_use: Site,
     pub is_ray_flags: bool,
 }
 
-pub(crate) fn of_entry<'a>(program: &'a Program, entry: &'a EntryPoint) -> Option<Findings<'a>> {
+pub fn of_entry<'a>(program: &'a Program, entry: &'a EntryPoint) -> Option<Findings<'a>> {
     let mut flow = Flow::new(program, program.body(entry.function)?, Some(entry.stage));
     let reach = entry.reach(program);
     for (_, visit) in reach.visits_where(program, (), |program, _, it| program.is_global_variable(it.body.owner.decl)) {
@@ -83,7 +83,7 @@ fn matters(program: &Program, &is_ray_state_lost: &bool, Visit { body, .. }: &Vi
 }
 
 /// Of one function alone, whoever calls it.
-pub(crate) fn of_function<'a>(program: &'a Program, body: &'a Body) -> Option<Findings<'a>> {
+pub fn of_function<'a>(program: &'a Program, body: &'a Body) -> Option<Findings<'a>> {
     Flow::new(program, body, None).run()
 }
 

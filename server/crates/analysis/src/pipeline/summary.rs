@@ -44,7 +44,7 @@ pub fn ray_pipelines(analysis: &Analysis) -> Vec<RayPipeline> {
     of_program(analysis, analysis.program())
 }
 
-pub(crate) fn of_program(analysis: &Analysis, program: &Program) -> Vec<RayPipeline> {
+pub fn of_program(analysis: &Analysis, program: &Program) -> Vec<RayPipeline> {
     super::find(analysis, program, Stage::RAY_TRACING).iter().map(summarize).collect()
 }
 

@@ -38,7 +38,7 @@ pub fn trace_costs(analysis: &Analysis) -> Vec<TraceCost> {
     of_program(analysis, analysis.program())
 }
 
-pub(crate) fn of_program(analysis: &Analysis, program: &Program) -> Vec<TraceCost> {
+pub fn of_program(analysis: &Analysis, program: &Program) -> Vec<TraceCost> {
     let pipelines = std::cell::LazyCell::new(|| pipeline::find(analysis, program, Stage::RAY_TRACING));
     let of_entry = |entry| {
         let has_constant_flags = || {
@@ -57,7 +57,7 @@ pub(crate) fn of_program(analysis: &Analysis, program: &Program) -> Vec<TraceCos
 }
 
 /// One for each path of helpers to each call; absent where the shader is too large to follow.
-pub(crate) fn of_entry(
+pub fn of_entry(
     program: &Program,
     entry: &EntryPoint,
     has_constant_flags: impl Fn() -> bool,

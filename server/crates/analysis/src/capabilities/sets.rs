@@ -8,7 +8,7 @@ use stagelight_platform::Capabilities;
 
 /// Holds each set once, so that equal sets have one address.
 #[derive(Default)]
-pub(crate) struct Sets {
+pub struct Sets {
     distinct: Vec<Arc<Capabilities>>,
     /// By the addresses of both sides.
     joins: FxHashMap<[usize; 2], Arc<Capabilities>>,

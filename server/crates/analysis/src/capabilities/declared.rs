@@ -9,18 +9,18 @@ use stagelight_syntax::ast::{Attribute, Decl, DeclKind, ExprKind, Item};
 
 const VISIBILITIES: [&str; 3] = ["public", "internal", "private"];
 
-pub(crate) struct Declarations<'a> {
+pub struct Declarations<'a> {
     program: &'a Program,
     declared: FxHashMap<DeclRef, Option<Arc<Capabilities>>>,
     pub(super) legacy_modules: FxHashMap<u32, bool>,
 }
 
-pub(crate) fn attributes(program: &Program, decl: DeclRef) -> impl Iterator<Item = &Attribute> {
+pub fn attributes(program: &Program, decl: DeclRef) -> impl Iterator<Item = &Attribute> {
     program.decl(decl).attributes.iter().filter(|attribute| attribute.name.text == "require")
 }
 
 /// Absent where some argument is not a known name.
-pub(crate) fn meaning(item: &Item, attribute: &Attribute) -> Option<Capabilities> {
+pub fn meaning(item: &Item, attribute: &Attribute) -> Option<Capabilities> {
     attribute.arguments.iter().try_fold(Capabilities::anything().clone(), |joined, &argument| {
         let ExprKind::Name(name) = &item[argument].kind else { return None };
         Some(joined.join(Capabilities::named(name)?))
@@ -28,7 +28,7 @@ pub(crate) fn meaning(item: &Item, attribute: &Attribute) -> Option<Capabilities
 }
 
 /// What a declaration's own attributes say, if it has some and all are sound.
-pub(crate) fn own(program: &Program, decl: DeclRef) -> Option<Capabilities> {
+pub fn own(program: &Program, decl: DeclRef) -> Option<Capabilities> {
     let sound = |attribute| meaning(program.item(decl.item), attribute).filter(|it| !it.is_impossible());
     attributes(program, decl).map(sound).reduce(|all, alternative| Some(all?.union(&alternative?)))?
 }

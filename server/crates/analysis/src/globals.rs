@@ -1,0 +1,55 @@
+//! The variables and interface blocks at the top level of a shader.
+
+use stagelight_model::{DeclRef, Program, Type};
+use stagelight_platform::Language;
+use stagelight_syntax::ast::{AggregateKind, Decl, DeclKind};
+
+/// A variable outside any function, or an interface block. Redeclared built-ins are not among them.
+pub struct Global<'a> {
+    pub at: DeclRef,
+    pub decl: &'a Decl,
+    pub ty: Type,
+}
+
+pub fn globals(program: &Program) -> impl Iterator<Item = Global<'_>> {
+    let roots = (program.language == Language::Glsl).then(|| variables_and_blocks(program));
+    roots.into_iter().flatten().filter_map(|at| {
+        let decl = program.decl(at);
+        let ty = (!decl.name.text.starts_with("gl_")).then(|| program.type_of(&at.into()))?;
+        let is_instance =
+            ty.innermost().declaration().is_some_and(|it| it != at && it.item == at.item && is_block(program.decl(it)));
+        (!is_instance).then_some(Global { at, decl, ty })
+    })
+}
+
+/// Those at the top level.
+pub fn variables_and_blocks(program: &Program) -> impl Iterator<Item = DeclRef> {
+    program.decls_where(|program, at| {
+        let decl = program.decl(at);
+        decl.parent.is_none() && !decl.is_local && (decl.as_variable().is_some() || is_block(decl))
+    })
+}
+
+pub fn is_block(decl: &Decl) -> bool {
+    matches!(&decl.kind, DeclKind::Aggregate(aggregate) if matches!(aggregate.kind, AggregateKind::Block { .. }))
+}
+
+impl Global<'_> {
+    pub fn has(&self, qualifier: &str) -> bool {
+        self.decl.has_modifier(qualifier)
+    }
+
+    pub fn is_block(&self) -> bool {
+        is_block(self.decl)
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.ty.innermost(), Type::Builtin(..))
+    }
+
+    /// Of a block.
+    pub fn members(&self, program: &Program) -> impl Iterator<Item = DeclRef> {
+        let members = program.decl(self.at).as_aggregate().map(|aggregate| &aggregate.members[..]);
+        members.unwrap_or_default().iter().map(|&member| self.at.beside(member))
+    }
+}

@@ -1,0 +1,9 @@
+//! Facts about whole entry points, derived from the model. Nothing here knows a rule, a severity or a fix.
+
+pub mod capabilities;
+pub mod cycles;
+pub mod globals;
+pub mod pipeline;
+pub mod rays;
+pub mod signature;
+pub mod spirv;
