@@ -119,6 +119,14 @@ impl Workspace {
         }
     }
 
+    /// Every file there that may be a shader. One that lacks the marks of GLSL can still be linked to.
+    pub fn possible_shaders(&self, near: &[&Path]) -> Vec<Arc<Path>> {
+        let mut files = self.indexed_files(near);
+        files.retain(|path| self.sources.language(path).is_some());
+        files.retain(|path| !lookalike::may_be_csharp(path) || self.holds_shader(path));
+        files
+    }
+
     /// The shaders and headers of every workspace folder, and of the projects around the files `near`, in order.
     pub fn indexed_files(&self, near: &[&Path]) -> Vec<Arc<Path>> {
         let mut indexes = self.indexes();

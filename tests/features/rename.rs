@@ -77,6 +77,8 @@ fn built_ins_and_clashes_are_refused() {
         assert_refuses(&mut editor, "|level", "COUNT", "would change what `COUNT` means");
         assert_refuses(&mut editor, "|level", "DIMMED", "already declared");
         assert_refuses(&mut editor, "|level", "struct", "reserved");
+        assert_eq!(renamed(&mut editor, "|level", "input").is_err(), editor.is_glsl());
+        assert_eq!(renamed(&mut editor, "|level", "friend").is_err(), editor.name.ends_with(".hlsl"));
         assert_refuses(&mut editor, "|shade", "dot", "built in");
         assert_refuses(&mut editor, "|level", "2 fast", "not a valid name");
         assert_eq!(renamed(&mut editor, " |main(", "start").is_err(), editor.is_glsl());

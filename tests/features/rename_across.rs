@@ -145,6 +145,7 @@ fn inactive_code_is_read_as_code() {
         float f(A a) { return GET(a); }
         #endif";
     assert_renames(&[("a.hlsl", fields)]);
+    assert_renames(&[("a.hlsl", "#ifdef A\nfloat f(float NEW) { return NEW; }\nfloat g(float glow);\n#endif")]);
 }
 
 #[test]
@@ -226,6 +227,7 @@ fn what_the_next_stage_links_by_name_changes_there_too() {
         ("1.sea.vert", &others[0]),
         ("1.sea.frag", &others[1]),
     ]);
+    assert_renames(&[("bare.vs", "out vec2 NEW;\nvoid main() {}"), ("bare.fs", "in vec2 NEW;\nvoid main() {}")]);
     assert_renames(&[("frag/shade.glsl", &input), ("vert/quad.glsl", &out)]);
     let pipelines =
         "pipelines = [{ name = 'a', shaders = ['q.vert', 'a.frag'] }, { name = 'b', shaders = ['q.vert', 'b.frag'] }]";
@@ -236,6 +238,7 @@ fn what_the_next_stage_links_by_name_changes_there_too() {
         ("out Data { vec2 uv; } NEW", "in Data { vec2 uv; } glow"),
         ("uniform float NEW", "uniform float NEW"),
         ("in vec2 NEW", "out vec2 glow"),
+        ("layout(location = 0) out vec2 NEW", "in vec2 NEW"),
         ("layout(location = 0) out vec2 NEW", "layout(location = 0) in vec2 glow"),
     ] {
         assert_renames(&[("sky.vert", &stage(vertex, "")), ("sky.frag", &stage(fragment, ""))]);

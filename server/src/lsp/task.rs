@@ -90,7 +90,7 @@ impl Project for Task {
         // Other schemes show old versions and the like, which are not built and cannot be edited.
         let is_built = |it: &Arc<Revision>| it.is_shader && matches!(it.uri.scheme(), "file" | "untitled");
         let open = self.revisions().into_iter().filter(is_built).map(|it| it.path().into());
-        let listed = self.workspace.indexed_files(near).into_iter().filter(|path| self.workspace.is_shader(path));
+        let listed = self.workspace.possible_shaders(near);
         let mut compilations = Vec::new();
         for path in open.chain(listed).collect::<BTreeSet<_>>() {
             let Ok(file) = self.workspace.read(&path) else { continue };

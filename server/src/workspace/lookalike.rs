@@ -18,8 +18,12 @@ pub fn is_glsl(text: &str) -> bool {
     !declares_csharp(&code) && (code.contains("#version") || code.contains("gl_"))
 }
 
+pub fn may_be_csharp(path: &Path) -> bool {
+    has_extension(path, &["cs"])
+}
+
 pub fn is_csharp(path: &Path, text: &str) -> bool {
-    has_extension(path, &["cs"]) && declares_csharp(&code_of(text))
+    may_be_csharp(path) && declares_csharp(&code_of(text))
 }
 
 fn declares_csharp(code: &str) -> bool {

@@ -17,28 +17,29 @@ use stagelight_rules::Edit;
 use stagelight_source::{Files, Location};
 
 use crate::cursor::mentions_at;
-use crate::meaning::Mention;
-use crate::project::{Closure, Compilation, Project, RealPaths};
+use crate::project::{Closure, Compilation, Project, RealPaths, is_active};
 use crate::survey::{Edits, Reading, Survey};
+use crate::tokens::Tokens;
 use crate::trial::{Meanings, Trial};
 
 const NOTHING_HERE: &str = "There is no name here that can be renamed";
 
 /// The name that a rename at the cursor would replace.
 pub fn prepare_rename(analysis: &Analysis, at: &Location) -> Result<Location, String> {
-    Ok(renameable(analysis, at)?.location)
+    renameable(analysis, at)
 }
 
 pub fn rename(project: &dyn Project, analysis: &Analysis, at: &Location, new_name: &str) -> Result<Vec<Edit>, String> {
     let start = renameable(analysis, at)?;
-    if start.name == new_name {
+    if start.text() == new_name {
         return Ok(Vec::new());
     }
     clash::ensure_is_name(new_name)?;
-    let words = vec![start.name.to_string(), new_name.to_owned()];
-    let mut survey = Survey::new(project, Some(Compilation::of(analysis)), &[start.location.file.path()]);
+    let words = vec![start.text().to_owned(), new_name.to_owned()];
+    let mut survey = Survey::new(project, Some(Compilation::of(analysis)), &[start.file.path()]);
     survey.restart(words.clone(), RealPaths::new());
-    let mut search = Search { census: Census::new(survey.files(), &start.name, new_name), words, readings: Vec::new() };
+    let mut search =
+        Search { census: Census::new(survey.files(), start.text(), new_name), words, readings: Vec::new() };
     let group = search.find_all(&mut survey, &start, analysis)?;
     let edits = group.edits(&search.census)?;
 
@@ -68,11 +69,11 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Each file that the symbol turns out to be spelled in brings in its other readers, which may spell it elsewhere.
-    fn find_all(&mut self, survey: &mut Survey, start: &Mention, analysis: &Analysis) -> Result<Group, String> {
-        let name = start.name.as_str();
+    fn find_all(&mut self, survey: &mut Survey, start: &Location, analysis: &Analysis) -> Result<Group, String> {
+        let name = start.text();
         self.visit(survey, |compilation, _| Arc::ptr_eq(&compilation.root, &analysis.file));
         loop {
-            let group = self.census.group(&start.location, &survey.roots)?;
+            let group = self.census.group(start, &survey.roots)?;
             let (files, is_linked) = (group.files(), group.is_linked_by_name);
             let may_link = |compilation: &Compilation, closure: &Closure| {
                 compilation.settings.language == analysis.settings.language
@@ -107,11 +108,20 @@ fn file_name(path: &Path) -> std::ffi::os_str::Display<'_> {
     path.file_name().unwrap_or_default().display()
 }
 
-fn renameable(analysis: &Analysis, at: &Location) -> Result<Mention, String> {
-    let (program, mut mentions) = mentions_at(analysis, at).ok_or(NOTHING_HERE)?;
+fn renameable(analysis: &Analysis, at: &Location) -> Result<Location, String> {
+    let Some((program, mut mentions)) = mentions_at(analysis, at) else {
+        return Ok(inactive_word(analysis, at).ok_or(NOTHING_HERE)?);
+    };
     match mentions.iter().find_map(|mention| why_fixed(program, mention)) {
         Some(reason) => Err(reason),
         None if mentions[0].is_pasted() => Err(symbols::pasted(&mentions[0])),
-        None => Ok(mentions.swap_remove(0)),
+        None => Ok(mentions.swap_remove(0).location),
     }
+}
+
+/// What it means is learnt when its branch is read as code.
+fn inactive_word(analysis: &Analysis, at: &Location) -> Option<Location> {
+    let tokens = Tokens::new(&at.file);
+    let word = tokens.location(tokens.word_at(at.span.start)?);
+    (!is_active(analysis, at.file.path(), word.span)).then_some(word)
 }

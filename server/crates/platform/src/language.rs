@@ -6,6 +6,14 @@ use enumset::{EnumSet, EnumSetType};
 
 use crate::{Api, Stage, Target};
 
+const RESERVED_IN_HLSL: &str = "_Alignas _Alignof _Atomic _Complex _Decimal128 _Decimal32 _Decimal64 _Generic _Imaginary
+    _Nonnull _Noreturn _Null_unspecified _Nullable _Static_assert _Thread_local asm catch char const_cast delete
+    dynamic_cast explicit friend goto long mutable new private protected public reinterpret_cast short signed static_cast
+    throw try typeid union virtual wchar_t";
+const RESERVED_IN_GLSL: &str = "active asm cast class common enum extern external filter fixed fvec2 fvec3 fvec4 goto half
+    hvec2 hvec3 hvec4 inline input interface long namespace noinline output partition public resource sampler3DRect short
+    sizeof static superp template this typedef union unsigned using";
+
 #[derive(Debug, EnumSetType, Hash, PartialOrd, Ord)]
 pub enum Language {
     Slang,
@@ -31,6 +39,16 @@ impl Language {
             "glsl" | "glslh" | "glsli" => Some(Self::Glsl),
             other => Stage::of_extension(other).map(|_| Self::Glsl),
         }
+    }
+
+    /// Whether its compiler refuses the word as a name, though the language has no use for it.
+    pub fn reserves(self, word: &str) -> bool {
+        let (words, is_compilers_own) = match self {
+            Self::Slang => ("", false),
+            Self::Hlsl => (RESERVED_IN_HLSL, word.starts_with("__")),
+            Self::Glsl => (RESERVED_IN_GLSL, word.contains("__") || word.starts_with("gl_") || word.starts_with("GL_")),
+        };
+        is_compilers_own || word == "defined" || words.split_whitespace().any(|reserved| reserved == word)
     }
 
     /// Every target that the language's compiler can write.

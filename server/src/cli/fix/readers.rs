@@ -27,7 +27,7 @@ impl Project for Readers<'_> {
         // These flags describe only the files that were named with them.
         let for_others =
             Overrides { language: None, stage: None, entry: None, targets: EnumSet::empty(), ..flags.clone() };
-        let listed = workspace.indexed_files(near).into_iter().filter(|path| workspace.is_shader(path));
+        let listed = workspace.possible_shaders(near).into_iter();
         let paths: BTreeSet<_> = listed.map(|path| path.to_path_buf()).chain(checked.iter().cloned()).collect();
         let mut compilations = Vec::new();
         for path in paths {

@@ -1,7 +1,7 @@
 //! The new names that a compiler would refuse, whether or not anything uses them.
 
 use stagelight_model::{DeclRef, Program};
-use stagelight_platform::{Language, RowKind};
+use stagelight_platform::RowKind;
 use stagelight_source::Location;
 
 use crate::describe::place;
@@ -51,7 +51,7 @@ fn is_reserved(program: &Program, decls: &[DeclRef], name: &str) -> bool {
     };
     program.catalogue.named(name).any(|row| is_hidden_by(row.kind))
         || program.shaped_type(name).is_some()
-        || (program.language == Language::Glsl && (name.starts_with("gl_") || name.starts_with("GL_")))
+        || program.language.reserves(name)
 }
 
 fn clashes(program: &Program, own: DeclRef, other: DeclRef) -> bool {

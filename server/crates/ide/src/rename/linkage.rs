@@ -26,6 +26,8 @@ pub(super) struct Port {
     container: Option<String>,
     /// It has a location, so only a shader that is known to run with it is held to the name.
     is_located: bool,
+    /// It is a block or a struct, or in one. Their names must match wherever they are located.
+    is_block: bool,
     declared: Location,
 }
 
@@ -61,7 +63,7 @@ impl Port {
         let decl = program.decl(program.definition(&at.into()).decl);
         let lacks_body = decl.as_function().is_some_and(|it| it.body.is_none()) && !is_member(program, at);
         let flow = if decl.has_modifier("export") { Flow::Export } else { Flow::Import };
-        (flow == Flow::Export || decl.has_modifier("extern") || lacks_body).then(|| Self::new(program, at, flow, false))
+        (flow == Flow::Export || decl.has_modifier("extern") || lacks_body).then(|| Self::new(program, at, flow))
     }
 
     fn between_stages(program: &Program, at: DeclRef) -> Option<Self> {
@@ -82,19 +84,20 @@ impl Port {
             ["location", "binding", "push_constant"].iter().any(|name| program.decl(it).layout_entry(name).is_some())
         };
         let (flow, is_located) = (flow(program, carrier)?, has_slot(carrier) || has_slot(at));
-        if is_located && (kind.is_none() || flow == Flow::Uniform) {
+        if is_located && flow == Flow::Uniform {
             return None;
         }
-        Some(Self::new(program, at, flow, is_located))
+        Some(Self { is_located, is_block: kind.is_some(), ..Self::new(program, at, flow) })
     }
 
-    fn new(program: &Program, at: DeclRef, flow: Flow, is_located: bool) -> Self {
+    fn new(program: &Program, at: DeclRef, flow: Flow) -> Self {
         Self {
             shader: Compilation { root: program.file.clone(), settings: program.settings.clone() },
             stage: program.stage,
             flow,
             container: program.parent(at).map(|parent| program.name(parent).to_owned()),
-            is_located,
+            is_located: false,
+            is_block: false,
             declared: name_location(program, at),
         }
     }
@@ -114,6 +117,7 @@ impl Port {
         matches!(self.flow, Flow::Out | Flow::Either)
             && matches!(consumer.flow, Flow::In | Flow::Either)
             && self.container == consumer.container
+            && (self.is_block || !self.is_located || !consumer.is_located)
             && is_in_order
     }
 }
