@@ -74,7 +74,7 @@ impl Probe {
         if arguments.is_empty() { ty.path.to_owned() } else { format!("{}<{}>", ty.path, arguments.join(", ")) }
     }
 
-    /// The arguments come from a buffer and the result goes to it, so that the call is not optimised away.
+    /// The arguments come from a buffer and the results go to it, so that the call is not optimised away.
     fn shader(&self, head: &str) -> String {
         let (mut globals, mut locals, mut arguments) = (String::new(), String::new(), Vec::new());
         let mut declare = |ty: &str, name: &str, is_shared: bool| match () {
@@ -83,8 +83,13 @@ impl Probe {
             () if is_resource(ty) => globals += &format!("{ty} {name};\n"),
             () => locals += &format!("{ty} {name}; "),
         };
+        let mut outputs = String::new();
         for parameter in &self.signature.parameters {
             let (ty, name) = (self.spell(&parameter.ty), format!("the_{}", parameter.name));
+            // A status may only go to `CheckAccessFullyMapped`.
+            if parameter.direction == Direction::Out && is_numeric(&ty) && parameter.name != "status" {
+                outputs += &format!(" sink[2] += (float){name};");
+            }
             arguments.push(match () {
                 () if ty == "string" => "\"text\"".to_owned(),
                 () if parameter.name.starts_with("offset") => format!("({ty})1"),
@@ -110,7 +115,7 @@ impl Probe {
         let keep = if is_numeric(&self.spell(&self.signature.returns)) { "sink[0] = (float)" } else { "" };
         let head = head.replace("HIT", HIT);
         format!(
-            "RWStructuredBuffer<float> sink;\nstruct Load {{ float value; }};\n{globals}{head} {{ {locals}{keep}{call}; }}\n"
+            "RWStructuredBuffer<float> sink;\nstruct Load {{ float value; }};\n{globals}{head} {{ {locals}{keep}{call};{outputs} }}\n"
         )
     }
 }
@@ -149,14 +154,15 @@ pub fn ask_dxc(text: &str, stage: Stage, target: Target, flags: &[&str]) -> Opti
     Some(verdict).filter(|it| !it.as_ref().is_err_and(|text| no_answers.iter().any(|words| text.contains(words))))
 }
 
-/// Where the verdicts differ; `None` if DXC takes the probe nowhere, since the probe is then at fault.
+/// Where the verdicts differ; `None` if DXC knows the row but takes the probe nowhere, which is the probe's fault.
 fn disagreements(probe: &Probe) -> Option<Vec<Disagreement>> {
     let (mut found, mut is_accepted) = (Vec::new(), false);
     for (stage, head) in STAGES {
         for target in [Target::Sm63, Target::Sm66, Target::Sm69, Target::Vulkan13] {
             let text = probe.shader(head);
             let Some(theirs) = ask_dxc(&text, stage, target, &["-enable-16bit-types"]) else { continue };
-            let ours = first_error(&Fixture::new(&format!("//- probe.hlsl 16bit target={target}\n{text}")).analyze());
+            let ours =
+                first_error(&Fixture::new(&format!("//- probe.hlsl 16bit dxc=1.9 target={target}\n{text}")).analyze());
             is_accepted |= theirs.is_ok();
             let problem = match (ours, theirs) {
                 (Some(error), Ok(())) => format!("false error: {error}"),
@@ -166,7 +172,28 @@ fn disagreements(probe: &Probe) -> Option<Vec<Disagreement>> {
             found.push(Disagreement { subject: format!("{} {} {target}", probe.row.path, stage.name()), problem });
         }
     }
-    is_accepted.then_some(found)
+    if is_accepted {
+        return Some(found);
+    }
+    let complaint = ask_dxc(&probe.shader(STAGES[1].1), Stage::Fragment, Target::Sm69, &["-enable-16bit-types"]);
+    let complaint = complaint.and_then(Result::err).unwrap_or_default().replace('\n', " ");
+    println!("not covered: {}: {complaint}", probe.row.path);
+    let name = probe.row.name();
+    let lacks_row = [format!("undeclared identifier '{name}'"), format!("no member named '{name}'")];
+    // An unknown type takes its functions with it.
+    let is_lacking = lacks_row.iter().any(|words| complaint.contains(words)) && !complaint.contains("unknown type");
+    is_lacking.then_some(found)
+}
+
+#[test]
+fn what_dxc_lacks_is_an_error() {
+    for (text, code) in [
+        ("void f() { Texture2D image = CreateResourceFromHeap(0); }", "unknown-name"),
+        ("FeedbackTexture2D<0> image; void f(uint x, uint y) { image.GetDimensions(x, y); }", "unknown-member"),
+    ] {
+        let error = first_error(&Fixture::new(&format!("//- a.hlsl target=sm6.8\n{text}")).analyze());
+        assert!(error.as_ref().is_some_and(|error| error.starts_with(code)), "{text}: {error:?}");
+    }
 }
 
 #[test]
