@@ -173,3 +173,9 @@ fn a_fix_whose_word_the_shader_has_taken_is_not_safe() {
         assert!(!is_fixed(&[("a.slang", &format!("{taken}\n{shader}"))], "."));
     }
 }
+
+#[test]
+fn a_fix_may_bring_out_the_next_fault_of_its_place() {
+    let project = Project::new(&[("a.comp", "#version 330\nvoid main() {}\n")]);
+    assert_eq!(run(&project, "check --fix").status, 0);
+}

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use enumset::EnumSet;
 pub use fixes::grade_fixes;
 pub(crate) use meanings::Meanings;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use stagelight_model::{Analysis, Settings, Severity};
 use stagelight_platform::Target;
 use stagelight_rules::Diagnostic;
@@ -38,13 +38,19 @@ impl Trial {
         changed.or_else(|| {
             // Most shaders have no error afterwards, and so need no check of how they were before.
             let errors_after = Some(errors(&after)).filter(|errors| !errors.is_empty())?;
-            let key = |error: &Diagnostic, origin: fn(&Edits, &Path, u32) -> Origin| {
+            let place_of = |error: &Diagnostic, origin: fn(&Edits, &Path, u32) -> Origin| {
                 let real = files.real_path(error.location.file.path());
-                (error.code, origin(&self.edits, &real, error.location.span.start), real)
+                (origin(&self.edits, &real, error.location.span.start), real)
             };
-            let known: FxHashSet<_> =
-                errors(&survey.analyze(reading)).iter().map(|it| key(it, Edits::origin_of_old)).collect();
-            let new = errors_after.iter().find(|error| !known.contains(&key(error, Edits::origin_of_new)))?;
+            // A place that was at fault may show its next fault, as a stage needs an extension once it has a version.
+            let mut known = FxHashMap::<_, EnumSet<Target>>::default();
+            for error in errors(&survey.analyze(reading)) {
+                *known.entry(place_of(&error, Edits::origin_of_old)).or_default() |= error.targets;
+            }
+            let is_new = |error: &&Diagnostic| {
+                known.get(&place_of(error, Edits::origin_of_new)).is_none_or(|it| !it.is_superset(error.targets))
+            };
+            let new = errors_after.iter().find(is_new)?;
             Some(format!(
                 "cause an error at {}{}: {}",
                 place(&new.location),

@@ -1,6 +1,6 @@
 //! The names that a later `#version` or an `#extension` takes for itself.
 
-use stagelight_model::Program;
+use stagelight_model::{DeclRef, Program};
 use stagelight_platform::{Row, RowKind};
 use stagelight_source::GlslVersion;
 
@@ -30,7 +30,9 @@ pub(super) fn version_claims_a_name(program: &Program, now: GlslVersion, then: G
     let mut inactive_words =
         inactive.flat_map(|it| it.text().split(|it: char| !it.is_ascii_alphanumeric() && it != '_'));
     inactive_words.any(|word| keywords.contains(&word))
-        || program.decls().map(|decl| program.name(decl)).any(|name| keywords.contains(&name) || is_type(program, name))
+        || own_decls(program)
+            .map(|decl| program.name(decl))
+            .any(|name| keywords.contains(&name) || is_type(program, name))
 }
 
 /// Whether the shader declares a name that an extension may bring, as a stand-in for a missing function does.
@@ -39,16 +41,21 @@ pub(super) fn extension_claims_a_name(program: &Program) -> bool {
         let mut alternatives = row.conditions.needs.iter().flat_map(|needs| needs.alternatives());
         alternatives.any(|it| !it.extensions.is_empty())
     };
-    program.decls().any(|decl| {
+    own_decls(program).any(|decl| {
         let (name, is_global) = (program.name(decl), program.parent(decl).is_none());
         let clashes = |row: &Row| match row.kind {
             RowKind::Keyword | RowKind::Qualifier | RowKind::Type => true,
-            RowKind::Function | RowKind::Variable | RowKind::Constant => is_global && !name.starts_with("gl_"),
+            RowKind::Function | RowKind::Variable | RowKind::Constant => is_global,
             _ => false,
         };
         program.shaped_type(name).is_some()
             || program.catalogue.named(name).any(|row| clashes(row) && comes_by_extension(row))
     })
+}
+
+/// Those that do not just redeclare a built-in.
+fn own_decls(program: &Program) -> impl Iterator<Item = DeclRef> {
+    program.decls().filter(|&decl| !program.name(decl).starts_with("gl_"))
 }
 
 fn is_type(program: &Program, name: &str) -> bool {
@@ -68,6 +75,7 @@ mod tests {
     fn a_version_that_takes_a_name_needs_review() {
         let raise = |version, declaration| is_safe(version, declaration, "bitCount(1)", "unavailable-on-target");
         assert!(raise("300 es", "void f() { int common_part; }"));
+        assert!(is_safe("330", "out gl_PerVertex { vec4 gl_Position; };", "bitCount(1)", "missing-extension"));
         assert!(!raise("300 es", "void f() { int buffer; }"));
         assert!(!raise("100", "void f() { int shared; }"));
         assert!(!raise("300 es", "#ifdef A\nint precise;\n#endif"));
