@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { openWorkbench, until, type Workbench } from "./workbench";
 
 const example = (name: string) => readFileSync(`../../examples/${name}`, "utf8");
@@ -144,6 +145,8 @@ test("a wrong server path says what is wrong, and offers the way back", async ()
     workbench.writeMachineSettings({ "stagelight.server.path": path });
     await workbench.toast(fault).waitFor();
     await workbench.run("Notifications: Clear All Notifications");
+    // VS Code shows no toast for notifications that follow each other quickly.
+    await setTimeout(1000);
   }
   await workbench.status("Stagelight is not running").click();
   await workbench.toast("does not answer").getByRole("button", { name: "Use the Default Server" }).click();

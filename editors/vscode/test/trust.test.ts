@@ -7,7 +7,7 @@ import { openWorkbench, until, type Workbench } from "./workbench";
 
 let workbench: Workbench;
 const inProject = (name: string) => join(workbench.project, name);
-const runs = () => (existsSync(inProject("runs")) ? readFileSync(inProject("runs"), "utf8").trim().split("\n") : []);
+const runs = () => (existsSync(inProject("runs")) ? readFileSync(inProject("runs"), "utf8").split("\n").slice(0, -1) : []);
 
 function program(path: string, note: string): string {
   writeFileSync(path, `#!/bin/sh\necho "${note}" >> "${inProject("runs")}"\n`, { mode: 0o755 });
