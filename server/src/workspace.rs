@@ -16,7 +16,7 @@ use stagelight_model::Database;
 use stagelight_source::{Files, ReadError, SourceFile, links};
 
 use crate::config::{self, Config};
-use crate::disk::Disk;
+use crate::disk::{Disk, Places};
 use index::Index;
 pub use scan::Scan;
 pub use sources::Outdates;
@@ -129,14 +129,27 @@ impl Workspace {
 
     /// The shaders and headers of every workspace folder, and of the projects around the files `near`, in order.
     pub fn indexed_files(&self, near: &[&Path]) -> Vec<Arc<Path>> {
+        let mut files: Vec<_> = self.indexes_around(near).iter().flat_map(|index| index.files(&self.sources)).collect();
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    /// The shaders there that are not indexed. Their changes are not followed, so each call walks the disk.
+    pub fn unread_shaders(&self, near: &[&Path]) -> Vec<PathBuf> {
+        let walk = |index: &Arc<Index>| index.walk(&Places::from_iter([index.root().to_owned()]), &self.sources);
+        let mut files: Vec<_> = self.indexes_around(near).iter().flat_map(walk).collect();
+        files.retain(|path| role::has_engine_extension(path) || self.sources.language(path).is_some());
+        files.retain(|path| !self.sources.is_indexed(path));
+        files
+    }
+
+    fn indexes_around(&self, near: &[&Path]) -> Vec<Arc<Index>> {
         let mut indexes = self.indexes();
         indexes.extend(near.iter().map(|path| self.sources.index(path)));
         indexes.sort_by(|a, b| a.root().cmp(b.root()));
         indexes.dedup_by(|a, b| a.root() == b.root());
-        let mut files: Vec<_> = indexes.iter().flat_map(|index| index.files(&self.sources)).collect();
-        files.sort();
-        files.dedup();
-        files
+        indexes
     }
 
     fn indexes(&self) -> Vec<Arc<Index>> {

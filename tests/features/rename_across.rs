@@ -63,6 +63,20 @@ fn an_inactive_include_is_followed_both_ways() {
 }
 
 #[test]
+fn a_use_in_a_shader_that_is_not_analysed_is_not_left_behind() {
+    let with = |more: &[(&'static str, &'static str)]| [&[("a.hlsl", INCLUDER), ("h.hlsli", GLOW)], more].concat();
+    let excluded = ("stagelight.toml", "exclude = ['old.hlsl']");
+    assert_refuses(&with(&[("b.compute", INCLUDER)]), "radiance", "at b.compute:2");
+    assert_refuses(&with(&[("old.hlsl", INCLUDER), excluded]), "radiance", "`old.hlsl` is excluded");
+    let pass = "Shader \"Lit\" { HLSLINCLUDE\n#include \"h.hlsli\"\n#include \"p.cginc\"\nENDHLSL }";
+    assert_refuses(&with(&[("lit.shader", pass), ("p.cginc", MAIN)]), "radiance", "at p.cginc:1");
+
+    let namesakes = "#include \"h.hlsli\"\n// glow\nfloat f(S s) { return s.glow + afterglow; }";
+    assert_renames(&with(&[("b.compute", namesakes), ("c.compute", "float glow;")]));
+    assert_renames(&with(&[("old.hlsl", "float glow;"), excluded]));
+}
+
+#[test]
 fn a_forced_include_and_an_included_macro_are_followed() {
     let forced = "forced-includes = ['h.hlsli']";
     assert_renames(&[("a.hlsl", MAIN), ("h.hlsli", GLOW), ("b.hlsl", MAIN), ("stagelight.toml", forced)]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -98,6 +98,10 @@ impl Project for Task {
             compilations.extend(self.workspace.compilations(&file, &self.overrides(&path), language));
         }
         compilations
+    }
+
+    fn unread_shaders(&self, near: &[&Path]) -> Vec<PathBuf> {
+        self.workspace.unread_shaders(near)
     }
 
     fn release(&self, root: &Path) {

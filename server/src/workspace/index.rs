@@ -83,6 +83,25 @@ impl Index {
         self.graph(sources, &|_, _| ()).reaching(path)
     }
 
+    /// The files of any kind in and around `places`.
+    pub fn walk(&self, places: &Places, sources: &Sources) -> Vec<PathBuf> {
+        let (real_root, mut count) = (sources.real_path(&self.root), 0);
+        let admits = |entry: &Entry| {
+            count += 1;
+            let is_listed_elsewhere =
+                || entry.is_link && entry.is_folder && sources.real_path(&entry.path).starts_with(&real_root);
+            let is_too_deep = entry.is_folder && self.depth == Some(entry.depth);
+            let is_admitted =
+                count <= MOST_ENTRIES && !is_too_deep && places.touch(&entry.path) && !is_listed_elsewhere();
+            if is_admitted && entry.is_folder {
+                self.folders.lock().insert(entry.path.clone());
+            }
+            is_admitted
+        };
+        // The walk starts at the root, since a path may lie in a folder that is ignored.
+        sources.disk.walk(&self.root, admits).files
+    }
+
     fn listing(&self, sources: &Sources) -> MappedMutexGuard<'_, Listing> {
         let (mut listing, changed) = self.listing.open(&self.root);
         listing.refresh(self, changed, sources);
@@ -156,21 +175,7 @@ impl Listing {
         }
         let changed = Places::from_iter(changed);
         self.by_key.values_mut().for_each(|paths| paths.retain(|path| !changed.hold(path)));
-        let (real_root, mut count) = (sources.real_path(&index.root), 0);
-        let admits = |entry: &Entry| {
-            count += 1;
-            let is_listed_elsewhere =
-                || entry.is_link && entry.is_folder && sources.real_path(&entry.path).starts_with(&real_root);
-            let is_too_deep = entry.is_folder && index.depth == Some(entry.depth);
-            let is_admitted =
-                count <= MOST_ENTRIES && !is_too_deep && changed.touch(&entry.path) && !is_listed_elsewhere();
-            if is_admitted && entry.is_folder {
-                index.folders.lock().insert(entry.path.clone());
-            }
-            is_admitted
-        };
-        // The walk starts at the root, since a path may lie in a folder that is ignored.
-        for path in sources.disk.walk(&index.root, admits).files {
+        for path in index.walk(&changed, sources) {
             if changed.hold(&path) && sources.is_indexed(&path) {
                 self.by_key.entry(links::key(&path)).or_default().push(path.into());
             }

@@ -72,6 +72,11 @@ pub fn has_header_extension(path: &Path) -> bool {
     has_extension(path, &EXTENSIONS)
 }
 
+/// Unity's shaders, which hold HLSL and include its headers.
+pub fn has_engine_extension(path: &Path) -> bool {
+    has_extension(path, &["shader", "compute", "raytrace", "surfshader"])
+}
+
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }

@@ -17,6 +17,9 @@ pub trait Project {
     /// Every shader of the workspace and of the projects around the files `near`, under each of its settings.
     fn compilations(&self, near: &[&Path]) -> Vec<Compilation>;
 
+    /// The shaders there that have no compilation: excluded ones, and engines' kinds that have no language.
+    fn unread_shaders(&self, near: &[&Path]) -> Vec<PathBuf>;
+
     /// A search is done with this shader.
     fn release(&self, root: &Path);
 

@@ -5,6 +5,7 @@ mod clash;
 mod fixed;
 mod linkage;
 mod symbols;
+mod unread;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -41,6 +42,8 @@ pub fn rename(project: &dyn Project, analysis: &Analysis, at: &Location, new_nam
     let mut search =
         Search { census: Census::new(survey.files(), start.text(), new_name), words, readings: Vec::new() };
     let group = search.find_all(&mut survey, &start, analysis)?;
+    let read = search.readings.iter().flat_map(|(_, _, read)| read).cloned().collect();
+    unread::ensure_unused(project, analysis, &group, start.text(), &read)?;
     let edits = group.edits(&search.census)?;
 
     let (by_file, edited) = (Edits::new(survey.files(), &edits), group.files());

@@ -38,6 +38,10 @@ impl Project for Readers<'_> {
         compilations
     }
 
+    fn unread_shaders(&self, near: &[&Path]) -> Vec<PathBuf> {
+        self.workspace.unread_shaders(near)
+    }
+
     fn release(&self, root: &Path) {
         self.database().forget(root);
     }

@@ -50,6 +50,8 @@ struct Sighting {
 pub(super) struct Group {
     words: BTreeMap<Word, Location>,
     symbols: BTreeSet<usize>,
+    pub has_member: bool,
+    pub has_global: bool,
     pub is_linked_by_name: bool,
     /// A reason to refuse, unless further readings dispel it.
     pub doubt: Option<String>,
@@ -95,6 +97,8 @@ impl<'a> Census<'a> {
                 continue;
             }
             let symbol = &self.symbols[index];
+            group.has_member |= !symbol.owners.is_empty();
+            group.has_global |= symbol.owners.is_empty() && !symbol.declarations.is_empty();
             group.doubt = group.doubt.take().or_else(|| symbol.refusal.clone());
             let guesses = symbol.guesses.iter().filter(|it| !self.meant.contains_key(&self.word(it)));
             for location in symbol.spellings.iter().chain(guesses) {
@@ -160,16 +164,13 @@ impl<'a> Census<'a> {
     }
 
     fn unknown_word(&self, group: &Group) -> Option<String> {
-        let symbols = || group.symbols.iter().map(|&index| &self.symbols[index]);
-        let has_member = symbols().any(|symbol| !symbol.owners.is_empty());
-        let has_global = symbols().any(|symbol| symbol.owners.is_empty() && !symbol.declarations.is_empty());
         let files = group.files();
         let may_be_ours = |Sighting { word, is_unforced, read }: &&Sighting| {
             let place = self.word(&word.location);
             let is_explained = self.meant.contains_key(&place) || self.guessed.contains_key(&place);
             // A word of a macro may mean something else at each use.
             let is_open = !is_explained || (word.is_member && word.is_in_macro && *is_unforced);
-            let fits = is_open && if word.is_member { has_member } else { has_global };
+            let fits = is_open && if word.is_member { group.has_member } else { group.has_global };
             fits && read.as_ref().is_none_or(|read| !read.is_disjoint(&files))
         };
         let sighting = self.unknown.iter().find(may_be_ours)?;

@@ -118,6 +118,10 @@ impl Project for Amended<'_> {
         self.project.compilations(near).into_iter().map(amended).collect()
     }
 
+    fn unread_shaders(&self, near: &[&Path]) -> Vec<PathBuf> {
+        self.project.unread_shaders(near)
+    }
+
     fn release(&self, root: &Path) {
         self.draft.database.forget(root);
     }
