@@ -18,7 +18,7 @@ use places::folded;
 pub use rewrite::{encode_like, ensure_plain_text, rewrite};
 use routes::Routes;
 use stagelight_source::{Files, MAX_FILE_BYTES, ReadError, SourceFile};
-pub use walk::{Entry, folder_ruled_by};
+pub use walk::{Entry, folder_ruled_by, real};
 pub use watcher::Watcher;
 
 /// Gives the same answer for a path until told to forget it. A text is kept only while something else holds it.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use stagelight_source::normalize_path;
 
 use super::arguments::Shaders;
+use crate::disk::real;
 use crate::workspace::Workspace;
 
 pub fn absolute(path: &Path) -> Result<PathBuf> {
@@ -42,7 +43,6 @@ pub fn shaders_in(folder: &Path, workspace: &Workspace, troubles: &mut Vec<anyho
     let mut found = walked.files;
     found.retain(|path| workspace.is_shader(path));
     if walked.has_links {
-        let real = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
         found.sort_by_cached_key(|path| (real(path) != *path, path.clone()));
         let mut seen = FxHashSet::default();
         found.retain(|path| seen.insert(real(path)));

@@ -73,9 +73,8 @@ fn files(arguments: &Reformat, workspace: &Workspace, troubles: &mut Vec<anyhow:
             bail!(Unchecked::BadConfiguration(config.mistakes.clone()));
         }
     }
-    let real = |path: &PathBuf| dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
-    files.sort_by_cached_key(real);
-    files.dedup_by_key(|path| real(path));
+    files.sort_by_cached_key(|path| disk::real(path));
+    files.dedup_by_key(|path| disk::real(path));
     Ok(files)
 }
 

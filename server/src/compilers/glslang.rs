@@ -61,9 +61,7 @@ impl Compiler for Glslang {
 /// The flags of each way to build for the target.
 fn environments(tool: &Tool, target: Target, version: Option<GlslVersion>) -> Vec<Arguments> {
     if target.api() == Api::Vulkan {
-        // Vulkan 1.4 takes the same SPIR-V as 1.3.
-        let target = if tool.knows(target.name()) { target } else { target.min(Target::Vulkan13) };
-        return vec![words(["--target-env", target.name(), "-o", OUTPUT])];
+        return vec![words(["--target-env", tool.vulkan_environment(target), "-o", OUTPUT])];
     }
     match version {
         // The version is then 100 on OpenGL ES, and 110 on the desktop.

@@ -45,7 +45,8 @@ pub fn find_program(name: &str, chosen: Option<&Path>) -> Result<PathBuf> {
     }
 }
 
-fn from_home(path: &Path) -> PathBuf {
+/// No shell has expanded the `~` of a setting.
+pub fn from_home(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path.to_owned(),

@@ -20,9 +20,8 @@ pub fn find(programs: &Programs) -> Result<Option<Tool>> {
 }
 
 pub fn arguments(tool: &Tool, target: Target) -> Arguments {
-    let target = if tool.knows(target.name()) { target } else { target.min(Target::Vulkan13) };
     // Whether a device has the scalar layout is for `device-feature` to say.
-    words(["--scalar-block-layout", "--target-env", target.name(), OUTPUT])
+    words(["--scalar-block-layout", "--target-env", tool.vulkan_environment(target), OUTPUT])
 }
 
 /// Its line numbers count instructions, and say nothing of the source.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
 use anyhow::Result;
+use stagelight_platform::Target;
 
 use super::process::{self, TIME_LIMIT};
 
@@ -26,6 +27,11 @@ impl Tool {
     /// Whether its help lists an option or a value.
     pub fn knows(&self, word: &str) -> bool {
         self.help.contains(word)
+    }
+
+    /// For a release that lacks Vulkan 1.4, 1.3 stands in: they take the same SPIR-V.
+    pub fn vulkan_environment(&self, target: Target) -> &'static str {
+        if self.knows(target.name()) { target } else { target.min(Target::Vulkan13) }.name()
     }
 
     /// Gives all that it printed, standard error first.

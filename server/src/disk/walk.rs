@@ -115,7 +115,8 @@ fn read_rules(folder: &Path, names: &[&str]) -> Gitignore {
     builder.build().unwrap_or_else(|_| Gitignore::empty())
 }
 
-fn real(path: &Path) -> PathBuf {
+/// The path with its links resolved, or as it is if it leads nowhere.
+pub fn real(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 

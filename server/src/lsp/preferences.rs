@@ -9,6 +9,7 @@ use serde_json::Value;
 use stagelight_platform::{Language, Target, prose};
 use stagelight_source::normalize_path;
 
+use crate::compilers::process::from_home;
 use crate::config::{Overrides, Scalar};
 
 #[derive(Clone, Default, PartialEq)]
@@ -79,10 +80,8 @@ impl EditorSettings {
     }
 }
 
-/// No shell has expanded the `~` of a setting.
 fn located(path: &Path, folder: &Path) -> PathBuf {
-    let in_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    normalize_path(&in_home.unwrap_or_else(|| folder.join(path)))
+    normalize_path(&folder.join(from_home(path)))
 }
 
 pub fn targets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<EnumSet<Target>, D::Error> {

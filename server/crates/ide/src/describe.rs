@@ -1,6 +1,8 @@
 //! Declarations, built-ins, macros and places, each on one line.
 
+use std::fmt::Display;
 use std::ops::Range;
+use std::path::Path;
 
 use stagelight_model::{DeclRef, Instance, Program, Type};
 use stagelight_platform::catalogue::{Bound, GenericParameter, Signature};
@@ -189,6 +191,10 @@ fn words(parts: impl Iterator<Item = String>) -> String {
 
 /// `sky.frag:12`.
 pub fn place(location: &Location) -> String {
-    let name = location.file.path().file_name().unwrap_or_default().display();
+    let name = file_name(location.file.path());
     format!("{name}:{}", location.file.position(location.span.start, Encoding::Utf8).line + 1)
+}
+
+pub fn file_name(path: &Path) -> impl Display {
+    path.file_name().unwrap_or_default().display()
 }

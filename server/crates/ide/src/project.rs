@@ -43,6 +43,10 @@ impl Compilation {
 /// Files, by [`Files::real_path`].
 pub(crate) type RealPaths = BTreeSet<Arc<Path>>;
 
+pub(crate) fn real_paths(files: &dyn Files, analysis: &Analysis) -> RealPaths {
+    analysis.files().iter().map(|file| files.real_path(file.path())).collect()
+}
+
 /// All that a file may lead to, in any branch of any `#if`.
 #[derive(Default)]
 pub(crate) struct Closure {

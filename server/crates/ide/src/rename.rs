@@ -7,7 +7,6 @@ mod linkage;
 mod symbols;
 mod unread;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use census::{Census, Group};
@@ -15,10 +14,11 @@ use fixed::why_fixed;
 use rustc_hash::FxHashSet;
 use stagelight_model::Analysis;
 use stagelight_rules::Edit;
-use stagelight_source::{Files, Location};
+use stagelight_source::Location;
 
 use crate::cursor::mentions_at;
-use crate::project::{Closure, Compilation, Project, RealPaths, is_active};
+use crate::describe::file_name;
+use crate::project::{Closure, Compilation, Project, RealPaths, is_active, real_paths};
 use crate::survey::{Edits, Reading, Survey};
 use crate::tokens::Tokens;
 use crate::trial::{Meanings, Trial};
@@ -101,14 +101,6 @@ impl Search<'_> {
             true
         });
     }
-}
-
-fn real_paths(files: &dyn Files, analysis: &Analysis) -> RealPaths {
-    analysis.files().iter().map(|file| files.real_path(file.path())).collect()
-}
-
-fn file_name(path: &Path) -> std::ffi::os_str::Display<'_> {
-    path.file_name().unwrap_or_default().display()
 }
 
 fn renameable(analysis: &Analysis, at: &Location) -> Result<Location, String> {

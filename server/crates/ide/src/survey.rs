@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use stagelight_model::Analysis;
 use stagelight_source::Files;
 
-use crate::project::{Closure, Compilation, Links, Project, RealPaths};
+use crate::project::{Closure, Compilation, Links, Project, RealPaths, real_paths};
 
 /// For one compilation. Each branch that mentions a name needs one at most, and most share them.
 const MOST_READINGS: usize = 256;
@@ -132,8 +132,7 @@ impl<'a> Survey<'a> {
     ) -> Option<()> {
         let analysis = (!self.is_cancelled()).then(|| self.analyze(reading))?;
         visit(self, reading, &analysis).then_some(())?;
-        let files = self.files();
-        self.read.extend(analysis.files().iter().map(|file| files.real_path(file.path())));
+        self.read.extend(real_paths(self.files(), &analysis));
         let sleepers = self.dormant.sleepers(reading, &analysis, closure, &mut self.links);
         drop(analysis);
         while let Some(forced) = self.dormant.next_forcing(&reading.forced, &sleepers, closure) {

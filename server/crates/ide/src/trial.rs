@@ -15,7 +15,7 @@ use stagelight_platform::Target;
 use stagelight_rules::Diagnostic;
 use stagelight_source::{Files, Location};
 
-use crate::describe::place;
+use crate::describe::{file_name, place};
 use crate::project::{Compilation, Project};
 use crate::survey::{Draft, Edits, Origin, Reading, Survey};
 
@@ -114,7 +114,7 @@ fn with_every_rule(reading: &Reading) -> Reading {
 }
 
 fn name_of(reading: &Reading) -> String {
-    reading.compilation.root.path().file_name().unwrap_or_default().display().to_string()
+    file_name(reading.compilation.root.path()).to_string()
 }
 
 fn seen_from(reading: &Reading, at: &Location) -> String {

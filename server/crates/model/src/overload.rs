@@ -105,11 +105,12 @@ impl Program {
     }
 
     pub(crate) fn has_same_parameters(&self, a: &Instance, b: &Instance) -> bool {
-        let types = |it: &Instance| {
-            self.parameters(it.decl).map(|parameter| self.type_of(&it.beside(parameter))).collect::<Vec<_>>()
-        };
         let precisions = |it: &Instance| self.parameters(it.decl).map(|parameter| self.precision_of(parameter));
-        types(a) == types(b) && precisions(a).eq(precisions(b))
+        self.parameter_types(a) == self.parameter_types(b) && precisions(a).eq(precisions(b))
+    }
+
+    pub(crate) fn parameter_types(&self, function: &Instance) -> Vec<Type> {
+        self.parameters(function.decl).map(|parameter| self.type_of(&function.beside(parameter))).collect()
     }
 
     /// How arguments of these types fit a built-in function; `None` unless they certainly do.

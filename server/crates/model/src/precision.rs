@@ -24,11 +24,8 @@ impl Program {
         body: &Body,
         arguments: &[ExprId],
     ) -> Option<Instance> {
-        let types = |it: &Instance| -> Vec<_> {
-            self.parameters(it.decl).map(|parameter| self.type_of(&it.beside(parameter))).collect()
-        };
-        if self.language != Language::Hlsl || rivals.len() < 2 || rivals.iter().any(|it| types(it) != types(&rivals[0]))
-        {
+        let differs = |it: &Instance| self.parameter_types(it) != self.parameter_types(&rivals[0]);
+        if self.language != Language::Hlsl || rivals.len() < 2 || rivals.iter().any(differs) {
             return None;
         }
         let mut left: Vec<_> = rivals.iter().collect();

@@ -2,7 +2,8 @@
 
 use stagelight_model::{DeclRef, Program, Type};
 use stagelight_platform::Language;
-use stagelight_syntax::ast::{AggregateKind, Decl};
+
+use crate::globals::is_block;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Resource {
@@ -94,8 +95,4 @@ impl Storage {
             () => Self::Private,
         }
     }
-}
-
-pub(super) fn is_block(decl: &Decl) -> bool {
-    decl.as_aggregate().is_some_and(|aggregate| matches!(aggregate.kind, AggregateKind::Block { .. }))
 }

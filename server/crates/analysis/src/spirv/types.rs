@@ -5,8 +5,9 @@ use stagelight_platform::{Language, RowKind};
 use stagelight_syntax::ast::{ExprId, ExprKind};
 
 use super::code::Code;
-use super::resource::{Resource, Storage, is_block};
+use super::resource::{Resource, Storage};
 use super::{Cause, Module};
+use crate::globals::is_block;
 
 impl Module<'_> {
     pub(super) fn add_variables(&mut self, code: &Code) {

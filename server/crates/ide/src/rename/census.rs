@@ -15,7 +15,7 @@ use stagelight_source::{Files, Location, Span};
 use super::NOTHING_HERE;
 use super::linkage::{self, Port};
 use super::symbols::{Symbol, symbols};
-use crate::describe::place;
+use crate::describe::{file_name, place};
 use crate::project::{Compilation, RealPaths};
 use crate::references::{Spellings, Unknown};
 use crate::survey::Reading;
@@ -201,7 +201,7 @@ impl Group {
             for (word, location) in in_one_file {
                 let location = Location::new(&file, location.span);
                 if location.text() != census.name {
-                    return Err(format!("`{}` has just changed; try again", super::file_name(path)));
+                    return Err(format!("`{}` has just changed; try again", file_name(path)));
                 }
                 if !census.meant.contains_key(word) {
                     ensure_no_capture(&tokens, location.span, census)?;

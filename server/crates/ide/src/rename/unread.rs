@@ -7,7 +7,7 @@ use stagelight_model::Analysis;
 use stagelight_source::{Location, SourceFile};
 
 use super::census::Group;
-use crate::describe::place;
+use crate::describe::{file_name, place};
 use crate::project::{Compilation, Links, Project, RealPaths};
 use crate::tokens::Tokens;
 
@@ -34,7 +34,7 @@ pub(super) fn ensure_unused(
         }
         let unread = closure.files.iter().filter(|(real, _)| !read.contains(*real));
         if let Some(word) = unread.filter_map(|(_, file)| possible_use(file, group, name)).map(|it| place(&it)).min() {
-            let shader = super::file_name(path);
+            let shader = file_name(path);
             return Err(format!(
                 "Cannot tell whether the `{name}` at {word} is this one, since `{shader}` is excluded or has no language"
             ));

@@ -12,10 +12,8 @@ use crate::tokens::{Tokens, is_word_character};
 /// Takes `is_safe` from each fix that fails, and says why in its title. It also takes it, untried, from a fix to a
 /// text that more than `most_readers` compilations read.
 pub fn grade_fixes(project: &dyn Project, findings: &mut [Diagnostic], most_readers: usize) {
-    let mut fixes = Vec::<Fix>::new();
-    for fix in findings.iter().flat_map(|finding| &finding.fixes).filter(|fix| fix.is_safe && !fix.edits.is_empty()) {
-        fixes.push(fix.clone());
-    }
+    let offered = findings.iter().flat_map(|finding| &finding.fixes);
+    let mut fixes: Vec<_> = offered.filter(|fix| fix.is_safe && !fix.edits.is_empty()).cloned().collect();
     if fixes.is_empty() {
         return;
     }
