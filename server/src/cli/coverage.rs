@@ -77,7 +77,7 @@ fn reason(cause: &Cause) -> &'static str {
         Cause::Extension(_) => "unknown extension",
         Cause::Stage => "unknown stage",
         Cause::Macro(_) => "build's macros",
-        Cause::Prelude(_) | Cause::Library(_) => "names from outside",
+        Cause::Prelude(_) | Cause::Library(_) | Cause::Wrapper(_) => "names from outside",
         Cause::Placeholder => "placeholders",
     }
 }

@@ -40,8 +40,10 @@ pub fn usual_language(path: &Path, text: &str, editors: Option<Language>) -> Opt
 
 static HLSL_SIGNATURE: LazyLock<Regex> = LazyLock::new(|| {
     let semantic = r":\s*(?:SV_|register\s*\(|(?:ATTRIB|COLOR|POSITION|TEXCOORD)\d*\s*[,;){])";
+    // GLSL's takes nothing.
+    let main = r"\bmain\s*\(\s*\w+\s+\w";
     Regex::new(&format!(
-        r"(?-u){semantic}|\bcbuffer\s+\w+\s*\{{|\[\s*(?:numthreads\s*\(|shader\s*\(|\[vk::)"
+        r"(?-u){semantic}|{main}|\bcbuffer\s+\w+\s*\{{|\[\s*(?:numthreads\s*\(|shader\s*\(|\[vk::)"
     ))
     .expect("the pattern is valid")
 });
@@ -108,6 +110,7 @@ mod tests {
         for hlsl in [
             "float4 main() : SV_TARGET { return 1; } // no gl_FragColor",
             "[numthreads(8, 8, 1)] void main() {}",
+            "#include \"common.h\"\nVaryings main(Vertex input) { return project(input); }",
             "struct Input { float3 at : ATTRIB0; }; float4 main(Input it) : COLOR { return 1; }",
             "[shader(\"miss\")] void main([[vk::location(0)]] inout Load load) {}",
         ] {

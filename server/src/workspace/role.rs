@@ -12,7 +12,7 @@ const SHADER_WORDS: [&str; 8] =
 const SHADER_TYPE: &str = "shader_type";
 /// At the start of a line, it marks an effect.
 const TECHNIQUE: &str = "technique";
-const OTHER_WORDS: [&str; 3] = ["module", "implementing", "#define"];
+const OTHER_WORDS: [&str; 4] = ["module", "implementing", "#define", "#ifndef"];
 
 /// Whether a compiler is given the file itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +34,7 @@ impl Role {
         let text = text.to_ascii_lowercase();
         let has_modules =
             language.is_some_and(|language| Dialect::of(language, None, false).modules.has_modules);
-        let [module, implementing, define] = OTHER_WORDS;
+        let [module, implementing, define, _] = OTHER_WORDS;
         let is_outside_macros =
             |word: &str| code_lines_with(&text, word).any(|line| !line.starts_with(define));
         let declares = |keyword| {
@@ -50,6 +50,8 @@ impl Role {
             || SHADER_WORDS.iter().any(|word| is_outside_macros(word))
         {
             Self::Unit
+        } else if has_modules && has_include_guard(&text) {
+            Self::Header
         } else {
             Self::Unmarked
         }
@@ -64,6 +66,12 @@ impl Role {
             .chain(&[SHADER_TYPE, TECHNIQUE])
             .any(|word| lines.contains(word))
     }
+}
+
+fn has_include_guard(text: &str) -> bool {
+    let mut directives = lines(text).map(|(_, line)| line).filter(|line| line.starts_with('#'));
+    let mut operand = |name: &str| Some(directives.next()?.strip_prefix(name)?.trim());
+    operand("#ifndef").is_some_and(|tested| operand("#define") == Some(tested))
 }
 
 fn code_lines_with<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = &'a str> {
@@ -122,6 +130,8 @@ mod tests {
             ("a.hlsl", "#define OUTPUT SV_Target", Role::Unmarked),
             ("a.slang", "implementing fog;\n[numthreads(1, 1, 1)] void f() {}", Role::Header),
             ("a.slang", "module fog;", Role::Unit),
+            ("a.slang", "#ifndef FOG_H\n#define FOG_H\nfloat fog;\n#endif", Role::Header),
+            ("a.slang", "#ifndef TAPS\n#define TAPS 4\n#endif", Role::Unmarked),
             ("a.glsl", "#version 450", Role::Unit),
         ] {
             let path = Path::new(name);

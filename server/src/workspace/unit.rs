@@ -306,11 +306,14 @@ impl Workspace {
     /// An effect may be no more than some `#define`s and an `#include`.
     fn host_of_includes(&self, file: &SourceFile) -> Option<&'static Host> {
         const MOST_INCLUDES_READ: usize = 4;
-        if !has_extension(file.path(), &["fx"]) {
+        if !has_extension(file.path(), &["fx", "fxh"]) {
             return None;
         }
-        let headers =
-            links::links(file.text()).filter_map(|it| self.read(&it.beside(file.path())).ok());
+        // A header in a folder of its own may name the others as the effects above it do.
+        let read = |link: links::Link| {
+            file.path().ancestors().take(2).find_map(|from| self.read(&link.beside(from)).ok())
+        };
+        let headers = links::links(file.text()).filter_map(read);
         headers
             .take(MOST_INCLUDES_READ)
             .find_map(|header| self.sources.markers().recognize(file.path(), header.text()))

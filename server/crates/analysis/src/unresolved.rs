@@ -3,6 +3,7 @@
 //! A gap makes unknown only what it could change. The evidence is the workspace's [`Census`], which
 //! is no input of queries, so the verdicts are reached afresh for each check.
 
+pub mod choices;
 mod includes;
 mod names;
 mod sections;
@@ -23,6 +24,7 @@ use stagelight_syntax::ast::SyntaxError;
 
 use crate::glsl::header::extensions;
 pub use includes::{MissingFile, Verdict};
+pub use syntax::is_near_syntax_error;
 
 #[derive(Default)]
 pub struct Unresolved<'a> {
@@ -81,6 +83,8 @@ pub enum Cause {
     Prelude(SmolStr),
     /// This file declares what is lacking, and nothing includes it.
     Library(PathBuf),
+    /// This file includes the shader, and declares what it lacks.
+    Wrapper(PathBuf),
     /// Text that the application replaces, such as `${count}` or a directive of its own.
     Placeholder,
 }

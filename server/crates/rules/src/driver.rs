@@ -106,7 +106,7 @@ impl Runner<'_> {
     fn within(&self, scope: Scope) -> Arc<Findings> {
         let program = self.program;
         match scope {
-            Scope::Item(item) => undoubted(program.query(item_findings, item), program),
+            Scope::Item(item) => self.undoubted(item, program.query(item_findings, item)),
             Scope::Entry(index, function) => program.query(entry_findings, (index, function)),
             Scope::Program => Arc::new(Findings(run(program, ALL, |context, check| match check {
                 Check::Program(check) => check(context),
@@ -116,18 +116,22 @@ impl Runner<'_> {
             }))),
         }
     }
-}
 
-/// Without those between two places of which the build may leave out one.
-fn undoubted(findings: Arc<Findings>, program: &Program) -> Arc<Findings> {
-    let is_doubted = |Finding { diagnostic, needs_one_branch, .. }: &Finding| {
-        let other = diagnostic.related.last().filter(|_| *needs_one_branch);
-        other.is_some_and(|other| may_be_apart(program, &diagnostic.location, &other.location))
-    };
-    if !findings.0.iter().any(is_doubted) {
-        return findings;
+    /// Without those that a syntax error may have caused, or that lie between two places of which
+    /// the build may leave out one.
+    fn undoubted(&self, item: ItemId, findings: Arc<Findings>) -> Arc<Findings> {
+        let is_broken = || self.unresolved.syntax_errors.iter().any(|(site, _)| site.item == item);
+        let is_doubted = |it: &Finding| {
+            let other = it.diagnostic.related.last().filter(|_| it.needs_one_branch);
+            let own = &it.diagnostic.location;
+            it.needs_sound_item && is_broken()
+                || other.is_some_and(|other| may_be_apart(self.program, own, &other.location))
+        };
+        if !findings.0.iter().any(is_doubted) {
+            return findings;
+        }
+        Arc::new(Findings(findings.0.iter().filter(|it| !is_doubted(it)).cloned().collect()))
     }
-    Arc::new(Findings(findings.0.iter().filter(|it| !is_doubted(it)).cloned().collect()))
 }
 
 /// Findings hold places in files, which any edit may move, so only an empty list stays the same.

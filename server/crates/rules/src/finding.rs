@@ -32,6 +32,8 @@ pub struct Finding {
     pub rules_out_entry: bool,
     /// It holds only if its place and its last related place are compiled together.
     pub needs_one_branch: bool,
+    /// Its item has a syntax error, so it holds only if a gap explains that.
+    pub needs_sound_item: bool,
     /// It would be an error, had the stage not been guessed.
     pub is_capped_error: bool,
     /// The index of its program in the analysis.
@@ -116,6 +118,7 @@ impl Context<'_> {
             subject,
             rules_out_entry,
             needs_one_branch: false,
+            needs_sound_item: false,
             is_capped_error,
             program: 0,
             chain: Default::default(),

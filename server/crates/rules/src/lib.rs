@@ -1,5 +1,6 @@
 //! The checks and their fixes. Each rule is one file under `rules/`, with its page and its tests.
 
+mod choices;
 mod diagnostic;
 mod driver;
 #[cfg(test)]
@@ -65,6 +66,7 @@ pub fn report(analysis: &Analysis, file: &Arc<SourceFile>) -> Report {
             |other: &Related| unresolved[0].is_in_another_section(&other.location, &it.location);
         it.severity != Severity::Error || !it.related.iter().any(is_apart)
     });
+    choices::soften(analysis, &mut diagnostics);
     let shortfall = rules::unchecked::shortfall(analysis, &unresolved, file);
     diagnostics.extend(shortfall.diagnostic);
     includers::name(analysis, &mut diagnostics);

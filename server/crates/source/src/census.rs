@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use stagelight_platform::{Catalogue, Language};
 
 use crate::links::{self, Link, LinkKind};
-use crate::words::{Mention, exported, mentions};
+use crate::words::{Mention, defaulted, exported, mentions};
 use crate::{Files, SourceFile};
 
 /// Fewer may be chance.
@@ -29,6 +29,7 @@ pub struct Summary {
     names: Box<[(u32, Mention)]>,
     /// The functions that it calls, and that neither it nor its language has.
     foreign_calls: Box<[u32]>,
+    defaulted_macros: Box<[u32]>,
     links: Box<[Link]>,
     /// With spaces between. Only an editor asks for them.
     exports: OnceLock<String>,
@@ -53,7 +54,8 @@ impl Summary {
         let foreign_calls = named.iter().map(|(hash, ..)| *hash).collect();
         let links = links::links(file.text()).filter(|it| it.kind != LinkKind::Computed).collect();
         let (path, exports) = (file.path().into(), OnceLock::new());
-        Self { path, language, names: names.into(), foreign_calls, links, exports }
+        let (names, defaulted_macros) = (names.into(), defaulted(file.text()).map(hash).collect());
+        Self { path, language, names, foreign_calls, defaulted_macros, links, exports }
     }
 
     pub fn links(&self) -> &[Link] {
@@ -101,6 +103,8 @@ pub struct Census {
 #[derive(Debug, Default, PartialEq)]
 pub struct Usage<'a> {
     pub is_build_macro: bool,
+    /// How many test it in an `#if`.
+    pub testers: usize,
     /// How many use it with no declaration in their reach.
     pub strays: usize,
     /// How many declare a local or a parameter of that name.
@@ -202,9 +206,15 @@ impl Census {
 
     pub fn usage(&self, name: &str, language: Language, besides: &Path) -> Usage<'_> {
         let name = hash(name);
-        let (mut declarers, mut users, mut locals) = (Vec::new(), Vec::new(), 0);
+        let (mut declarers, mut users, mut locals, mut testers) = (Vec::new(), Vec::new(), 0, 0);
+        let mut has_default = false;
         for (index, file) in self.files.iter().enumerate() {
-            match file.mention(name) {
+            let (mention, is_defaulted) =
+                (file.mention(name), file.defaulted_macros.contains(&name));
+            has_default |= is_defaulted;
+            let is_tested = is_defaulted || mention == Some(Mention::Tested);
+            testers += usize::from(is_tested && file.path != besides);
+            match mention {
                 Some(Mention::Global) => declarers.push(index),
                 Some(Mention::Local) => locals += 1,
                 Some(Mention::Called | Mention::Used)
@@ -227,7 +237,8 @@ impl Census {
             self.above[index].is_empty() && file.language == Some(language) && !file.is_shader()
         };
         Usage {
-            is_build_macro: self.build_macros.contains(&name),
+            is_build_macro: has_default || self.build_macros.contains(&name),
+            testers,
             strays: users.len(),
             locals,
             loose_declarer: declarers.iter().find(is_loose).map(path),
@@ -245,6 +256,23 @@ impl Census {
         let declares =
             |&file: &usize| self.files[file].mention(hash(name)) == Some(Mention::Global);
         closure(&self.below, self.targets(link, from)).iter().any(declares)
+    }
+
+    /// A file that includes `header` and, itself or through its other includes, declares the name.
+    pub fn includer_that_declares(&self, header: &Path, name: &str) -> Option<&Path> {
+        let header = self.files.binary_search_by(|it| it.path.as_path().cmp(header)).ok()?;
+        let declares =
+            |&file: &usize| self.files[file].mention(hash(name)) == Some(Mention::Global);
+        let own = closure(&self.below, [header]);
+        let serves = |&&file: &&usize| closure(&self.below, [file]).difference(&own).any(declares);
+        Some(&self.files[*self.above[header].iter().find(serves)?].path)
+    }
+
+    /// How many other files have a link that leads nowhere, and whose path starts with `folder`.
+    pub fn linkers_into_absent(&self, folder: &str, besides: &Path) -> usize {
+        let is_absent =
+            |link: &Link| link.path.split('/').next() == Some(folder) && !self.has_target(link);
+        self.files.iter().filter(|it| it.path != besides && it.links.iter().any(is_absent)).count()
     }
 
     /// How many other files have a link to `written`, as [`Link::path`] spells it.

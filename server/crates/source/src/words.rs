@@ -87,6 +87,18 @@ pub fn is_in_pragma(text: &str, name: &str) -> bool {
     pragmas.any(|pragma| lexemes(pragma).iter().skip(3).any(|it| it.text == name))
 }
 
+/// The macros that get a value only where they have none, so that a build may give its own.
+pub fn defaulted(text: &str) -> impl Iterator<Item = &str> {
+    memchr::memmem::find_iter(text.as_bytes(), "#ifndef").filter_map(|start| {
+        match text[start..].split_whitespace().take(5).collect::<Vec<_>>()[..] {
+            [_, tested, "#define", name, value] if tested == name => {
+                value.starts_with(|it: char| it.is_ascii_digit() || it == '(').then_some(name)
+            }
+            _ => None,
+        }
+    })
+}
+
 fn has_mention(text: &str, name: &str, weakest: Mention) -> bool {
     text.contains(name) && mentions(text).iter().any(|&(word, how)| word == name && how <= weakest)
 }

@@ -54,7 +54,8 @@ pub fn is_storage(word: &str) -> bool {
 }
 
 impl<'a> Declared<'a> {
-    /// `None` outside GLSL, and where the declaration does not parse or is partly SPIR-V's own.
+    /// `None` outside GLSL, and where the declaration does not parse, is partly SPIR-V's own, or
+    /// depends on a stage that is not known.
     pub fn of(program: &'a Program, at: DeclRef) -> Option<Self> {
         if !program.dialect().front_end.checks_whole_file {
             return None;
@@ -104,7 +105,19 @@ impl<'a> Declared<'a> {
         };
         let is_spirv = source.attributes.iter().any(|it| it.name.text.starts_with("spirv_"));
         let is_sound = program.item(at.item).errors.is_empty();
-        (is_sound && !is_spirv).then_some(Self { program, at, decl, position, ty, storage })
+        // Only the stage says whether it has an element for each vertex.
+        let is_open = program.stage().is_none()
+            && matches!(storage, "in" | "out")
+            && position != Position::Parameter
+            && matches!(ty, Type::Array(..));
+        (is_sound && !is_spirv && !is_open).then_some(Self {
+            program,
+            at,
+            decl,
+            position,
+            ty,
+            storage,
+        })
     }
 
     pub fn has(&self, word: &str) -> bool {

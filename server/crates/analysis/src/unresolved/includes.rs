@@ -78,6 +78,12 @@ impl Judge<'_, '_> {
             && linkers == 0
             && folder.is_none()
             && self.census.paths().any(|it| is_near_module(it, path));
+        let is_in_absent_library = || {
+            let library =
+                path.split_once('/').map(|it| it.0).filter(|it| !matches!(*it, "" | "." | ".."));
+            library
+                .is_some_and(|it| self.census.linkers_into_absent(it, at.file.path()) >= MANY_FILES)
+        };
         let verdict = match meant.filter(|_| folder.is_none()) {
             Some(meant)
                 if at.text().contains('.') && !at.text().contains('/') && path.contains('/') =>
@@ -86,7 +92,7 @@ impl Judge<'_, '_> {
             }
             Some(meant) => Some(Verdict::Typo(at.text().replace('\\', "/").replace(path, &meant))),
             None if self.is_strict() && !is_hosts || is_misplaced => Some(Verdict::Certain),
-            None if linkers >= MANY_FILES => None,
+            None if linkers >= MANY_FILES || is_in_absent_library() => None,
             None => Some(Verdict::Doubtful(folder.clone())),
         };
         let written = at.text().trim_matches('"').to_owned();

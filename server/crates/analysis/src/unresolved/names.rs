@@ -82,8 +82,8 @@ impl<'a> Judge<'a, '_> {
 
     /// One that the workspace tells nothing about, so that any name may come from it.
     fn has_open_gap(&self) -> bool {
-        let is_told =
-            |it: &Cause| matches!(it, Cause::Macro(_) | Cause::Prelude(_) | Cause::Library(_));
+        use Cause::*;
+        let is_told = |it: &Cause| matches!(it, Macro(_) | Prelude(_) | Library(_) | Wrapper(_));
         !self.found.gaps.iter().all(|gap| is_told(&gap.cause))
     }
 
@@ -119,6 +119,11 @@ impl<'a> Judge<'a, '_> {
         if !is_unknown_name(failure) || is_stale_local(program, body, failure) {
             return None;
         }
+        if !program.dialect().modules.has_modules
+            && let Some(path) = self.census.includer_that_declares(program.path(), name)
+        {
+            return Some(Cause::Wrapper(path.into()));
+        }
         let host = program.settings().preprocessor.host;
         if let Some(host) = host.filter(|it| it.has_options && self.is_declared_inactively(name)) {
             return Some(Cause::Host(host));
@@ -141,6 +146,7 @@ impl<'a> Judge<'a, '_> {
         if usage.is_build_macro
             || is_pasted()
             || is_in_capitals(name) && (has_strays || may_be_macro())
+            || is_in_attribute(at) && usage.declarers.is_empty() && may_be_macro()
         {
             return Some(Cause::Macro(name.clone()));
         }
@@ -208,7 +214,10 @@ impl<'a> Judge<'a, '_> {
     /// With a gap, whether a member or a call is wrong all the same.
     fn is_certain(&self, body: &Body, failure: &Failure) -> bool {
         let (program, name) = (self.program, &failure.name);
-        let is_builtin = |symbol: &Symbol| matches!(symbol, Symbol::Builtin(_));
+        let is_builtin = |symbol: &Symbol| {
+            matches!(symbol, Symbol::Builtin(_))
+                && (program.glsl_version().is_some() || !comes_with_extension(symbol))
+        };
         let is_certain = match &failure.kind {
             FailureKind::UnknownMember(ty) => {
                 let is_slip =
@@ -278,10 +287,28 @@ impl<'a> Judge<'a, '_> {
     }
 }
 
-/// A local of the function, used after its block has ended.
+/// A local of the function, used after its block has ended. A name that is used above it too is
+/// another thing's.
 fn is_stale_local(program: &Program, body: &Body, failure: &Failure) -> bool {
-    let mut ended = body.locals.iter().filter(|local| local.scope.end <= failure.span.start);
-    ended.any(|local| program.name(local.decl) == failure.name)
+    let is_used_above =
+        |end: u32| body.failures.iter().any(|it| it.name == failure.name && it.span.start < end);
+    body.locals.iter().any(|local| {
+        local.scope.end <= failure.span.start
+            && program.name(local.decl) == failure.name
+            && !is_used_above(local.scope.end)
+    })
+}
+
+/// Only constants stand there, such as the size of a group, and builds often choose those.
+fn is_in_attribute(at: &Location) -> bool {
+    line_around(at.file.text(), at.span).trim_start().starts_with('[')
+}
+
+/// Its name is free unless an extension is enabled.
+fn comes_with_extension(symbol: &Symbol) -> bool {
+    let Symbol::Builtin(row) = symbol else { return false };
+    let needs = row.conditions.needs.as_ref();
+    needs.is_some_and(|it| it.alternatives().iter().all(|it| !it.extensions.is_empty()))
 }
 
 fn has_errors(program: &Program, item: ItemId) -> bool {

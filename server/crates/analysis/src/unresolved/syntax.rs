@@ -139,6 +139,20 @@ fn statement_around(text: &str, error: Span) -> Span {
     (text.ceil_char_boundary(start)..text.floor_char_boundary(end)).into()
 }
 
+/// Whether a place shares a statement with a syntax error, or names what one may have garbled.
+pub fn is_near_syntax_error(item: &Item, place: Span) -> bool {
+    let own = || statement_around(&item.text, place);
+    item.errors.iter().any(|error| {
+        let (own, broken) = (own(), statement_around(&item.text, error.span));
+        let is_garbled = |name: &str| {
+            item.decls.iter().any(|it| it.name.text == name && broken.contains(it.name.span))
+        };
+        own.start <= broken.end && broken.start <= own.end
+            || !is_in_function(item, error.span) && item.slice(own).contains("return")
+            || lexemes(item.slice(own)).iter().any(|it| it.is_name && is_garbled(it.text))
+    })
+}
+
 fn is_variable(item: &Item, word: &str) -> bool {
     let is_mended = |name: Span| {
         item.errors.iter().any(|it| statement_around(&item.text, it.span).contains(name))
@@ -159,7 +173,7 @@ fn is_in_function(item: &Item, error: Span) -> bool {
     bodies.any(|body| item[body].span.start < error.start && error.start <= item[body].span.end)
 }
 
-/// `${name}`, `$name`, `{{name}}`, `{% if %}`, `@name`, or `%name` where no remainder can be meant.
+/// `${name}`, `$name`, `{{name}}`, `{% if %}`, `@name`, `@1`, or `%name` where no remainder can be meant.
 fn has_placeholder(text: &str) -> bool {
     let lexemes = lexemes(text);
     let texts =
@@ -179,7 +193,7 @@ fn has_placeholder(text: &str) -> bool {
         | ["%", "{", ..]
         | ["<", "%" | "%=", ..]
         | ["{", "{", _, "}"] => true,
-        ["$" | "@", ..] => is_name(index + 1),
+        ["$" | "@", next, ..] => next.starts_with(|it: char| it.is_alphanumeric() || it == '_'),
         ["%", ..] => is_name(index + 1) && !follows_operand(index),
         _ => false,
     })

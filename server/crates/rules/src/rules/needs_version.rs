@@ -68,7 +68,8 @@ fn forms_of(it: &Declared) -> [(bool, Form); 17] {
     };
     let is_array = matches!(it.ty, Type::Array(..));
     let has_location = it.is_varying() && it.has_layout("location");
-    let is_outermost = it.is(Stage::Vertex, "in") || it.is(Stage::Fragment, "out");
+    let is_outermost =
+        it.is(Stage::Vertex, "in") || it.is(Stage::Fragment, "out") || it.program.stage().is_none();
     let is_global = it.position == Global;
     [
         (

@@ -113,6 +113,7 @@ fn clause(cause: &Cause) -> Option<String> {
         Cause::Stage => "nothing names its stage".into(),
         Cause::Prelude(_) => "many files use names that none declares".into(),
         Cause::Library(path) => format!("the application may put `{}` in front", name_of(path)),
+        Cause::Wrapper(path) => format!("`{}` includes it, after more code", name_of(path)),
         Cause::Placeholder => "it has text that the application replaces".into(),
     })
 }

@@ -33,7 +33,9 @@ fn check(context: &mut Context, body: &Body) {
     for call in body.calls.iter().filter(|call| call.kind != CallKind::Witness) {
         let (named, item) = (call.callee.decl, program.item(user.item));
         let is_member = matches!(item[call.expr].kind, ExprKind::Member { is_scoped: false, .. });
-        if is_member || !program.is_below(named.item, user.item) {
+        // `struct Light` declares the name by itself.
+        let is_announced = || item.text.contains(&format!("struct {}", program.name(named)));
+        if is_member || !program.is_below(named.item, user.item) || is_announced() {
             continue;
         }
         let name = program.name(named);
