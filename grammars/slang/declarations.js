@@ -162,7 +162,8 @@ module.exports = {
 
   throws_clause: ($) => seq('throws', $._type_operand),
 
-  generic_parameters: ($) => seq(leftAngle($), anySeparated($.generic_parameter), alias($._closing_angle, '>')),
+  generic_parameters: ($) =>
+    seq(leftAngle($), anySeparated($.generic_parameter), optional(','), alias($._closing_angle, '>')),
 
   generic_parameter: ($) =>
     seq(

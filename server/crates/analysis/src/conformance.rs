@@ -2,7 +2,7 @@
 
 use stagelight_model::{Answer, DeclRef, Instance, Program, Type, Want};
 use stagelight_platform::catalogue::Direction;
-use stagelight_syntax::ast::{AggregateKind, DeclKind, FunctionKind};
+use stagelight_syntax::ast::{AggregateKind, DeclId, DeclKind, FunctionKind};
 
 use crate::derivatives::{carries, may_have_derivative};
 
@@ -22,6 +22,11 @@ pub enum Shortfall {
     NotStatic,
     Mutating,
     NotDifferentiable,
+    /// The requirement takes generic arguments, and the member none or narrower ones.
+    Generics,
+    NoSetter,
+    /// A type does not meet the associated type's constraint at this index.
+    Bound(usize),
 }
 
 /// `at` is a struct or an extension.
@@ -89,9 +94,11 @@ fn judge(program: &Program, ty: &Type, requirement: Instance) -> Option<Unmet> {
     if !found.rows.is_empty() || is_generic {
         return None;
     }
+    // As the type sees it, with `This` bound.
+    let seen = found.decls.iter().find(|it| it.decl == requirement.decl);
     let mut nearest = None;
     for member in found.decls.iter().filter(is_provided) {
-        let shortfall = shortfall(program, member, &requirement)?;
+        let shortfall = shortfall(program, member, seen.unwrap_or(&requirement))?;
         nearest = nearest.into_iter().chain([(member.decl, shortfall)]).max_by_key(|it| it.1);
     }
     Some(Unmet { requirement, nearest })
@@ -100,7 +107,9 @@ fn judge(program: &Program, ty: &Type, requirement: Instance) -> Option<Unmet> {
 /// Slang makes up the method that is required if that can simply call the one that is there.
 fn shortfall(program: &Program, member: &Instance, requirement: &Instance) -> Option<Shortfall> {
     let (own, required) = (program.decl(member.decl), program.decl(requirement.decl));
-    own.as_function().and(required.as_function())?;
+    if own.as_function().and(required.as_function()).is_none() {
+        return shortfall_of_other(program, member, requirement);
+    }
     let (taken, given) = (program.parameter_types(member), program.parameter_types(requirement));
     if !program.takes(member.decl, given.len()) {
         return Some(Shortfall::ParameterCount);
@@ -140,6 +149,64 @@ fn shortfall(program: &Program, member: &Instance, requirement: &Instance) -> Op
         {
             Shortfall::NotDifferentiable
         }
+        () if is_less_generic(program, member.decl, requirement.decl) => Shortfall::Generics,
         () => return None,
     })
+}
+
+fn is_less_generic(program: &Program, member: DeclRef, requirement: DeclRef) -> bool {
+    let (own, required) = (program.decl(member), program.decl(requirement));
+    let is_narrower = |(&own, &required): (&DeclId, &DeclId)| {
+        let promised = program.supertypes(&Type::Generic(requirement.beside(required)));
+        let bounds = program.bases(&member.beside(own).into());
+        promised.len() == 1 && bounds.iter().any(|it| program.is_interface(it))
+    };
+    own.generics.is_empty() && !required.generics.is_empty()
+        || own.generics.iter().zip(&required.generics).any(is_narrower)
+}
+
+/// Of a property or an associated type.
+fn shortfall_of_other(
+    program: &Program,
+    member: &Instance,
+    requirement: &Instance,
+) -> Option<Shortfall> {
+    let can_be_set = |at: DeclRef| match &program.decl(at).kind {
+        DeclKind::Property { accessors, .. } if !accessors.is_empty() => {
+            Some(accessors.iter().any(|&it| program.name(at.beside(it)) != "get"))
+        }
+        _ => None,
+    };
+    if let DeclKind::AssociatedType { .. } = program.decl(requirement.decl).kind {
+        let (ty, bounds) = (program.type_of(member), program.bases(requirement));
+        let is_unmet =
+            |bound| program.is_interface(bound) && program.conforms(&ty, bound) == Answer::No;
+        return bounds.iter().position(is_unmet).map(Shortfall::Bound);
+    }
+    (can_be_set(requirement.decl)? && !can_be_set(member.decl)?).then_some(Shortfall::NoSetter)
+}
+
+/// The members that a built-in interface among a struct's bases requires, and that it lacks.
+pub fn unmet_builtin_requirements(program: &Program, at: DeclRef) -> Vec<&'static str> {
+    let has_bases = program.decl(at).as_aggregate().is_some_and(|it| {
+        it.kind == AggregateKind::Struct && !it.bases.is_empty() && it.braces.is_some()
+    });
+    if !has_bases || !program.dialect().modules.has_modules {
+        return Vec::new();
+    }
+    let ty = program.type_of(&at.into());
+    if program.supertypes(&ty).iter().any(Type::is_open) {
+        return Vec::new();
+    }
+    let mut names = Vec::new();
+    for base in program.bases(&at.into()).iter() {
+        let Type::Builtin(row, _) = base else { continue };
+        for name in row.conditions.words("requires") {
+            if program.member(&ty, name, Want::Anything).decls.is_empty() && !names.contains(&name)
+            {
+                names.push(name);
+            }
+        }
+    }
+    names
 }

@@ -36,12 +36,20 @@ pub fn blocking_calls<'a>(program: &Program, body: &'a Body) -> Vec<&'a Call> {
     body.calls.iter().filter(blocks).collect()
 }
 
-/// The assignments of a value that has a derivative to a global or into a buffer.
+/// The assignments of a value that has a derivative to a global, into a buffer, or to a field
+/// of a struct that has none.
 pub fn lost_derivatives(program: &Program, body: &Body) -> Vec<ExprId> {
     let (flow, item) = (Flow { program, body }, program.item(body.item()));
     let is_outside = |target: ExprId| match item[target].kind {
         ExprKind::Index { base, .. } => body.type_of(base).is_resource(),
         ExprKind::Name(_) => body.referent(target).is_some_and(|it| program.is_global_variable(it)),
+        ExprKind::Member { base, .. } => {
+            let holder = body.type_of(base);
+            program.is_plain_data(holder)
+                && holder.declaration().is_some()
+                && program.supertypes(holder).len() == 1
+                && program.is_sound()
+        }
         _ => false,
     };
     let is_lost = |&expr: &ExprId| matches!(item[expr].kind, ExprKind::Assign { target, value, .. } if is_outside(target) && flow.is_varied(value));

@@ -34,7 +34,9 @@ impl Program {
 
     pub(crate) fn converts(&self, argument: &Argument, to: &Type) -> Answer {
         let from = &argument.ty;
-        if from.is_open() || to.is_open() {
+        if self.refuses_as_tuple(from, to) || self.refuses_as_pointer(argument, to) {
+            Answer::No
+        } else if from.is_open() || to.is_open() {
             Answer::Unknown
         } else if from != to && from.has_role(Role::Optional) && to.has_role(Role::Optional) {
             self.converts_optional(from, to)
@@ -51,6 +53,44 @@ impl Program {
             Answer::No
         } else {
             Answer::Unknown
+        }
+    }
+
+    /// Tuples convert element by element, and to nothing else.
+    fn refuses_as_tuple(&self, from: &Type, to: &Type) -> bool {
+        let elements = |ty: &Type| match ty {
+            Type::Builtin(row, all) if row.has_role(Role::Tuple) && all.len() > 1 => {
+                Some(all.clone()).filter(|all| all.iter().all(Type::is_settled))
+            }
+            _ => None,
+        };
+        match (elements(from), elements(to)) {
+            (Some(given), Some(wanted)) => {
+                let mut pairs = given.iter().zip(wanted.iter());
+                given.len() != wanted.len()
+                    || pairs.any(|(from, to)| self.is_convertible(from, to) == Answer::No)
+            }
+            (Some(_), None) => to.scalar().is_some(),
+            (None, Some(_)) => from.scalar().is_some(),
+            (None, None) => false,
+        }
+    }
+
+    /// A pointer is tested as a condition, and loses its type to `void*`. All else takes a cast.
+    fn refuses_as_pointer(&self, argument: &Argument, to: &Type) -> bool {
+        match (&argument.ty, to) {
+            (Type::Pointer(from), Type::Pointer(to)) => {
+                let is_base =
+                    || !self.is_interface(to) && self.supertypes(from).iter().any(|it| it == &**to);
+                self.is_plain(from)
+                    && self.is_plain(to)
+                    && (from.declaration() != to.declaration()
+                        || from.scalar().is_some() && from != to)
+                    && !is_base()
+            }
+            (Type::Pointer(_), to) => to.scalar().is_some_and(|it| it != Scalar::Bool),
+            (from, Type::Pointer(_)) => from.scalar().is_some() && !argument.is_literal,
+            _ => false,
         }
     }
 

@@ -345,6 +345,7 @@ impl Program {
                     a.decl == b.decl
                 }
                 (Type::Builtin(a, _), Type::Builtin(b, _)) => a == b,
+                (Type::Array(a, Length::Unknown), Type::Array(b, _)) if a == b => true,
                 _ => extended == *ty || !bindings.is_empty(),
             };
             fits.then_some(Instance { decl, bindings })

@@ -8,7 +8,7 @@ impl Program {
     /// The type of `xyz`, or of HLSL's `_m00_m11`; `None` where the name is no swizzle at all.
     pub fn swizzle(&self, ty: &Type, name: &str) -> Option<Result<Type, BadSwizzle>> {
         if ty.has_role(Role::Tuple) {
-            return elements(ty, name).map(Ok);
+            return elements(ty, name);
         }
         let (scalar, typing) = (ty.scalar()?, &self.dialect().typing);
         let (count, is_in_range, is_mixed) = match *ty {
@@ -43,12 +43,18 @@ impl Program {
 }
 
 /// `_0`, or `_1_0` for another tuple. A pack among the elements hides their count, so no index is wrong.
-fn elements(tuple: &Type, name: &str) -> Option<Type> {
+fn elements(tuple: &Type, name: &str) -> Option<Result<Type, BadSwizzle>> {
     let Type::Builtin(row, all) = tuple else { return None };
-    let before_pack = all.iter().take_while(|it| !matches!(it, Type::Generic(_) | Type::Unknown));
-    let element = |index: &str| before_pack.clone().nth(index.parse().ok()?).cloned();
-    let picked = name.strip_prefix('_')?.split('_').map(element).collect::<Option<Vec<_>>>()?;
-    Some(if let [only] = &picked[..] { only.clone() } else { Type::Builtin(row, picked.into()) })
+    let indices = name.strip_prefix('_')?.split('_').map(|it| it.parse().ok());
+    let indices: Vec<usize> = indices.collect::<Option<_>>()?;
+    let known = all.iter().take_while(|it| !matches!(it, Type::Generic(_) | Type::Unknown)).count();
+    if indices.iter().any(|&index| index >= known) {
+        return (known == all.len() && known > 1).then_some(Err(BadSwizzle::OutOfRange));
+    }
+    Some(Ok(match indices[..] {
+        [only] => all[only].clone(),
+        _ => Type::Builtin(row, indices.iter().map(|&index| all[index].clone()).collect()),
+    }))
 }
 
 /// The row and column of `m01` or `12`, from zero, and whether it is spelled from zero.

@@ -139,6 +139,7 @@ impl Inference<'_> {
             one.parameters.iter().chain(&other.parameters).all(|it| it.scalar().is_some());
         let is_tie = are_numbers
             && one.parameters != other.parameters
+            && !arguments.is_empty()
             && conversions(one) == conversions(other)
             && arguments.iter().all(|&it| {
                 !self.argument(it).is_literal || self.program.dialect().typing.warns_of_narrowing

@@ -144,7 +144,9 @@ impl Inference<'_> {
                 self.set_symbol(path, callee.symbol());
                 let returns = match (returns, &callee) {
                     (Type::Builtin(row, _), Callee::Builtin(..))
-                        if row.has_role(Role::Tuple) && path.base.is_none() =>
+                        if row.has_role(Role::Tuple)
+                            && path.base.is_none()
+                            && !site.arguments.iter().any(|&it| self.is_expansion(it)) =>
                     {
                         Type::Builtin(row, arguments.iter().map(|it| it.ty.clone()).collect())
                     }

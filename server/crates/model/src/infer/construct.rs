@@ -232,6 +232,17 @@ impl Inference<'_> {
         if is_counted { Ok(()) } else { Err(Misfit::Count { given: values.len(), wanted }) }
     }
 
+    /// The constructor that Slang makes up leaves out what is `private`.
+    pub(super) fn count_visible_fields(&self, ty: &Type, values: &[ExprId]) -> Result<(), Misfit> {
+        let (program, fields) = (self.program, self.program.fields(ty));
+        let wanted = fields.iter().filter(|it| !program.decl(it.0).has_modifier("private")).count();
+        let given = values.len();
+        match wanted < fields.len() && given > wanted.max(1) && program.supertypes(ty).len() == 1 {
+            true => Err(Misfit::Count { given, wanted }),
+            false => Ok(()),
+        }
+    }
+
     /// Slang gives a struct with no constructor one that takes its fields, or the first of them.
     fn fill_fields(&mut self, ty: &Type, values: &[ExprId]) -> Result<(), Misfit> {
         let program = self.program;
@@ -240,8 +251,10 @@ impl Inference<'_> {
             let given = self.body.type_of(*only);
             given.scalar().is_some() || program.is_convertible(given, ty) != crate::Answer::No
         });
-        if !is_struct || !program.is_plain(ty) || is_cast || !program.has_open_fields(ty) {
+        if !is_struct || !program.is_plain(ty) || is_cast {
             return Ok(());
+        } else if !program.has_open_fields(ty) {
+            return self.count_visible_fields(ty, values);
         }
         let fields = program.fields(ty);
         if values.len() > fields.len() {

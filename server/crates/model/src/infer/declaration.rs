@@ -1,7 +1,8 @@
 use stagelight_platform::{Constructors, Restrictions, Role, Row, RowKind};
 use stagelight_source::Span;
 use stagelight_syntax::ast::{
-    Attribute, Decl, DeclId, DeclKind, ExprId, ExprKind, Function, FunctionKind,
+    AggregateKind, Attribute, Decl, DeclId, DeclKind, ExprId, ExprKind, Function, FunctionKind,
+    Relation,
 };
 
 use super::Inference;
@@ -16,7 +17,10 @@ impl Inference<'_> {
         self.all_nested(&decl.generics);
         for constraint in &decl.constraints {
             self.leniently(&[constraint.subject]);
-            self.leniently(&constraint.bounds);
+            match constraint.relation {
+                Relation::Conforms => self.bounds(&constraint.bounds),
+                _ => self.leniently(&constraint.bounds),
+            }
         }
         let ty = self.written_type(id);
         match &decl.kind {
@@ -35,17 +39,21 @@ impl Inference<'_> {
                 }
             }
             DeclKind::Generic { bounds, default, .. } => {
-                self.leniently(bounds);
+                self.bounds(bounds);
                 self.leniently(default.as_slice());
             }
-            DeclKind::AssociatedType { bounds } => self.leniently(bounds),
+            DeclKind::AssociatedType { bounds } => self.bounds(bounds),
             DeclKind::EnumCase { value } => {
-                self.exprs(value.as_slice());
-                value.iter().for_each(|&it| self.note_loss_of_float(it));
+                if let &Some(value) = value {
+                    self.integer(value, Expectation::Declared(self.at(id)));
+                }
             }
             DeclKind::Property { parameters, .. } => self.all_nested(parameters),
             DeclKind::Using { target } => {
-                self.leniently(&[*target]);
+                match self.program.restrictions() {
+                    Restrictions::Slangc => self.exprs(&[*target]),
+                    _ => self.leniently(&[*target]),
+                }
                 self.local_usings.push(written_path(self.item.slice(self.item[*target].span)));
             }
             DeclKind::Qualifiers { names: exprs } | DeclKind::Assertion { arguments: exprs } => {
@@ -55,6 +63,10 @@ impl Inference<'_> {
             DeclKind::Alias { .. } | DeclKind::Module { .. } => {}
         }
         ty
+    }
+
+    fn bounds(&mut self, bounds: &[ExprId]) {
+        bounds.iter().for_each(|&bound| drop(self.conjoined_types(bound)));
     }
 
     /// Walks a declaration that is part of the one being walked.
@@ -266,7 +278,8 @@ impl Inference<'_> {
             self.fail(&attribute.name.text, attribute.name.span, kind);
         }
         for &value in &attribute.arguments {
-            let is_float = self.operand(value).scalar().is_some_and(Scalar::is_float);
+            let ty = self.integer(value, Expectation::Builtin(row, ""));
+            let is_float = ty.scalar().is_some_and(Scalar::is_float);
             if is_float
                 && is_strict
                 && self.returns.is_none()
@@ -276,8 +289,17 @@ impl Inference<'_> {
                 let reason = Expectation::Builtin(row, "");
                 self.fail_at(value, FailureKind::Mismatch { value, expected: Type::UINT, reason });
             }
-            self.note_loss_of_float(value);
         }
+    }
+
+    /// Where any number will do, and a float is cut short.
+    fn integer(&mut self, value: ExprId, reason: Expectation) -> Type {
+        let ty = self.operand(value);
+        if ty == Type::String || self.program.aggregate_kind(&ty) == Some(AggregateKind::Struct) {
+            self.fail_at(value, FailureKind::Mismatch { value, expected: Type::INT, reason });
+        }
+        self.note_loss_of_float(value);
+        ty
     }
 }
 

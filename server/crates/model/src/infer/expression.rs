@@ -21,23 +21,30 @@ impl Inference<'_> {
     }
 
     pub(super) fn ensure_value(&mut self, id: ExprId) {
-        let is_function = || match self.body.symbol(id) {
-            _ if self.program.dialect().typing.has_lambdas
+        let may_pass_functions = || {
+            self.program.dialect().typing.has_lambdas
                 || self.program.may_enable("GL_NV_cooperative_matrix2")
-                || self.program.may_enable("GL_EXT_cooperative_matrix_maintenance1") =>
-            {
-                false
-            }
-            Some(Symbol::Declared(it)) => self.program.decl(it.decl).as_function().is_some(),
-            Some(Symbol::Builtin(row)) => matches!(row.kind, RowKind::Function | RowKind::Method),
-            _ => false,
+                || self.program.may_enable("GL_EXT_cooperative_matrix_maintenance1")
         };
+        let is_function = || self.names_function(id) && !may_pass_functions();
         let is_named = matches!(self.item[id].kind, ExprKind::Name(_) | ExprKind::Member { .. });
         let is_type = self.body.is_type(id) && !self.body.type_of(id).is_open();
         if is_named && (is_type || is_function()) {
             let span = self.item[id].span;
             self.fail(&self.item.slice(span).into(), span, FailureKind::NotAValue(id));
         }
+    }
+
+    fn names_function(&self, id: ExprId) -> bool {
+        let is_named = matches!(self.item[id].kind, ExprKind::Name(_) | ExprKind::Member { .. });
+        is_named
+            && match self.body.symbol(id) {
+                Some(Symbol::Declared(it)) => self.program.decl(it.decl).as_function().is_some(),
+                Some(Symbol::Builtin(row)) => {
+                    matches!(row.kind, RowKind::Function | RowKind::Method)
+                }
+                _ => false,
+            }
     }
 
     /// A value whose position calls for the type `expected`. It is inferred unless it has been.
@@ -57,6 +64,12 @@ impl Inference<'_> {
         let given = self.argument(value);
         if given.ty == *expected {
             return;
+        } else if self.program.dialect().typing.has_lambdas
+            && expected.scalar().is_some()
+            && self.names_function(value)
+        {
+            let span = self.item[value].span;
+            return self.fail(&self.item.slice(span).into(), span, FailureKind::NotAValue(value));
         }
         let is_vector_test = reason == Expectation::Condition
             && given.ty.components() > Some(1)
@@ -64,6 +77,7 @@ impl Inference<'_> {
         if is_vector_test
             || self.program.converts(&given, expected) == Answer::No
             || self.refuses_rigidly(&given.ty, expected)
+            || self.is_rigid_result(value) && self.program.is_plain_data(expected)
         {
             self.fail_at(
                 value,

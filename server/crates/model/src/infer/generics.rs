@@ -45,11 +45,15 @@ impl Inference<'_> {
         }
         let is_conditional =
             decl.constraints.iter().any(|it| it.relation == Relation::Equals || it.is_optional);
-        for parameter in parameters().filter(|_| !has_pack && is_alone) {
+        for (index, parameter) in parameters().enumerate().filter(|_| !has_pack && is_alone) {
             let Some(argument) = instance.bindings.get(parameter) else { continue };
             let bounds = program.bases(&instance.beside(parameter));
             if let Some(bound) = bounds.iter().find(|it| {
-                program.conforms(argument, it) == Answer::No || self.lacks_constraint(argument, it)
+                let answer = match index < given {
+                    true => program.conforms_as_written(argument, it),
+                    false => program.conforms(argument, it),
+                };
+                answer == Answer::No || self.lacks_constraint(argument, it)
             }) && !is_conditional
             {
                 let fault = BadGenerics::Unsatisfied(argument.clone(), bound.clone());
@@ -154,7 +158,9 @@ impl Inference<'_> {
                 path.name.span,
                 FailureKind::Generics(Symbol::Builtin(row), fault),
             );
-        } else if !ty.is_resource() && ty.scalar().is_none() || is_shape {
+        }
+        let is_wrapper = row.has_any_role(Role::Optional | Role::DifferentialPair);
+        if !ty.is_resource() && ty.scalar().is_none() && !is_wrapper || is_shape {
             return;
         }
         let given = path.generics.len();

@@ -64,6 +64,14 @@ impl Inference<'_> {
                 self.operand(element);
             }
         }
+        self.count_visible_fields(ty, elements)?;
+        if program.is_interface(ty)
+            && elements.iter().any(|&it| self.body.type_of(it).scalar().is_some())
+        {
+            return Err(Misfit::Arguments(
+                self.arguments(elements).into_iter().map(|it| it.ty).collect(),
+            ));
+        }
         // A vector may be made of shorter ones.
         let counts = elements.iter().map(|&it| self.body.type_of(it).components());
         if let (Type::Vector(..), Some(total)) = (ty, counts.sum::<Option<u32>>())

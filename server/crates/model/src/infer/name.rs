@@ -165,7 +165,8 @@ impl Inference<'_> {
         if found.decls.len() > 1 && found.decls.iter().any(is_accessible) {
             found.decls.retain(is_accessible);
         }
-        found.is_partial &= !self.is_rigid(ty) || name.starts_with('_');
+        let is_rigid = self.is_rigid(ty) || self.is_rigid_result(base);
+        found.is_partial &= !is_rigid || name.starts_with('_');
         // Compilers add to their own namespaces, and so do the headers that they ship.
         found.is_partial |= namespace
             .is_some_and(|path| self.program.catalogue.find(RowKind::Namespace, path).is_some());
@@ -180,6 +181,9 @@ impl Inference<'_> {
             "void" => Some((Type::Void, true)),
             "newValue" => Some((self.property_type()?, false)),
             _ if keyword.is_some_and(|row| row.has_role(Role::ThisType)) => Some((this(), true)),
+            _ if keyword.is_some_and(|row| row.has_role(Role::Optional)) => {
+                Some((self.program.named_type("Optional", &[]), false))
+            }
             _ if self.program.shaped_type(word).is_some() => None,
             _ if keyword.is_some() || word == "auto" || word.starts_with("__") => {
                 Some((Type::Unknown, false))

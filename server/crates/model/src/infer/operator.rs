@@ -124,6 +124,9 @@ impl Inference<'_> {
         };
         if operator == BinaryOperator::As {
             return self.program.named_type("Optional", &[second]);
+        } else if operator == BinaryOperator::BitAnd && self.body.is_type(right) {
+            // Two interfaces at once, which no one type stands for.
+            return Type::Unknown;
         } else if self.body.is_type(left) || self.body.is_type(right) {
             return self.operation_on_type(operator, left);
         }

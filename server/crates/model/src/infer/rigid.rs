@@ -1,7 +1,7 @@
 //! Inside a Slang generic, its parameter is a type of its own, with only what its constraints give.
 
 use stagelight_platform::Restrictions;
-use stagelight_syntax::ast::{DeclKind, ExprKind, Relation};
+use stagelight_syntax::ast::{DeclKind, ExprId, ExprKind, Relation};
 
 use super::Inference;
 use crate::{DeclRef, Type};
@@ -28,6 +28,26 @@ impl Inference<'_> {
             )
             && program.ancestors(self.scope.decl).any(|it| Some(it) == owner)
             && program.ancestors(self.scope.decl).all(is_plain)
+            && program.supertypes(ty)[1..].iter().all(|it| program.is_interface(it))
+    }
+
+    /// Whether it is a call of such a parameter's method, which returns an associated type.
+    pub(super) fn is_rigid_result(&self, expr: ExprId) -> bool {
+        let (program, ty) = (self.program, self.body.type_of(expr));
+        let (&Type::Generic(at), &ExprKind::Call { callee, .. }) = (ty, &self.item[expr].kind)
+        else {
+            return false;
+        };
+        let ExprKind::Member { base, .. } = self.item[callee].kind else { return false };
+        let receiver = self.body.type_of(base);
+        let is_unconstrained = |interface: &Type| {
+            let mut members =
+                interface.declaration().into_iter().flat_map(|it| program.children(it));
+            members.all(|it| program.decl(it).constraints.is_empty())
+        };
+        matches!(program.decl(at).kind, DeclKind::AssociatedType { .. })
+            && self.is_rigid(receiver)
+            && program.supertypes(receiver).iter().all(is_unconstrained)
             && program.supertypes(ty)[1..].iter().all(|it| program.is_interface(it))
     }
 

@@ -44,7 +44,9 @@ impl Inference<'_> {
         if let Some(element) = shown.element() {
             return if indices.len() == 1 { element } else { Type::Unknown };
         }
-        if found.is_empty() && !found.is_partial && program.is_known_as_source(&ty) {
+        // DXC gives a literal's characters.
+        let is_text = ty == Type::String && program.restrictions() != Restrictions::Slangc;
+        if found.is_empty() && !found.is_partial && program.is_known_as_source(&ty) && !is_text {
             self.fail_at(base, FailureKind::NotIndexable(ty));
         }
         Type::Unknown

@@ -57,7 +57,7 @@ impl RowKind {
 const FACT_KEYS: &[&str] = &[
     "axis", //
     "caps", "device", "domain", "excludes", "has", "implies", "in", "instead", "of", "out",
-    "range", "scalar", "since", "spirv", "stage", "takes", "value", "varies",
+    "range", "requires", "scalar", "since", "spirv", "stage", "takes", "value", "varies",
 ];
 
 /// A `key value` line, which holds only `if` its condition does.

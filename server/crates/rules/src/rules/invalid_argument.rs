@@ -1,6 +1,7 @@
 mod generated;
 mod glsl;
 mod hlsl;
+mod slang;
 
 use stagelight_model::{Answer, Symbol};
 
@@ -18,7 +19,7 @@ or a buffer, and only an input can be interpolated again.
 uint count = 0;
 atomicAdd(count, 1u);   // `count` is a local
 ```",
-    checks: &[Check::Body(check), Check::Body(glsl::check_calls), Check::Entry(hlsl::check_entry), Check::Entry(generated::check)],
+    checks: &[Check::Body(check), Check::Body(glsl::check_calls), Check::Body(slang::check), Check::Entry(hlsl::check_entry), Check::Entry(generated::check)],
 };
 
 fn check(context: &mut Context, body: &Body) {

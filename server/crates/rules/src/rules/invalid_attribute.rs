@@ -1,3 +1,4 @@
+mod declared;
 pub mod placement;
 
 use stagelight_syntax::ast::Attribute;

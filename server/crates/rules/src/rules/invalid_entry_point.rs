@@ -3,7 +3,7 @@ mod meshes;
 mod nodes;
 mod vulkan;
 
-use stagelight_model::{CallKind, Length};
+use stagelight_model::{CallKind, Length, Scalar};
 use stagelight_platform::catalogue::Direction;
 
 use crate::prelude::*;
@@ -48,8 +48,17 @@ fn fault(program: &Program, entry: &EntryPoint, at: DeclRef) -> Option<String> {
     let (decl, ty, direction) =
         (program.decl(at), program.type_of(&at.into()), program.direction(at));
     let is_strict = program.dialect().front_end.checks_attributes;
-    let is_mesh_array = entry.stage == Stage::Mesh
-        && ["vertices", "indices", "primitives"].iter().any(|it| decl.has_modifier(it));
+    let has_mesh_word =
+        ["vertices", "indices", "primitives"].iter().any(|it| decl.has_modifier(it));
+    let is_mesh_array = entry.stage == Stage::Mesh && has_mesh_word;
+    let is_mesh_output = has_mesh_word
+        || [Role::MeshVertices, Role::MeshIndices, Role::MeshPrimitives]
+            .iter()
+            .any(|&it| ty.has_role(it));
+    let indices = match &ty {
+        Type::Array(element, _) if decl.has_modifier("indices") => Some(&**element),
+        _ => ty.held().filter(|_| ty.has_role(Role::MeshIndices)),
+    };
     let primitive = PRIMITIVES.iter().find(|it| decl.has_modifier(it.0)).filter(|_| {
         entry.stage == Stage::Geometry && is_strict && !program.has_target_in(Api::Vulkan.targets())
     });
@@ -64,6 +73,15 @@ fn fault(program: &Program, entry: &EntryPoint, at: DeclRef) -> Option<String> {
             && matches!(entry.stage, Stage::Vertex | Stage::Fragment) =>
         {
             "has a type that cannot pass between stages".into()
+        }
+        _ if !is_strict && ty.has_role(Role::Stream) && entry.stage != Stage::Geometry => {
+            "is a stream, which only a geometry shader has".into()
+        }
+        _ if !is_strict && is_mesh_output && entry.stage != Stage::Mesh => {
+            "is an output that only a mesh shader has".into()
+        }
+        _ if !is_strict && indices.is_some_and(|it| !are_indices(it)) => {
+            "must hold `uint`, `uint2` or `uint3`".into()
         }
         _ if is_strict
             && entry.stage != Stage::Node
@@ -131,6 +149,10 @@ fn fault(program: &Program, entry: &EntryPoint, at: DeclRef) -> Option<String> {
         }
         _ => return None,
     })
+}
+
+fn are_indices(ty: &Type) -> bool {
+    matches!(ty, Type::Scalar(Scalar::U32) | Type::Vector(Scalar::U32, 2 | 3)) || ty.is_open()
 }
 
 fn check_whole(context: &mut Context, entry: &EntryPoint) {

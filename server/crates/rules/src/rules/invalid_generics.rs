@@ -1,6 +1,6 @@
 mod constraints;
 mod cooperative;
-mod packs;
+pub mod packs;
 
 use stagelight_model::{BadGenerics, Failure, FailureKind, Symbol};
 use stagelight_syntax::ast::DeclKind;

@@ -1,4 +1,6 @@
-use stagelight_analysis::conformance::{Shortfall, Unmet, unmet_requirements};
+use stagelight_analysis::conformance::{
+    Shortfall, Unmet, unmet_builtin_requirements, unmet_requirements,
+};
 
 use crate::fixes::members::add_members;
 use crate::prelude::*;
@@ -10,13 +12,13 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A Slang type lacks a member that one of its interfaces requires, or has it with another signature.",
     page: "\
-The fix adds the missing methods, properties, constants and types, each with a body or a value to fill in. The core module's own interfaces are not checked.
+The fix adds the missing methods, properties, constants and types, each with a body or a value to fill in. Of the core module's interfaces, such as `IComparable`, only the members' names are checked.
 
 ```slang
 interface ILight { float range(); }
 struct Sun : ILight {}   // lacks `range`
 ```",
-    checks: &[Check::Decl(check)],
+    checks: &[Check::Decl(check), Check::Decl(check_builtin)],
 };
 
 fn check(context: &mut Context, at: DeclRef) {
@@ -55,6 +57,12 @@ fn check(context: &mut Context, at: DeclRef) {
             ),
             Shortfall::NotStatic => (member, "must be `static`".into()),
             Shortfall::NotDifferentiable => (member, "must be `[Differentiable]`".into()),
+            Shortfall::Generics => (member, "must take the same generic arguments".into()),
+            Shortfall::NoSetter => (member, "needs a `set`".into()),
+            Shortfall::Bound(index) => {
+                let bound = shown(program, &program.bases(&requirement)[index]);
+                (member, format!("must conform to {bound}"))
+            }
             Shortfall::Mutating => (member, "cannot be `[mutating]`".into()),
         };
         let message = format!("to implement `{interface}`, `{}` {fault}", program.name(member));
@@ -73,6 +81,15 @@ fn check(context: &mut Context, at: DeclRef) {
             base.map_or(program.name_site(at), |&base| at.site(program.item(at.item)[base].span));
         let details = context.report(site, message).fixes(add_members(program, at, &missing));
         missing.iter().fold(details, |details, it| details.related(it.decl, "required here"));
+    }
+}
+
+fn check_builtin(context: &mut Context, at: DeclRef) {
+    let program = context.program;
+    let names = unmet_builtin_requirements(program, at);
+    if !names.is_empty() && program.is_sound() && !program.settings().is_fragment {
+        let names = prose::all_of(names.into_iter().map(quoted));
+        context.report(at, format!("`{}` lacks {names}", program.name(at)));
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the rules on types share: which failures count, and how values and types are named.
 
+use stagelight_analysis::unresolved::is_near_syntax_error;
 use stagelight_model::{Failure, Overload, Symbol};
 
 use crate::prelude::*;
@@ -7,11 +8,16 @@ use crate::prelude::*;
 type Report = fn(&mut Context, &Body, &Failure);
 
 /// The failures that the types alone decide. Code that does not parse gets none, since one slip
-/// there changes the meaning of what follows.
+/// there changes the meaning of what follows. An unknown macro spoils only its own statement.
 pub fn in_body(context: &mut Context, body: &Body, report: Report) {
-    if !body.failures.is_empty() && context.program.item(body.item()).errors.is_empty() {
-        let own = body.failures.iter().filter(|failure| failure.name.is_empty());
-        own.for_each(|failure| report(context, body, failure));
+    if body.failures.is_empty() {
+        return;
+    }
+    let (item, earlier) = (context.program.item(body.item()), context.findings.len());
+    let is_own = |it: &&Failure| it.name.is_empty() && !is_near_syntax_error(item, it.span);
+    body.failures.iter().filter(is_own).for_each(|failure| report(context, body, failure));
+    for finding in &mut context.findings[earlier..] {
+        finding.needs_sound_item = !item.errors.is_empty();
     }
 }
 

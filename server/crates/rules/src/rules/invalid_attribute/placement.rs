@@ -4,6 +4,7 @@ use stagelight_platform::Row;
 use stagelight_platform::catalogue::Parameter;
 use stagelight_syntax::ast::{AggregateKind, Attribute, DeclKind, StmtKind};
 
+use super::declared;
 use crate::prelude::*;
 use crate::wording::quoted;
 
@@ -28,7 +29,7 @@ pub fn place_of(program: &Program, at: DeclRef) -> Option<&'static str> {
         (DeclKind::Variable(_), None) if program.parameters(parent?).any(|it| it == at) => {
             "parameter"
         }
-        (DeclKind::Variable(_), None) => "local",
+        (DeclKind::Variable(_), None) if !decl.has_modifier("static") => "local",
         _ => return None,
     })
 }
@@ -76,7 +77,10 @@ fn check(context: &mut Context, owner: DeclRef, attributes: &[Attribute], place:
     }
     for attribute in attributes {
         let name = &attribute.name.text;
-        let Some(row) = program.catalogue.find(RowKind::Attribute, name) else { continue };
+        let Some(row) = program.catalogue.find(RowKind::Attribute, name) else {
+            declared::check(context, owner, attribute, place);
+            continue;
+        };
         let fault = place
             .and_then(|place| misplacement(row, place))
             .or_else(|| conflict(program, owner, row, attribute, attributes))
@@ -110,8 +114,10 @@ fn conflict(
     let written = |it: &Attribute| {
         program.item(owner.item).slice(it.span).split_whitespace().collect::<String>()
     };
-    let is_single =
-        program.restrictions() == Restrictions::Dxc && matches!(row.path, "shader" | "WaveSize");
+    let is_single = match program.restrictions() {
+        Restrictions::Dxc => matches!(row.path, "shader" | "WaveSize"),
+        _ => row.path == "numthreads",
+    };
     let conflicts = |other: &&Attribute| {
         row.conditions.words("excludes").any(|it| it == other.name.text)
             || is_single

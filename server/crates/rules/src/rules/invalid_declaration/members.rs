@@ -182,6 +182,7 @@ fn of_scope(program: &Program, at: DeclRef) -> Option<&'static str> {
     let decl = program.decl(at);
     let holder = program.parent(at).map(|it| program.decl(it).as_aggregate().map(|it| it.kind));
     let is_at_top = matches!(holder, None | Some(Some(Namespace)));
+    let is_in_function = holder == Some(None);
     let is_in_interface = holder == Some(Some(Interface));
     Some(match &decl.kind {
         DeclKind::Function(it) if it.kind == FunctionKind::Constructor && is_at_top => {
@@ -190,6 +191,14 @@ fn of_scope(program: &Program, at: DeclRef) -> Option<&'static str> {
         DeclKind::Property { parameters, .. } if !parameters.is_empty() && is_at_top => {
             "must be in a type"
         }
+        DeclKind::Function(it)
+            if it.kind == FunctionKind::Plain
+                && is_in_function
+                && program.part().enclosure.is_none() =>
+        {
+            "cannot be defined inside a function; use a lambda"
+        }
+        DeclKind::Module { .. } if !is_at_top => "must be outside types and functions",
         DeclKind::AssociatedType { .. } if !is_in_interface => "must be in an interface",
         DeclKind::Aggregate(it)
             if matches!(it.kind, Extension { .. } | Namespace) && !is_at_top =>

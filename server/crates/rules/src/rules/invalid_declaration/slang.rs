@@ -42,6 +42,15 @@ impl Subject<'_> {
                 "is no member of a type, and cannot be `private`"
             } else if self.decl.attribute("DerivativeMember").is_some() && self.holder.is_none() {
                 "is no field, and cannot have a `[DerivativeMember]`"
+            } else if self.is_parameter
+                && (self.has("out") || self.has("inout"))
+                && self
+                    .variable
+                    .ty
+                    .and_then(|it| item.prefixed(it))
+                    .is_some_and(|it| it.0 == "expand")
+            {
+                "is a pack, and cannot be an output"
             } else if self.has("__constref")
                 && self.is_parameter
                 && is_differentiated(self.program, self.at)
@@ -78,6 +87,8 @@ impl Subject<'_> {
                 && (self.is_computed() || self.is_plain_call())
             {
                 "needs a constant as its value"
+            } else if is_static && is_const && self.body.refers_to(self.at) {
+                "cannot depend on itself"
             } else if is_static && is_const && self.divides_by_zero() {
                 "is divided by zero"
             } else if has_value && self.has("groupshared") {
@@ -170,6 +181,11 @@ impl Subject<'_> {
                 && program.holds(&self.ty, is_endless)
             {
                 "needs a length"
+            } else if matches!(self.holder, Some(AggregateKind::Block { .. }))
+                && !program.catalogue.is_extended()
+                && is_endless(&self.ty)
+            {
+                "is in a constant buffer, so it needs a length"
             } else if variable.ty.is_none()
                 && variable.initializer.is_none()
                 && self.is_plain_local()

@@ -137,6 +137,8 @@ fn of_generic(program: &Program, at: DeclRef) -> Option<&'static str> {
     });
     Some(if bounds.iter().chain(default).any(is_named_early) {
         "names a parameter that comes after it"
+    } else if value_type.is_none() && item.slice(decl.span).starts_with("let ") {
+        "needs its type, as in `let N : int`"
     } else if !is_pack && earlier.iter().any(|&it| is_variadic(&item[it])) {
         "cannot follow a pack"
     } else if ty.scalar().is_some_and(|it| it.is_float())

@@ -1,6 +1,6 @@
 //! What slangc asks of types: their bases, and what their interfaces forbid.
 
-use stagelight_model::Length;
+use stagelight_model::{Answer, Length};
 use stagelight_syntax::ast::{AggregateKind, DeclKind};
 
 use crate::prelude::*;
@@ -56,6 +56,14 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
                 && bases.iter().any(|it| program.is_plain_data(it) && !program.is_class(it)) =>
         {
             "is a class, and cannot inherit a struct"
+        }
+        AggregateKind::Struct
+            if let (None, [actual, promised @ ..]) = (decl.as_aggregate()?.braces, &bases[..])
+                && program.is_plain_data(actual)
+                && program.is_sound()
+                && promised.iter().any(|it| program.conforms(actual, it) == Answer::No) =>
+        {
+            "stands for a type that does not conform to its interface"
         }
         AggregateKind::Struct if bases.iter().any(|it| it.has_role(Role::Sealed)) => {
             "names a base that is sealed"

@@ -40,9 +40,16 @@ fn of_operator(program: &Program, body: &Body, expr: ExprId) -> Option<&'static 
     let ((word, operand), (before, after)) =
         (item.prefixed(expr)?, item.text.split_at(item[expr].span.start as usize));
     let holds = |text: Option<&str>, word| text.is_some_and(|it| it.contains(word));
-    let is_single = || {
-        body.type_of(operand).scalar().is_some() && body.is_type(operand)
-        || body.referent(operand).is_some_and(|it| matches!(&program.decl(it).kind, DeclKind::Generic { is_pack: false, bounds, .. } if bounds.is_empty()))
+    let is_lone = |at: DeclRef| match &program.decl(at).kind {
+        DeclKind::Generic { is_pack, bounds, .. } => !is_pack && bounds.is_empty(),
+        _ => false,
+    };
+    let is_single = || match *body.type_of(operand) {
+        Type::Generic(at) => is_lone(at),
+        ref ty => {
+            ty.scalar().is_some() && body.is_type(operand)
+                || body.referent(operand).is_some_and(is_lone)
+        }
     };
     Some(match word {
         "each" if !holds(before.rsplit(';').next(), "expand") => {

@@ -1,6 +1,6 @@
 //! What only slangc refuses of statements, and of `is`, `as` and `new`.
 
-use stagelight_syntax::ast::{AggregateKind, BinaryOperator, Item, Stmt, StmtKind};
+use stagelight_syntax::ast::{AggregateKind, BinaryOperator, FunctionKind, Item, Stmt, StmtKind};
 
 use crate::prelude::*;
 use crate::wording::typing::shown;
@@ -42,6 +42,11 @@ fn of_statement(program: &Program, body: &Body, statement: &Stmt) -> Option<(Spa
                 (item[*condition].span, "this assigns; write `==`, or put it in parentheses".into())
             })
         }
+        &StmtKind::Return(Some(value)) if constructs_struct(program, body) => {
+            let ty = body.type_of(value);
+            ty.scalar()
+                .map(|_| (item[value].span, "a constructor returns only its own type".into()))
+        }
         StmtKind::Break(Some(label)) => {
             let target =
                 item.statements_of(body.owner.decl.decl).find_map(|around| match &around.kind {
@@ -78,6 +83,13 @@ fn of_statement(program: &Program, body: &Body, statement: &Stmt) -> Option<(Spa
         }
         _ => None,
     }
+}
+
+/// With no lambda in it, whose `return` would be its own.
+fn constructs_struct(program: &Program, body: &Body) -> bool {
+    let mut functions = program.item(body.item()).decls.iter().filter_map(|it| it.as_function());
+    functions.all(|it| it.kind == FunctionKind::Constructor)
+        && program.type_of(&body.owner).declaration().is_some()
 }
 
 /// A call of a `[NoDiscard]` function whose result is the statement's.

@@ -2,10 +2,11 @@
 
 use stagelight_model::Answer;
 use stagelight_platform::catalogue::Direction;
-use stagelight_syntax::ast::{DeclId, StmtKind, UnaryOperator};
+use stagelight_syntax::ast::{BinaryOperator, DeclId, StmtKind, UnaryOperator};
 
 use crate::prelude::*;
 use crate::rules::invalid_declaration::slang_types::is_non_copyable;
+use crate::rules::invalid_generics::packs;
 
 pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static str> {
     let (item, function) = (program.item(body.item()), body.owner.decl);
@@ -14,6 +15,8 @@ pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static st
         body.is_writable(it) == Answer::No
             && body.referent(it).is_some_and(|it| program.decl(it).is_local)
     };
+    let is_bare_number =
+        |it: ExprId| matches!(item[it].kind, ExprKind::Integer { .. } | ExprKind::Float { .. });
     Some(match item[expr].kind {
         ExprKind::Unary { operator: UnaryOperator::Dereference, operand }
             if is_plain(operand) && !follows_type(program, body, expr) =>
@@ -21,9 +24,32 @@ pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static st
             "`*` needs a pointer"
         }
         ExprKind::Unary { operator: UnaryOperator::AddressOf, operand }
-            if is_local_constant(operand) && !follows_type(program, body, expr) =>
+            if (is_local_constant(operand) || is_bare_number(operand))
+                && !follows_type(program, body, expr) =>
         {
             "a constant has no address"
+        }
+        ExprKind::Member { base, ref name, .. }
+            if program.is_plain_data(body.type_of(base))
+                && !program.is_class(body.type_of(base))
+                && item.slice(Span::new(item[base].span.end, name.span.start)).contains("->") =>
+        {
+            "`->` needs a pointer; write `.`"
+        }
+        ExprKind::Binary {
+            operator: BinaryOperator::Divide | BinaryOperator::Remainder,
+            right,
+            ..
+        } if matches!(item[right].kind, ExprKind::Integer { value: 0, .. })
+            && matches!(body.type_of(expr), Type::Scalar(it) if it.is_integer()) =>
+        {
+            "an integer cannot be divided by zero"
+        }
+        ExprKind::Call { callee, ref arguments }
+            if body.symbol(callee).is_none()
+                && let Some(fault) = of_measure(program, body, callee, arguments) =>
+        {
+            fault
         }
         ExprKind::Index { base, ref indices }
             if indices.len() > 1
@@ -35,6 +61,7 @@ pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static st
         }
         ExprKind::Name(ref word)
             if word == "This"
+                && body.symbol(expr).is_none()
                 && program
                     .ancestors(function)
                     .all(|it| program.decl(it).as_aggregate().is_none())
@@ -65,6 +92,33 @@ pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static st
     })
 }
 
+fn of_measure(
+    program: &Program,
+    body: &Body,
+    callee: ExprId,
+    arguments: &[ExprId],
+) -> Option<&'static str> {
+    let item = program.item(body.item());
+    let is_function =
+        |it| body.referent(it).is_some_and(|it| program.decl(it).as_function().is_some());
+    let is_data = |it| program.is_plain_data(body.type_of(it));
+    let is_pack = |it| body.referent(it).is_some_and(|it| packs::is_pack(program, it));
+    Some(match (item.slice(item[callee].span), arguments) {
+        ("sizeof" | "alignof", &[measured, ..]) if is_function(measured) => {
+            "a function has no size"
+        }
+        ("sizeof" | "alignof", &[_, layout]) if body.type_of(layout).scalar().is_some() => {
+            "the second argument must be a layout, such as `Std430DataLayout`"
+        }
+        ("countof", &[counted])
+            if is_data(counted) && !is_pack(counted) && item.prefixed(counted).is_none() =>
+        {
+            "`countof` needs an array, a tuple or a pack"
+        }
+        _ => return None,
+    })
+}
+
 /// `(T)*p` and `(a) & b` may have been read either way.
 fn follows_type(program: &Program, body: &Body, expr: ExprId) -> bool {
     let item = program.item(body.item());
@@ -77,7 +131,7 @@ fn has_mixed_results(program: &Program, body: &Body, lambda: DeclId) -> bool {
         item.decls.iter().any(|it| it.parent == Some(lambda) && it.as_function().is_some());
     let mut types = item.statements_of(lambda).filter_map(|it| match it.kind {
         StmtKind::Return(Some(value)) => {
-            Some(body.type_of(value)).filter(|it| it.scalar().is_some())
+            Some(body.type_of(value)).filter(|it| program.is_plain_data(it) && it.is_settled())
         }
         _ => None,
     });

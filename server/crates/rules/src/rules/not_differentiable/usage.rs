@@ -60,6 +60,9 @@ fn of_operator(program: &Program, body: &Body, expr: ExprId) -> Option<String> {
     let [operand] = operands[..] else {
         return Some("a derivative is taken of one function".into());
     };
+    if is_backward && derivative_of(program.item(body.item()), operand).is_some_and(|it| it.0) {
+        return Some("a backward derivative has no derivative of its own".into());
+    }
     let function = named_function(program, body.owner.decl, operand)
         .filter(|&it| body.referent(operand) == Some(it))?;
     let attributes = &program.decl(function).attributes;
@@ -76,13 +79,19 @@ fn of_derivative_call(program: &Program, body: &Body, expr: ExprId) -> Option<St
     let (is_backward, [operand]) = derivative_of(item, *callee)? else { return None };
     let function = named_function(program, body.owner.decl, *operand)
         .filter(|&it| body.referent(*operand) == Some(it))?;
+    if let Some(wanted) = derivative_arity(program, function, is_backward)
+        && wanted != arguments.len()
+    {
+        return Some(format!("this derivative takes {wanted} arguments, not {}", arguments.len()));
+    }
     let inputs =
         program.parameters(function).take_while(|&it| program.direction(it) == Direction::In);
     let is_wrong = |&(parameter, &argument): &(DeclRef, &ExprId)| {
         let is_constant = || {
-            body.referent(argument).is_some_and(|it| {
-                ["let", "const"].iter().any(|word| program.decl(it).has_modifier(word))
-            })
+            matches!(item[argument].kind, ExprKind::Call { .. })
+                || body.referent(argument).is_some_and(|it| {
+                    ["let", "const"].iter().any(|word| program.decl(it).has_modifier(word))
+                })
         };
         carries(program, parameter)
             && (body.type_of(argument).scalar().is_some() || is_backward && is_constant())
@@ -94,6 +103,20 @@ fn of_derivative_call(program: &Program, body: &Body, expr: ExprId) -> Option<St
         "a `DifferentialPair`"
     };
     Some(format!("`{}` needs {wanted}", program.name(parameter)))
+}
+
+/// The backward one takes the result's derivative last. It is known for a function of numbers.
+fn derivative_arity(program: &Program, function: DeclRef, is_backward: bool) -> Option<usize> {
+    let is_number = |at: DeclRef| program.type_of(&at.into()).scalar().is_some();
+    let is_plain = |at: DeclRef| {
+        is_number(at)
+            && program.direction(at) == Direction::In
+            && program.decl(at).as_variable().is_some_and(|it| it.initializer.is_none())
+    };
+    let is_free = program.parent(function).is_none() && program.decl(function).generics.is_empty();
+    (is_free && is_number(function) && program.parameters(function).all(is_plain)).then(|| {
+        program.parameters(function).len() + usize::from(is_backward && carries(program, function))
+    })
 }
 
 /// Whether the derivative is the backward one, and of what.
@@ -129,6 +152,13 @@ fn of_no_diff(program: &Program, body: &Body, expr: ExprId) -> Option<&'static s
 
 /// A forward derivative takes a pair for each float, and a backward one an `inout` pair.
 fn of_custom(program: &Program, function: DeclRef, attribute: &Attribute) -> Option<String> {
+    if attribute.name.text == "PrimalSubstituteOf" {
+        let original = named_function(program, function, *attribute.arguments.first()?)?;
+        let is_bare = program.decl(function).attributes.len() == 1;
+        return (is_bare && program.decl(original).attribute("Differentiable").is_some()).then(
+            || format!("this must be `[Differentiable]`, as `{}` is", program.name(original)),
+        );
+    }
     let is_backward = attribute.name.text == "BackwardDerivative";
     if !is_backward && attribute.name.text != "ForwardDerivative" {
         return None;
@@ -149,6 +179,13 @@ fn of_custom(program: &Program, function: DeclRef, attribute: &Attribute) -> Opt
         return None;
     } else if !is_backward && !program.takes(derivative, own.len()) {
         return Some(format!("`{name}` must take {} parameters, as the function does", own.len()));
+    }
+    if let Some(wanted) = derivative_arity(program, function, is_backward)
+        && !program.takes(derivative, wanted)
+    {
+        return Some(format!(
+            "`{name}` must take {wanted} parameters, with the result's derivative"
+        ));
     }
     let is_input = |at| program.direction(at) == Direction::In;
     let is_wrong = |&(own, given): &(DeclRef, DeclRef)| {
