@@ -1,5 +1,6 @@
 //! Small projects of each host, opened with no configuration.
 
+mod builds;
 mod effects;
 mod glslify;
 mod godot;

@@ -101,7 +101,11 @@ fn check_register(context: &mut Context, at: DeclRef) {
         let Some(class) = slot.chars().next().map(|it| it.to_ascii_lowercase()) else { continue };
         let is_slot =
             "bcistu".contains(class) && slot.chars().skip(1).take(1).all(|it| it.is_ascii_digit());
-        if program.restrictions() != Restrictions::Unlisted && !"bcistu".contains(class) {
+        let is_judged = match program.restrictions() {
+            Restrictions::Slangc => register.arguments.len() == 1,
+            restrictions => restrictions == Restrictions::Dxc,
+        };
+        if is_judged && !"bcistu".contains(class) {
             context.report(at.site(register.span), format!("`{slot}` is no register or space"));
         } else if let Some(legal) =
             register_classes(program, at, decl).filter(|it| is_slot && !it.contains(class))

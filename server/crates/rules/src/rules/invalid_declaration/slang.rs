@@ -2,7 +2,7 @@
 
 use stagelight_analysis::derivatives::carries;
 use stagelight_model::{Length, Symbol};
-use stagelight_syntax::ast::{AggregateKind, BinaryOperator};
+use stagelight_syntax::ast::{AggregateKind, BinaryOperator, DeclKind};
 
 use super::variables::Subject;
 use crate::prelude::*;
@@ -25,6 +25,12 @@ impl Subject<'_> {
             self.variable.ty.is_some_and(|it| matches!(item[it].kind, ExprKind::Pointer(_)));
         let is_bare = self.variable.ty.is_none() && self.variable.initializer.is_none();
         let is_at_top = self.program.parent(self.at).is_none();
+        let is_pack = || match self.ty {
+            Type::Generic(at) => {
+                matches!(self.program.decl(at).kind, DeclKind::Generic { is_pack: true, .. })
+            }
+            _ => self.has("expand"),
+        };
         Some(
             if self
                 .decl
@@ -42,14 +48,7 @@ impl Subject<'_> {
                 "is no member of a type, and cannot be `private`"
             } else if self.decl.attribute("DerivativeMember").is_some() && self.holder.is_none() {
                 "is no field, and cannot have a `[DerivativeMember]`"
-            } else if self.is_parameter
-                && (self.has("out") || self.has("inout"))
-                && self
-                    .variable
-                    .ty
-                    .and_then(|it| item.prefixed(it))
-                    .is_some_and(|it| it.0 == "expand")
-            {
+            } else if self.is_parameter && (self.has("out") || self.has("inout")) && is_pack() {
                 "is a pack, and cannot be an output"
             } else if self.has("__constref")
                 && self.is_parameter
