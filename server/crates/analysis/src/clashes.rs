@@ -142,10 +142,14 @@ fn overload_clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option
     {
         return None;
     }
-    let directions = |function| program.parameters(function).map(|it| program.direction(it));
+    let passing = |at| (program.direction(at), program.decl(at).has_modifier("const"));
+    let directions = |function| program.parameters(function).map(passing);
     let results = [program.type_of(&one), program.type_of(&other)];
-    if directions(earlier).ne(directions(later)) {
-        (!program.dialect().typing.narrows_scalars).then_some(Clash::Directions)
+    let differ = || directions(earlier).zip(directions(later));
+    if !program.dialect().typing.narrows_scalars && differ().any(|(one, other)| one != other) {
+        Some(Clash::Directions)
+    } else if differ().any(|(one, other)| one.0 != other.0) {
+        None
     } else if before.body.and(after.body).is_some() {
         Some(Clash::SecondBody)
     } else {

@@ -29,7 +29,7 @@ pub fn describe(program: &Program, culprit: &Culprit) -> String {
         Culprit::Qualifier(ref name) => format!("`{name}`"),
         Culprit::FormatlessImage => "a readable image with no format".into(),
         Culprit::Literal { bits } => format!("a {bits}-bit literal"),
-        Culprit::NarrowArithmetic => "arithmetic on this type".into(),
+        Culprit::NarrowArithmetic => "this type outside a buffer".into(),
         Culprit::ReferenceArithmetic => "arithmetic on a buffer reference".into(),
         Culprit::RuntimeArray => "a variable index into an unsized array of resources".into(),
         Culprit::FromExtension { used, extension } => {

@@ -211,6 +211,7 @@ impl<'a> Scanner<'a> {
         match next.text {
             b"}" | b"::" => false,
             b"const" => next.indent.is_none(),
+            b"layout" => !after.is_some_and(|it| it.is("(")),
             b"[" => {
                 after.is_some_and(|size| size.is("]") || size.text[0].is_ascii_digit())
                     || next.indent.is_none()

@@ -47,13 +47,17 @@ pub fn in_body(program: &Program, body: &Body) -> Vec<Refusal> {
                 .push((at.site(name.span), (Culprit::Qualifier(name.text.clone()), "inlineSpirv")));
         }
     }
+    let locals = body.locals.iter().filter(|it| program.decl(it.decl).as_variable().is_some());
+    let of_locals =
+        locals.filter_map(|it| Some((narrow_demand(program, &it.ty)?, program.name_site(it.decl))));
+    let of_exprs = body
+        .exprs()
+        .filter_map(|it| Some((demand_of(program, body, it)?, site_of(program, body, it))));
     let mut asked = Vec::new();
-    for expr in body.exprs() {
-        if let Some(demand @ (_, alias)) = demand_of(program, body, expr)
-            && !asked.contains(&alias)
-        {
-            asked.push(alias);
-            demands.push((site_of(program, body, expr), demand));
+    for (demand, site) in of_locals.chain(of_exprs) {
+        if !asked.contains(&demand.1) {
+            asked.push(demand.1);
+            demands.push((site, demand));
         }
     }
     demands.into_iter().flat_map(|(site, demand)| hold(program, site, demand)).collect()
@@ -130,22 +134,29 @@ fn demand_of(program: &Program, body: &Body, expr: ExprId) -> Option<Demand> {
             varies.then_some((Culprit::RuntimeArray, "runtimeArrays"))?
         }
         ExprKind::Binary { operator, left, right } if *operator != Comma => {
-            let scalar = body.type_of(*left).scalar()?;
-            let alias = match scalar {
-                Scalar::F16 => "halfArithmetic",
-                Scalar::I16 | Scalar::U16 => "shortArithmetic",
-                Scalar::I8 | Scalar::U8 => "byteArithmetic",
-                _ => return None,
-            };
-            // Without even a storage extension, the type itself is refused.
-            let storage = format!("{}bit_storage", scalar.bits());
-            let is_stored =
-                file_situation(program).extensions?.iter().any(|name| name.ends_with(&storage));
-            (is_stored && body.type_of(*right).scalar() == Some(scalar))
-                .then_some((Culprit::NarrowArithmetic, alias))?
+            let ty = body.type_of(*left);
+            narrow_demand(program, ty).filter(|_| body.type_of(*right).scalar() == ty.scalar())?
+        }
+        ExprKind::Member { base, name, .. } if name.text.len() > 1 && name.text != "length" => {
+            narrow_demand(program, body.type_of(*base))?
         }
         _ => return None,
     })
+}
+
+/// To do more with a number of 8 or 16 bits than to store it.
+fn narrow_demand(program: &Program, ty: &Type) -> Option<Demand> {
+    let scalar = ty.scalar()?;
+    let alias = match scalar {
+        Scalar::F16 => "halfArithmetic",
+        Scalar::I16 | Scalar::U16 => "shortArithmetic",
+        Scalar::I8 | Scalar::U8 => "byteArithmetic",
+        _ => return None,
+    };
+    // Without even a storage extension, the type itself is refused.
+    let storage = format!("{}bit_storage", scalar.bits());
+    let is_stored = file_situation(program).extensions?.iter().any(|name| name.ends_with(&storage));
+    is_stored.then_some((Culprit::NarrowArithmetic, alias))
 }
 
 /// An array of resources that no declaration gives a size.

@@ -37,6 +37,8 @@ pub enum Role {
     /// A variable that counts as a constant expression.
     Constant,
     ConstantBuffer,
+    /// Before SPIR-V 1.5, its `id` must be a constant.
+    ConstantLane,
     /// A type whose methods give values, and no places.
     ConstantResult,
     /// A matrix, vector or tensor whose first generic argument asks for capabilities.

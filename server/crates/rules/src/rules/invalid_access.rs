@@ -1,3 +1,6 @@
+mod builtins;
+mod unreadable;
+
 use stagelight_model::{BadSwizzle, Failure, FailureKind, Length};
 
 use crate::prelude::*;
@@ -6,7 +9,7 @@ use crate::wording::typing::{self, shown};
 pub static RULE: Rule = Rule {
     code: "invalid-access",
     severity: Severity::Error,
-    summary: "A swizzle, a subscript or a member picks what is not there.",
+    summary: "A swizzle, a subscript or a member picks what is not there, or cannot be read.",
     page: "\
 A subscript is held against the length only where both are constants. slangc finds such a one only in the code that it generates, so
 in Slang it is an error where an entry point reaches it.
@@ -18,6 +21,8 @@ float depth = uv.z;   // `float2` has no `.z`
         Check::Body(|context, body| typing::in_body(context, body, report)),
         Check::Unresolved(|context, unresolved| typing::by_name(context, unresolved, report)),
         Check::Entry(check_reached),
+        Check::Body(unreadable::check),
+        Check::Body(builtins::check),
     ],
 };
 

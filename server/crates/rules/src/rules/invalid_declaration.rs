@@ -6,6 +6,7 @@ mod members;
 mod slang;
 mod slang_members;
 pub mod slang_types;
+mod specialized;
 mod variables;
 
 use crate::prelude::*;
@@ -21,7 +22,7 @@ one that has none, a texture of structs, and in Slang a base that is no interfac
 ```slang
 const float GAIN = 2;   // outside a function, write `static const`
 ```",
-    checks: &[Check::Decl(check), Check::Body(arrays::check_uses)],
+    checks: &[Check::Decl(check), Check::Body(arrays::check_uses), Check::Body(specialized::check)],
 };
 
 fn check(context: &mut Context, at: DeclRef) {

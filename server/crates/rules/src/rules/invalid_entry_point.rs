@@ -1,3 +1,4 @@
+mod glsl;
 mod groups;
 mod meshes;
 mod nodes;
@@ -20,7 +21,7 @@ elsewhere, derivatives need a group that splits into quads, and Vulkan gives an 
 [shader(\"compute\")] [numthreads(64, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) { result[id.x] = map.Sample(wrap, uv); }   // no 2×2 quads
 ```",
-    checks: &[Check::Entry(check_parameters), Check::Entry(check_whole), Check::Entry(check_push_constants), Check::Entry(groups::check), Check::Entry(meshes::check), Check::Entry(nodes::check), Check::Entry(vulkan::check)],
+    checks: &[Check::Entry(check_parameters), Check::Entry(check_whole), Check::Entry(check_push_constants), Check::Entry(glsl::check), Check::Entry(groups::check), Check::Entry(meshes::check), Check::Entry(nodes::check), Check::Entry(vulkan::check)],
 };
 
 const PRIMITIVES: [(&str, u32); 5] =
@@ -249,17 +250,21 @@ fn check_push_constants(context: &mut Context, entry: &EntryPoint) {
         .bodies()
         .flat_map(|body| &body.calls)
         .filter(|it| it.kind == CallKind::Reference);
+    // glslang counts those that are not used too.
+    let counts_all = program.restrictions() == Restrictions::Glslang;
     let mut used = calls
-        .filter_map(|call| program.ancestors(call.callee.decl).find(|&it| is_pushed(program, it)));
+        .filter_map(|call| program.ancestors(call.callee.decl).find(|&it| is_pushed(program, it)))
+        .chain(program.decls_where(is_pushed).filter(|_| counts_all));
     let Some(first) = used.next() else { return };
     if let Some(second) = used.find(|it| it.item != first.item) {
         let message =
-            format!("`{}` uses two blocks of push constants; {TARGETS} allows one", entry.name);
+            format!("`{}` has two blocks of push constants; {TARGETS} allows one", entry.name);
         context
             .report(second, message)
             .in_entry(entry)
             .on(Api::Vulkan.targets())
-            .related(first, "the other is here");
+            .related(first, "the other is here")
+            .needs_one_branch();
     }
 }
 

@@ -1,3 +1,4 @@
+mod cooperative;
 mod restrictions;
 
 use stagelight_model::{Failure, FailureKind, Need};

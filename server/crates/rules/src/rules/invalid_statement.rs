@@ -3,6 +3,7 @@ mod slang_operands;
 
 use rustc_hash::FxHashMap;
 use stagelight_model::Answer;
+use stagelight_source::GlslVersion;
 use stagelight_syntax::ast::{FunctionKind, Item, StmtId, StmtKind};
 
 use crate::prelude::*;
@@ -26,6 +27,8 @@ switch (mode) { case 1: break; case 1: break; }   // 1 has a case already
 struct Around {
     is_in_loop: bool,
     is_in_switch: bool,
+    /// How many statements stand between it and the `switch`.
+    depth_in_switch: u32,
     is_deferred: bool,
 }
 
@@ -51,6 +54,8 @@ impl Walk<'_, '_> {
 
     fn statement(&mut self, id: StmtId, around: Around) {
         let (item, span) = (self.item, self.item[id].span);
+        let is_nested = around.depth_in_switch > 1;
+        let around = Around { depth_in_switch: around.depth_in_switch + 1, ..around };
         match item[id].kind {
             StmtKind::Block(ref all) => all.iter().for_each(|&it| self.statement(it, around)),
             StmtKind::If { then, otherwise, .. } => {
@@ -65,7 +70,7 @@ impl Walk<'_, '_> {
             }
             StmtKind::Switch { value, body } => {
                 self.switch(value, body);
-                self.statement(body, Around { is_in_switch: true, ..around });
+                self.statement(body, Around { is_in_switch: true, depth_in_switch: 0, ..around });
             }
             StmtKind::Break(None) if !around.is_in_loop && !around.is_in_switch => {
                 self.report(span, "`break` must be in a loop or a `switch`");
@@ -75,6 +80,11 @@ impl Walk<'_, '_> {
             }
             StmtKind::Case(_) if !around.is_in_switch => {
                 self.report(span, "a label must be in a `switch`");
+            }
+            StmtKind::Case(_)
+                if is_nested && self.context.program.restrictions() == Restrictions::Glslang =>
+            {
+                self.report(span, "a label cannot be in an inner block");
             }
             StmtKind::Return(_) if around.is_deferred => {
                 self.report(span, "a `defer` cannot return");
@@ -107,23 +117,21 @@ impl Walk<'_, '_> {
     fn labels(&mut self, statements: &[StmtId]) {
         let (program, item) = (self.context.program, self.item);
         let is_label = |&it: &StmtId| matches!(item[it].kind, StmtKind::Case(_));
-        let has_value = |&it: &stagelight_syntax::ast::DeclId| {
-            item[it].as_variable().is_some_and(|it| it.initializer.is_some())
-                && !item[it].has_modifier("static")
+        // Drivers forgive it, as do the versions between, of which glslang only warns.
+        let needs_last_statement = |version: GlslVersion| {
+            version.number == 300
+                || program.settings().is_described() && !matches!(version.number, 310 | 440 | 450)
         };
         for (index, &statement) in statements.iter().enumerate() {
             let later = &statements[index + 1..];
             let (blamed, message) = match (&item[statement].kind, program.restrictions()) {
-                (StmtKind::Declare(decls), Restrictions::Dxc) if decls.iter().any(has_value) => (
+                (kind, Restrictions::Dxc) if initializes(item, kind) == Some(true) => (
                     later.iter().find(|it| is_label(it)),
                     "this label jumps past an initializer; put the case before it in braces",
                 ),
-                (StmtKind::Block(inner), Restrictions::Glslang) => {
-                    (inner.iter().find(|it| is_label(it)), "a label cannot be in an inner block")
-                }
                 (StmtKind::Case(_), Restrictions::Glslang)
                     if later.is_empty()
-                        && program.glsl_version().is_some_and(|it| it.number == 300) =>
+                        && program.glsl_version().is_some_and(needs_last_statement) =>
                 {
                     (Some(&statement), "the last label needs a statement after it")
                 }
@@ -158,7 +166,9 @@ impl Walk<'_, '_> {
             );
             return;
         }
-        if let Some(&first) = statements.first().filter(|_| !typing.narrows_scalars)
+        let mut running =
+            statements.iter().filter(|&&it| initializes(item, &item[it].kind) != Some(false));
+        if let Some(&first) = running.next().filter(|_| !typing.narrows_scalars)
             && !matches!(item[first].kind, StmtKind::Case(_))
         {
             self.report(item[first].span, "nothing may stand before a `switch`'s first label");
@@ -209,6 +219,15 @@ impl Walk<'_, '_> {
             }
         }
     }
+}
+
+/// `None` unless it is a declaration.
+fn initializes(item: &Item, statement: &StmtKind) -> Option<bool> {
+    let StmtKind::Declare(decls) = statement else { return None };
+    Some(decls.iter().any(|&it| {
+        item[it].as_variable().is_some_and(|it| it.initializer.is_some())
+            && !item[it].has_modifier("static")
+    }))
 }
 
 #[cfg(test)]

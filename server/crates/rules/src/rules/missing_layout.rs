@@ -1,4 +1,5 @@
 use stagelight_analysis::globals::Global;
+use stagelight_analysis::glsl::declared::is_es;
 use stagelight_analysis::glsl::header::names_extension;
 use stagelight_analysis::rays::storage::is_shader_record;
 use stagelight_syntax::ast::DeclKind;
@@ -19,7 +20,7 @@ may do so, which makes this a warning there. For Vulkan each input and output ha
 layout(triangles) in;
 layout(triangle_strip) out;   // and max_vertices
 ```",
-    checks: &[Check::Entry(check_stage), Check::Decl(check_variable)],
+    checks: &[Check::Entry(check_stage), Check::Decl(check_variable), Check::Entry(check_targets)],
 };
 
 /// The layouts of which one is needed, and the side that it stands on. The first is what the fix
@@ -94,6 +95,26 @@ fn check_variable(context: &mut Context, at: DeclRef) {
         let message =
             format!("`{}` needs `layout({layout} = …)` on {TARGETS}", global.decl.name.text);
         context.report(at, message).on(Api::Vulkan.targets());
+    }
+}
+
+/// GLSL ES gives a location only to an output that is alone.
+fn check_targets(context: &mut Context, entry: &EntryPoint) {
+    let program = context.program;
+    if entry.stage != Stage::Fragment
+        || !is_es(program)
+        || program.may_enable("GL_EXT_blend_func_extended")
+    {
+        return;
+    }
+    let outputs = program.decls_where(|program, at| program.decl(at).has_modifier("out"));
+    let outputs = Vec::from_iter(outputs.filter(|&at| Global::of(program, at).is_some()));
+    let unplaced = outputs.iter().find(|&&it| program.decl(it).layout_entry("location").is_none());
+    let Some(&at) = unplaced else { return };
+    if let Some(&other) = outputs.iter().find(|&&it| program.name(it) != program.name(at)) {
+        let message = format!("`{}` needs `layout(location = …)`", program.name(at));
+        let details = context.report(at, message).on(Api::OpenGl.targets());
+        details.related(other, "since this is an output too").needs_one_branch();
     }
 }
 

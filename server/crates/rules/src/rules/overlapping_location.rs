@@ -1,9 +1,7 @@
 use std::ops::Range;
 
-use stagelight_analysis::glsl::declared::{Declared, Position};
+use stagelight_analysis::glsl::declared::{AUXILIARIES, Declared, INTERPOLATIONS, Position};
 use stagelight_analysis::signature::{elements, rows};
-
-use stagelight_model::Scalar;
 
 use crate::prelude::*;
 
@@ -28,7 +26,14 @@ struct Claim<'a> {
     locations: Range<i64>,
     components: Range<i64>,
     /// Those that share a location must have the same.
-    scalar: Option<Scalar>,
+    kind: Option<Kind<'a>>,
+}
+
+#[derive(PartialEq)]
+struct Kind<'a> {
+    is_float: bool,
+    bits: u32,
+    interpolation: Vec<&'a str>,
 }
 
 /// More are not compared, as no device has them.
@@ -59,7 +64,7 @@ fn claim<'a>(it: &Declared<'a>) -> Option<Claim<'a>> {
             space: ("id", 0),
             locations: id..id + 1,
             components: 0..4,
-            scalar: None,
+            kind: None,
         });
     }
     let is_split = it.position == Position::Block
@@ -87,7 +92,13 @@ fn claim<'a>(it: &Declared<'a>) -> Option<Claim<'a>> {
         space: (storage, it.layout_value("index").unwrap_or(0)),
         locations: first..first + i64::from(it.locations()?),
         components: component..component + i64::from(width),
-        scalar: it.ty.innermost().scalar().filter(|_| it.is_varying()),
+        kind: it.ty.innermost().scalar().filter(|_| it.is_varying()).map(|scalar| Kind {
+            is_float: scalar.is_float(),
+            bits: scalar.bits(),
+            interpolation: (INTERPOLATIONS.into_iter().chain(AUXILIARIES))
+                .filter(|&word| word != "smooth" && it.has(word))
+                .collect(),
+        }),
     })
 }
 
@@ -120,7 +131,7 @@ fn check_signature(context: &mut Context, entry: &EntryPoint) {
             space,
             locations: first..first + i64::from(rows(&element.varying.ty)),
             components: 0..4,
-            scalar: None,
+            kind: None,
         });
     }
     claims.truncate(MOST_CLAIMS);
@@ -134,7 +145,7 @@ fn report(context: &mut Context, claims: &[Claim], refusing: impl Fn(&Claim) -> 
             other.space == claim.space
                 && other.at != claim.at
                 && meet(&other.locations, &claim.locations)
-                && (meet(&other.components, &claim.components) || other.scalar != claim.scalar)
+                && (meet(&other.components, &claim.components) || other.kind != claim.kind)
         };
         let Some(earlier) = claims[..index].iter().find(overlaps) else { continue };
         let (program, number) =

@@ -53,7 +53,7 @@ fn report(context: &mut Context, later: DeclRef, earlier: DeclRef, clash: Clash)
         Clash::Name => "is already declared",
         Clash::SecondBody => "already has a body for these parameters",
         Clash::Result => "is already declared with these parameters and another result",
-        Clash::Directions => "is already declared with these parameters in other directions",
+        Clash::Directions => "is already declared with other qualifiers on these parameters",
     };
     let message = format!("`{}` {predicate}", context.program.name(later));
     let program = context.program;

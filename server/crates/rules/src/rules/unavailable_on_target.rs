@@ -140,7 +140,7 @@ fn check_system_values(context: &mut Context, entry: &EntryPoint) {
 fn check_uniform(context: &mut Context, at: DeclRef) {
     let program = context.program;
     let Some(global) = Global::of(program, at) else { return };
-    let is_plain = global.ty.innermost().scalar().is_some();
+    let is_plain = !global.is_block() && program.holds(&global.ty, |it| it.scalar().is_some());
     if global.has("uniform") && is_plain && program.glsl_version().is_some() {
         let message = format!("`{}` must be in a uniform block on {TARGETS}", program.name(at));
         context.report(at, message).on(Api::Vulkan.targets());

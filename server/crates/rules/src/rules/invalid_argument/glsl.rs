@@ -1,7 +1,7 @@
 //! What glslang asks of memory semantics, images and combined samplers.
 
 use stagelight_analysis::glsl::declared::MEMORY;
-use stagelight_model::CallKind;
+use stagelight_model::{Answer, CallKind};
 
 use super::{Fault, root_variable};
 use crate::prelude::*;
@@ -19,7 +19,19 @@ pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
     if program.restrictions() != Restrictions::Glslang {
         return None;
     }
-    of_semantics(program, body, used).or_else(|| of_format(program, body, used))
+    of_semantics(program, body, used)
+        .or_else(|| of_format(program, body, used))
+        .or_else(|| of_interpolant(program, body, used))
+}
+
+fn of_interpolant(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
+    let (item, first) = (program.item(body.item()), used.arguments[0]);
+    let is_place = matches!(
+        item[first].kind,
+        ExprKind::Name(_) | ExprKind::Index { .. } | ExprKind::Member { .. }
+    );
+    (used.row.has_role(Role::Interpolant) && !is_place && !body.type_of(first).is_open())
+        .then_some((first, "needs an input of the shader"))
 }
 
 fn of_semantics(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
@@ -70,10 +82,18 @@ fn of_format(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
 /// Of calls to the shader's own functions, and of the constructors of samplers.
 pub fn check_calls(context: &mut Context, body: &Body) {
     let (program, item) = (context.program, context.program.item(body.item()));
-    if program.restrictions() != Restrictions::Glslang
-        || !item.errors.is_empty()
-        || program.has_bindless_handles()
-    {
+    if program.restrictions() != Restrictions::Glslang || !item.errors.is_empty() {
+        return;
+    }
+    for used in body.uses.iter().filter(|it| it.row.has_role(Role::ConstantLane)) {
+        if let Some(id) =
+            used.argument("id").filter(|&it| program.is_constant(body, it) == Answer::No)
+        {
+            let message = format!("`{}` needs a constant `id` on {TARGETS}", used.row.path);
+            context.report(body.site(item[id].span), message).on(Target::Vulkan11 | Target::OpenGl);
+        }
+    }
+    if program.has_bindless_handles() {
         return;
     }
     let is_combination = |expr: ExprId| {
@@ -105,9 +125,12 @@ pub fn check_calls(context: &mut Context, body: &Body) {
         };
         // The texture's type is spelled as the sampler's is.
         let texture = made.path.replace("sampler", "texture").replace("Shadow", "");
-        let is_other =
-            |&it: &ExprId| matches!(body.type_of(it), Type::Builtin(row, _) if row.path != texture);
-        if arguments.len() != 2 || arguments.first().is_some_and(is_other) {
+        let fits = |argument: ExprId, names: &[&str]| match body.type_of(argument) {
+            Type::Builtin(row, _) => names.contains(&row.path),
+            ty => ty.is_open(),
+        };
+        if !matches!(arguments[..], [image, sampler] if fits(image, &[&texture]) && fits(sampler, &["sampler", "samplerShadow"]))
+        {
             context.report(
                 body.site(item[expr].span),
                 format!("a `{}` is made of a `{texture}` and a `sampler`", made.path),

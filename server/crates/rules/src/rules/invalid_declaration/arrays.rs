@@ -31,14 +31,41 @@ fn vertex_count(program: &Program, storage: &str) -> Option<i64> {
     }
 }
 
+fn primitive_count(program: &Program) -> Option<i64> {
+    defaults(program, "out").find_map(|it| it.layout_value("max_primitives"))
+}
+
+fn is_per_primitive(it: &Declared) -> bool {
+    it.has_any(&["perprimitiveEXT", "perprimitiveNV"])
+}
+
+/// Of a mesh shader's output that leaves out its length.
+fn mesh_length(program: &Program, array: &Symbol) -> Option<i64> {
+    let counts_primitives = match array {
+        Symbol::Builtin(row) if row.path.ends_with("EXT") => row.path.contains("Primitive"),
+        Symbol::Declared(it) => is_per_primitive(
+            &Declared::of(program, it.decl).filter(|it| it.is_arrayed() && !it.is_builtin())?,
+        ),
+        _ => return None,
+    };
+    if counts_primitives { primitive_count(program) } else { vertex_count(program, "out") }
+}
+
 pub fn length_fault(it: &Declared) -> Option<&'static str> {
+    /// `gl_MaxPatchVertices`.
+    const PATCH_VERTICES: u32 = 32;
     let Type::Array(_, Length::Known(length)) = it.ty else { return None };
-    if !it.is_arrayed() || it.is_builtin() && it.program.stage() == Some(Stage::Mesh) {
+    let row = it.program.catalogue.find(RowKind::Variable, &it.decl.name.text);
+    let is_indices = row.is_some_and(|it| it.has_role(Role::MeshIndices));
+    if !it.is_arrayed() || it.is_builtin() && it.program.stage() == Some(Stage::Mesh) && !is_indices
+    {
         return None;
-    } else if it.has_any(&["perprimitiveEXT", "perprimitiveNV"]) {
-        let wanted =
-            defaults(it.program, "out").find_map(|it| it.layout_value("max_primitives"))?;
-        return (i64::from(length) != wanted).then_some("must have `max_primitives` elements");
+    } else if is_indices || is_per_primitive(it) {
+        return (i64::from(length) != primitive_count(it.program)?)
+            .then_some("must have `max_primitives` elements");
+    } else if it.is(Stage::Hull, "in") || it.is(Stage::Domain, "in") {
+        return (length != PATCH_VERTICES && it.program.settings().is_described())
+            .then_some("must leave out its length, or have `gl_MaxPatchVertices` elements");
     } else if it.program.stage() == Some(Stage::Fragment) {
         return (length > 3).then_some("can have at most the three vertices of a triangle");
     }
@@ -116,8 +143,15 @@ fn use_fault(
     {
         return Some(fault);
     }
-    let (storage, is_arrayed) = match (body.symbol(array)?, &program.item(body.item())[array].kind)
+    let item = program.item(body.item());
+    let value = index.and_then(|it| program.evaluate(body, it, &[])?.as_integer());
+    if program.stage() == Some(Stage::Mesh)
+        && matches!((length, &item[array].kind), (Length::Unsized, ExprKind::Name(_)))
+        && value.zip(mesh_length(program, body.symbol(array)?)).is_some_and(|it| it.0 >= it.1)
     {
+        return Some("has fewer elements, by the stage's layout");
+    }
+    let (storage, is_arrayed) = match (body.symbol(array)?, &item[array].kind) {
         (Symbol::Builtin(row), ExprKind::Name(_))
             if body.type_of(array).element()?.scalar().is_none() =>
         {
@@ -137,17 +171,18 @@ fn use_fault(
             .uses
             .iter()
             .any(|it| it.expr == Some(array) && it.access != stagelight_model::Access::Read);
-    let value = index.and_then(|it| program.evaluate(body, it, &[])?.as_integer());
     let has_layout = matches!(
         (program.stage(), storage),
         (Some(Stage::Geometry), "in") | (Some(Stage::Hull), "out")
     );
     Some(match (length, index) {
-        (_, Some(_))
+        (_, Some(index))
             if is_arrayed
                 && is_written
+                && storage == "out"
                 && program.stage() == Some(Stage::Hull)
-                && value.is_some() =>
+                && !body.type_of(index).is_open()
+                && !matches!(body.symbol(index), Some(Symbol::Builtin(_))) =>
         {
             "can be written only at `gl_InvocationID`"
         }

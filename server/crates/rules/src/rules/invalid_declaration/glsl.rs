@@ -45,7 +45,7 @@ impl Subject<'_> {
             {
                 "may leave out only its first length"
             }
-            Field | Parameter | Function
+            Field | Parameter
                 if self.is_unsized()
                     && !program.may_enable("GL_EXT_cooperative_matrix")
                     && !program.may_enable("GL_NV_cooperative_matrix2") =>
@@ -62,7 +62,8 @@ impl Subject<'_> {
                     && is_es(program)
                     && !it.is_arrayed()
                     && !it.is_builtin()
-                    && !self.ty.is_resource() =>
+                    && (!self.ty.is_resource()
+                        || !program.may_enable("GL_EXT_nonuniform_qualifier")) =>
             {
                 "needs a length in GLSL ES"
             }

@@ -1,6 +1,7 @@
 //! Functions, types and generic parameters.
 
 use stagelight_analysis::glsl::declared::{Declared, is_es};
+use stagelight_model::Length;
 use stagelight_syntax::ast::{AggregateKind, DeclKind, Function, FunctionKind};
 
 use super::arrays::length_fault;
@@ -126,6 +127,8 @@ fn in_glsl(program: &Program, at: DeclRef, function: &Function) -> Option<&'stat
         && !program.has_bindless_handles()
     {
         "cannot return a resource"
+    } else if matches!(program.type_of(&at.into()), Type::Array(_, Length::Unsized)) {
+        "returns an array that needs a length"
     } else if program.glsl_version().is_some_and(|it| it.is_es() && it.number >= 300)
         && is_builtin()
     {

@@ -27,6 +27,13 @@ pub fn check(context: &mut Context, body: &Body) {
         if body.is_type(callee) && is_matrix(made) && !can_make(made, body, arguments) {
             let message = "a cooperative matrix is made of one scalar, or of a matrix of its shape";
             context.report(body.site(item[expr].span), message);
+        } else if let Some(wanted) = parameter(made, "count").filter(|_| body.is_type(callee))
+            && let Some(given) =
+                arguments.iter().map(|&it| body.type_of(it).components()).sum::<Option<u32>>()
+            && (2..wanted).contains(&given.into())
+        {
+            let message = format!("this vector needs {wanted} components, not {given}");
+            context.report(body.site(item[expr].span), message);
         }
     }
 }

@@ -20,10 +20,14 @@ pub fn check(context: &mut Context) {
         ["offset", "xfb_offset", "xfb_stride"].iter().any(|it| decl.layout_entry(it).is_some())
     });
     let placed = placed.filter_map(|at| Declared::of(program, at));
-    let placed: Vec<_> =
-        placed.filter(|it| it.position != Position::Member).take(MOST_VARIABLES).collect();
+    let placed = placed.filter(|it| it.position != Position::Member || it.storage == "out");
+    let placed: Vec<_> = placed.take(MOST_VARIABLES).collect();
     for (index, it) in placed.iter().enumerate() {
         let Some(buffer) = buffer_of(it) else { continue };
+        if let Some(message) = own_fault(it) {
+            context.report(it.at.site(it.decl.span), message);
+            continue;
+        }
         let mut others = placed[..index].iter().filter(|it| buffer_of(it) == Some(buffer));
         let Some((other, predicate)) = others.find_map(|other| Some((other, clash(it, other)?)))
         else {
@@ -36,7 +40,27 @@ pub fn check(context: &mut Context) {
 
 fn buffer_of(it: &Declared) -> Option<(bool, i64)> {
     let is_counter = it.ty.innermost().has_role(Role::Counter);
-    Some((is_counter, it.layout_value(if is_counter { "binding" } else { "xfb_buffer" })?))
+    if is_counter {
+        return Some((true, it.layout_value("binding")?));
+    }
+    let (program, name) = (it.program, "xfb_buffer");
+    let holders = program.ancestors(it.at).filter_map(|at| Declared::of(program, at));
+    let mut defaults = program.decls_where(|program, at| {
+        let decl = program.decl(at);
+        decl.name.text.is_empty() && decl.layout_entry("xfb_buffer").is_some()
+    });
+    match holders.into_iter().find(|it| it.has_layout(name)) {
+        Some(holder) => Some((false, holder.layout_value(name)?)),
+        None => (it.storage == "out" && defaults.next().is_none()).then_some((false, 0)),
+    }
+}
+
+fn own_fault(it: &Declared) -> Option<&'static str> {
+    let is_unsized = matches!(it.ty, Type::Array(_, Length::Unsized)) && !it.is_builtin();
+    if is_unsized && it.has_layout("xfb_offset") && !it.is_arrayed() {
+        return Some("an array that is captured needs a length");
+    }
+    (bytes(it)?.end > it.layout_value("xfb_stride")?).then_some("this ends past its `xfb_stride`")
 }
 
 fn clash(one: &Declared, other: &Declared) -> Option<&'static str> {
@@ -51,7 +75,8 @@ fn clash(one: &Declared, other: &Declared) -> Option<&'static str> {
 
 fn bytes(it: &Declared) -> Option<Range<i64>> {
     let start = it.layout_value("xfb_offset").or(it.layout_value("offset"))?;
-    Some(start..start.checked_add(size(&it.ty)?)?).filter(|_| it.position == Position::Global)
+    Some(start..start.checked_add(size(&it.ty)?)?)
+        .filter(|_| it.position != Position::Block && !it.is_arrayed())
 }
 
 fn size(ty: &Type) -> Option<i64> {

@@ -72,6 +72,15 @@ fn in_glsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
             Some("buffer references cannot be compared; compare their addresses")
         }
         ExprKind::Binary {
+            operator: BinaryOperator::Equal | BinaryOperator::NotEqual,
+            left,
+            ..
+        } if body.type_of(left).declaration().is_some()
+            && program.holds(body.type_of(left), is_opaque) =>
+        {
+            Some("structs that hold a resource cannot be compared")
+        }
+        ExprKind::Binary {
             operator: BinaryOperator::Multiply | BinaryOperator::Divide,
             left,
             right,
@@ -89,7 +98,7 @@ fn in_glsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
         } if [left, right].iter().all(|&it| body.type_of(it).has_role(Role::NotVarying)) => {
             Some("so small a float has no arithmetic; convert it first")
         }
-        _ => None,
+        _ => super::cooperative::fault(body, kind),
     }
 }
 

@@ -143,7 +143,9 @@ fn position(it: &Declared) -> Option<&'static str> {
             "cannot be `invariant` unless it is an output"
         }
         Global | Local | Parameter | Member | Field
-            if it.has_any(&PRECISIONS) && !has_own_precision && is_es(it.program) =>
+            if it.has_any(&PRECISIONS)
+                && !has_own_precision
+                && (is_es(it.program) || !it.program.has_target_in(Api::OpenGl.targets())) =>
         {
             "has a type that takes no precision"
         }
@@ -252,7 +254,7 @@ fn varying(it: &Declared) -> Option<&'static str> {
             "cannot have 64 bits in a render target"
         }
         () if is_es(it.program) && is_attribute && is_array => "cannot be an array in GLSL ES",
-        () if is_es(it.program) && is_whole && is_between && is_nested() => {
+        () if is_es(it.program) && is_whole && (is_between || is_target) && is_nested() => {
             "cannot nest arrays and structs in GLSL ES"
         }
         () => return None,

@@ -2,7 +2,7 @@
 
 use stagelight_analysis::glsl::declared::{Declared, INTERPOLATIONS, Position};
 use stagelight_model::Want;
-use stagelight_syntax::ast::{AggregateKind, DeclKind};
+use stagelight_syntax::ast::{AggregateKind, Decl, DeclKind};
 
 use crate::prelude::*;
 
@@ -35,6 +35,9 @@ fn check_named(context: &mut Context, at: DeclRef, name: ExprId) {
         Some(Type::Vector(..) | Type::Matrix(..) | &Type::BOOL) if is_precision => {
             "takes no default precision; `float`, `int` and resources do"
         }
+        _ if !is_precision && !found.decls.is_empty() && adds_more(program.decl(at)) => {
+            "is declared already, and can only be made `invariant` or `precise`"
+        }
         _ if is_precision
             || !program.decl(at).has_modifier("invariant")
             || !item.errors.is_empty() =>
@@ -53,6 +56,11 @@ fn check_named(context: &mut Context, at: DeclRef, name: ExprId) {
         _ => return,
     };
     context.report(site, format!("`{text}` {predicate}"));
+}
+
+fn adds_more(line: &Decl) -> bool {
+    line.layout.iter().any(|it| it.name.text != "constant_id")
+        || INTERPOLATIONS.iter().any(|it| line.has_modifier(it))
 }
 
 fn is_input(program: &Program, at: DeclRef) -> bool {
@@ -132,10 +140,16 @@ fn of_block(it: &Declared) -> Option<&'static str> {
     };
     Some(if instance.is_some_and(|name| !name.starts_with("gl_")) {
         "is built in, and so is the name of its instance"
-    } else if instance.is_some_and(|name| is_used_above(program, it.at, name)) {
+    } else if instance.is_some_and(|name| is_used_above(program, it.at, name))
+        || instance.is_none()
+            && program.children(it.at).any(|own| is_used_above(program, it.at, program.name(own)))
+    {
         "is used above, and cannot be declared again afterwards"
     } else if program.children(it.at).any(|member| !program.name(member).starts_with("gl_")) {
         "is built in, and cannot have other members"
+    } else if it.is_arrayed() && !matches!(it.ty, Type::Array(..)) && !it.has_layout("passthrough")
+    {
+        "must be an array, with an element for each vertex"
     } else if program.children(it.at).any(is_retyped) {
         "is built in, and so are the types of its members"
     } else {

@@ -49,12 +49,14 @@ pub fn check(context: &mut Context) {
 /// An application may well move the line up, or cut the file at it.
 fn check_version(context: &mut Context) -> Option<()> {
     let program = context.program;
-    let (_, line) =
+    let (version, line) =
         program.unit().root.version.as_ref().filter(|_| program.settings().is_described())?;
     let before = line.file.text().get(..line.span.start as usize)?;
     let is_whole = line.file.path() == program.path() && program.part().spans.is_none();
     if is_whole && !lexemes(before).is_empty() {
         context.report(line.clone(), "`#version` must come before all else but comments");
+    } else if is_whole && version.is_es() && version.number >= 300 && before.contains('\n') {
+        context.report(line.clone(), "in GLSL ES, `#version` must be on the first line");
     }
     Some(())
 }

@@ -47,6 +47,9 @@ fn of_literal(program: &Program, item: &Item, expr: ExprId) -> Option<&'static s
         {
             Some("an integer cannot end in these letters")
         }
+        ExprKind::Float { .. } if is_glsl && text.ends_with(['e', 'E']) && !text.contains('x') => {
+            Some("an exponent needs digits")
+        }
         // Extensions of GLSL end their small floats in letters and digits.
         ExprKind::Float { suffix, .. }
             if !(is_listed(suffix, "f h l hf fh lf fl") || is_glsl && suffix.len() > 1) =>

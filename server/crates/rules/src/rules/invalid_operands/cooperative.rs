@@ -1,0 +1,42 @@
+//! Operators on GLSL's cooperative matrices and vectors.
+
+use stagelight_syntax::ast::{BinaryOperator, UnaryOperator};
+
+use crate::prelude::*;
+
+pub fn fault(body: &Body, kind: &ExprKind) -> Option<&'static str> {
+    use BinaryOperator::*;
+    let arguments = |it: ExprId| match body.type_of(it) {
+        Type::Builtin(row, all) if row.has_role(Role::Cooperative) => Some(&all[..]),
+        _ => None,
+    };
+    let (operator, left, right) = match *kind {
+        ExprKind::Binary { operator, left, right }
+        | ExprKind::Assign { operator: Some(operator), target: left, value: right } => {
+            (operator, left, right)
+        }
+        ExprKind::Unary { operator: UnaryOperator::Not, operand } => {
+            return arguments(operand).and(Some("`!` needs a `bool`"));
+        }
+        ExprKind::Member { base, ref name, .. } if name.text != "length" => {
+            return arguments(base).and(Some("a cooperative type has subscripts, and no members"));
+        }
+        _ => return None,
+    };
+    let is_scalar = |it: ExprId| body.type_of(it).scalar().is_some();
+    let differ =
+        |(one, other): (&Type, &Type)| one != other && one.is_settled() && other.is_settled();
+    match (arguments(left), arguments(right), operator) {
+        (Some(one), Some(other), Add | Subtract | Multiply | Divide) => {
+            one.iter().zip(other).any(differ).then_some("these cooperative types differ")
+        }
+        (Some([element, ..]), _, BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight) => {
+            element.scalar()?.is_float().then_some("this operator needs integers")
+        }
+        (Some(_), None, Add | Subtract | Divide) | (None, Some(_), Add | Subtract | Divide) => {
+            (is_scalar(left) || is_scalar(right))
+                .then_some("a scalar can only multiply a cooperative type")
+        }
+        _ => None,
+    }
+}
