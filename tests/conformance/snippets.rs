@@ -66,7 +66,9 @@ fn slangc_agrees_on_snippets() {
 #[ignore = "needs glslang"]
 fn glslang_agrees_on_snippets() {
     compare(&sample(load("glsl"), 80), "glslang", |case| match target(case) {
-        Target::OpenGl => String::new(),
+        // Linking would ask for the primitives, which OpenGL lets another object declare.
+        Target::OpenGl if case.file.ends_with(".geom") => String::new(),
+        Target::OpenGl => "-l".into(),
         target => format!("--target-env {target} -o out.spv"),
     });
 }

@@ -113,6 +113,10 @@ fn clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option<Clash> {
             !typing.globals_share_names
                 && (program.parent(earlier) == program.parent(later) || !typing.has_lambdas)
         }
+        (DeclKind::Alias { .. }, DeclKind::Aggregate(ty))
+        | (DeclKind::Aggregate(ty), DeclKind::Alias { .. }) => {
+            typing.has_lambdas && ty.kind == AggregateKind::Struct && earlier.item != later.item
+        }
         (DeclKind::Alias { .. }, DeclKind::Alias { .. }) => {
             let [one, other] = [earlier, later].map(|it| program.type_of(&it.into()));
             typing.has_lambdas || one != other && one.is_settled() && other.is_settled()
@@ -136,6 +140,7 @@ fn overload_clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option
         || is_marked(first)
         || is_marked(second)
         || first.name.text == "operator"
+        || first.name.text == "__init"
         || first.has_modifier("static") != second.has_modifier("static")
         || !program.parameter_types(&one).iter().all(Type::is_settled)
         || !program.are_spelled_alike(&one, &other)

@@ -25,6 +25,8 @@ pub enum Shortfall {
     /// The requirement takes generic arguments, and the member none or narrower ones.
     Generics,
     NoSetter,
+    NotConstant,
+    Throws,
     /// A type does not meet the associated type's constraint at this index.
     Bound(usize),
 }
@@ -40,7 +42,7 @@ pub fn unmet_requirements(program: &Program, at: DeclRef) -> Vec<Unmet> {
     let is_judged =
         matches!(aggregate.kind, AggregateKind::Struct | AggregateKind::Extension { .. })
             && program.dialect().modules.has_modules
-            && program.aggregate_kind(&ty) == Some(AggregateKind::Struct)
+            && program.is_plain_data(&ty)
             && program.supertypes(&ty).iter().all(|it| !it.is_open());
     let bases = if is_judged { program.bases(&at.into()).to_vec() } else { Vec::new() };
     let (mut seen, mut unmet) = (Vec::new(), Vec::new());
@@ -61,6 +63,12 @@ pub fn unmet_requirements(program: &Program, at: DeclRef) -> Vec<Unmet> {
 fn judge(program: &Program, ty: &Type, requirement: Instance) -> Option<Unmet> {
     let decl = program.decl(requirement.decl);
     let is_required = match &decl.kind {
+        // Slang makes up one that has no argument, or converts a single one.
+        DeclKind::Function(it) if it.kind == FunctionKind::Constructor => {
+            ty.declaration().is_some()
+                && it.parameters.len() > 1
+                && program.supertypes(ty).iter().all(|it| it.declaration().is_some())
+        }
         DeclKind::Function(it) => it.kind == FunctionKind::Plain && it.body.is_none(),
         DeclKind::Property { parameters, accessors, .. } => {
             let has_body = |&it| {
@@ -69,7 +77,7 @@ fn judge(program: &Program, ty: &Type, requirement: Instance) -> Option<Unmet> {
                     .as_function()
                     .is_some_and(|it| it.body.is_some())
             };
-            parameters.is_empty() && !accessors.iter().any(has_body)
+            (parameters.is_empty() || ty.declaration().is_some()) && !accessors.iter().any(has_body)
         }
         DeclKind::AssociatedType { .. } | DeclKind::Variable(_) => true,
         _ => false,
@@ -88,8 +96,8 @@ fn judge(program: &Program, ty: &Type, requirement: Instance) -> Option<Unmet> {
         });
         !is_in_interface || program.decl(it.decl).as_function().is_some_and(|it| it.body.is_some())
     };
-    let is_generic = program.decl(ty.declaration()?).generics.iter().any(|&it| {
-        program.name(ty.declaration().unwrap_or(requirement.decl).beside(it)) == decl.name.text
+    let is_generic = ty.declaration().is_some_and(|own| {
+        program.decl(own).generics.iter().any(|&it| program.name(own.beside(it)) == decl.name.text)
     });
     if !found.rows.is_empty() || is_generic {
         return None;
@@ -149,6 +157,9 @@ fn shortfall(program: &Program, member: &Instance, requirement: &Instance) -> Op
         {
             Shortfall::NotDifferentiable
         }
+        () if own.as_function()?.throws.is_some() && required.as_function()?.throws.is_none() => {
+            Shortfall::Throws
+        }
         () if is_less_generic(program, member.decl, requirement.decl) => Shortfall::Generics,
         () => return None,
     })
@@ -161,11 +172,20 @@ fn is_less_generic(program: &Program, member: DeclRef, requirement: DeclRef) -> 
         let bounds = program.bases(&member.beside(own).into());
         promised.len() == 1 && bounds.iter().any(|it| program.is_interface(it))
     };
-    own.generics.is_empty() && !required.generics.is_empty()
+    let takes_value = |at: DeclRef| {
+        matches!(program.decl(at).kind, DeclKind::Generic { value_type: Some(_), .. })
+    };
+    let is_other_kind = |(&own, &required): (&DeclId, &DeclId)| {
+        takes_value(member.beside(own)) != takes_value(requirement.beside(required))
+    };
+    let differ = own.generics.len() != required.generics.len()
+        || own.generics.iter().zip(&required.generics).any(is_other_kind);
+    !required.generics.is_empty()
+        && (own.generics.is_empty() || differ && program.parameters(member).len() == 0)
         || own.generics.iter().zip(&required.generics).any(is_narrower)
 }
 
-/// Of a property or an associated type.
+/// Of a property, a constant or an associated type.
 fn shortfall_of_other(
     program: &Program,
     member: &Instance,
@@ -182,6 +202,17 @@ fn shortfall_of_other(
         let is_unmet =
             |bound| program.is_interface(bound) && program.conforms(&ty, bound) == Answer::No;
         return bounds.iter().position(is_unmet).map(Shortfall::Bound);
+    }
+    let (own, required) = (program.decl(member.decl), program.decl(requirement.decl));
+    let (given, wanted) = (program.type_of(member), program.type_of(requirement));
+    if required.as_variable().is_some() && required.has_modifier("static") {
+        own.as_variable()?;
+        return match own.has_modifier("static") && own.has_modifier("const") {
+            false => Some(Shortfall::NotConstant),
+            true => (given.scalar()? != wanted.scalar()?).then_some(Shortfall::Result),
+        };
+    } else if own.as_function().is_none() && program.is_convertible(&given, &wanted) == Answer::No {
+        return Some(Shortfall::Result);
     }
     (can_be_set(requirement.decl)? && !can_be_set(member.decl)?).then_some(Shortfall::NoSetter)
 }

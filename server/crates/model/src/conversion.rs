@@ -36,6 +36,10 @@ impl Program {
         let from = &argument.ty;
         if self.refuses_as_tuple(from, to) || self.refuses_as_pointer(argument, to) {
             Answer::No
+        } else if from.has_role(Role::AtomicValue) && to.scalar().is_some()
+            || from.scalar().is_some() && *to == Type::String
+        {
+            Answer::No
         } else if from.is_open() || to.is_open() {
             Answer::Unknown
         } else if from != to && from.has_role(Role::Optional) && to.has_role(Role::Optional) {

@@ -173,6 +173,8 @@ pub enum Immutable {
     Builtin,
     /// It lies in a resource of this type.
     Resource(Type),
+    /// It is reached through this pointer, which only reads.
+    Pointee(DeclRef),
     RepeatedComponent,
     /// It is a result, and no place.
     Value,

@@ -104,7 +104,8 @@ pub struct ModuleHeader {
     pub declaration: Option<DeclRef>,
     /// It says nothing of modules, visibility or language versions, so all in it is public.
     pub is_legacy: bool,
-    pub names_language: bool,
+    /// The year in its `#language`, or 0 where that names none.
+    pub language: Option<u16>,
 }
 
 struct ModuleScope {
@@ -351,12 +352,12 @@ impl ModuleScope {
         }
         let module = &unit.modules[index as usize];
         let is_legacy =
-            module.declaration.is_none() && !module.names_language && !module.marks_visibility;
+            module.declaration.is_none() && module.language.is_none() && !module.marks_visibility;
         Self {
             header: ModuleHeader {
                 declaration: module.declaration,
                 is_legacy,
-                names_language: module.names_language,
+                language: module.language,
             },
             visible,
         }

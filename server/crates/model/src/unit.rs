@@ -55,7 +55,7 @@ pub struct Module {
     /// The modules that it imports, and whether it exports each again.
     pub imported: Vec<(u32, bool)>,
     pub(crate) declaration: Option<DeclRef>,
-    pub(crate) names_language: bool,
+    pub(crate) language: Option<u16>,
     pub(crate) marks_visibility: bool,
 }
 
@@ -163,7 +163,7 @@ impl Unit {
 
     pub(crate) fn modules_hash(&self) -> u64 {
         let mut hasher = FxHasher::default();
-        self.modules.iter().for_each(|it| (&it.imported, it.names_language).hash(&mut hasher));
+        self.modules.iter().for_each(|it| (&it.imported, it.language).hash(&mut hasher));
         self.piece_modules.hash(&mut hasher);
         hasher.finish()
     }
@@ -236,7 +236,8 @@ impl Loader<'_> {
             Arc::new(preprocess(memos, files, file, part, &settings.preprocessor, environment));
         self.homes.insert(file.path().as_os_str().into(), module);
         unit.modules[module as usize].files.push(file.clone());
-        unit.modules[module as usize].names_language |= text.names_language;
+        let language = &mut unit.modules[module as usize].language;
+        *language = text.language.max(*language);
         unit.is_complete &= text.is_complete;
         unit.has_compilers_file |= text.includes_embedded_header;
         unit.same_for &= text.same_for;

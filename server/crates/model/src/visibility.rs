@@ -21,7 +21,7 @@ impl Program {
         let is_judged = word.is_some()
             || !is_namespace(decl) && holder.is_none_or(is_namespace)
             || is_in_struct
-                && !self.module_header(decl).names_language
+                && self.module_header(decl).language.is_none()
                 && self.decl(holder.unwrap_or(decl)).generics.iter().all(|&it| it != decl.decl);
         !is_judged || self.is_public(decl)
     }

@@ -1,16 +1,17 @@
 //! Holds a call's arguments and receiver against what is called.
 
 use smol_str::SmolStr;
-use stagelight_platform::Role;
 use stagelight_platform::catalogue::Direction;
-use stagelight_syntax::ast::{AggregateKind, DeclKind, ExprId, FunctionKind};
+use stagelight_platform::{Restrictions, Role};
+use stagelight_syntax::ast::{AggregateKind, DeclKind, ExprId, ExprKind, FunctionKind};
 
 use super::Inference;
 use super::call::CallSite;
 use super::name::Path;
 use crate::overload::{Callee, Candidate};
 use crate::{
-    Access, Answer, DeclRef, Expectation, Failure, FailureKind, Found, Immutable, Overload, Type,
+    Access, Answer, DeclRef, Expectation, Failure, FailureKind, Found, Immutable, Overload, Symbol,
+    Type,
 };
 
 impl Inference<'_> {
@@ -30,6 +31,14 @@ impl Inference<'_> {
         }
         let mut open = candidates.iter().filter(|it| it.score.mismatch.is_none());
         let (span, kind) = match open.clone().filter_map(|it| it.score.cost).min() {
+            _ if let Some(index) = self.rigid_argument(candidates, site.arguments) => {
+                let mut candidates = overloads(candidates.iter().collect());
+                candidates.iter_mut().for_each(|it| it.refused = Some(index));
+                (
+                    site.span,
+                    FailureKind::NoOverload { candidates, arguments: site.arguments.into() },
+                )
+            }
             Some(least) => {
                 let mut best: Vec<_> =
                     open.filter(|it| it.score.cost.is_none_or(|cost| cost == least)).collect();
@@ -150,6 +159,36 @@ impl Inference<'_> {
         })
     }
 
+    /// Of a local that holds a lambda. Its statements are walked where it is written.
+    pub(super) fn check_lambda_call(&mut self, callee: ExprId, site: CallSite) -> Option<()> {
+        let local = self.body.referent(callee).filter(|it| it.item == self.scope.decl.item)?;
+        let variable = self.item[local.decl].as_variable().filter(|it| it.ty.is_none())?;
+        let ExprKind::Lambda(lambda) = self.item[variable.initializer?].kind else { return None };
+        let lambda = self.scope.beside(local.beside(lambda));
+        let found = Found { decls: vec![lambda.clone()], ..Found::default() };
+        let candidates = self.program.candidates(&found, &[], &self.arguments(site.arguments));
+        if candidates.is_empty() {
+            let (given, candidates) = (site.arguments.len(), vec![Symbol::Declared(lambda)]);
+            let kind = FailureKind::ArgumentCount { given, candidates };
+            self.fail(&self.item[local.decl].name.text, site.span, kind);
+        }
+        self.check_arguments(&SmolStr::default(), &found, &candidates, site);
+        Some(())
+    }
+
+    /// An argument of a generic type, where each overload needs a built-in number.
+    fn rigid_argument(&self, candidates: &[Candidate], arguments: &[ExprId]) -> Option<usize> {
+        let needs_number = |candidate: &Candidate, index: usize| {
+            let Callee::Builtin(_, Some(signature)) = candidate.callee else { return false };
+            let names = signature.parameters.get(index).map(|it| it.ty.names()).unwrap_or_default();
+            signature.generics.iter().any(|it| it.bound.is_some() && names.contains(&it.name))
+        };
+        (0..arguments.len()).find(|&index| {
+            self.is_never_builtin(self.body.type_of(arguments[index]))
+                && candidates.iter().all(|it| needs_number(it, index))
+        })
+    }
+
     fn check_rigid(&mut self, candidate: &Candidate, arguments: &[ExprId]) {
         let Callee::Declared(function) = &candidate.callee else { return };
         let passed =
@@ -227,6 +266,9 @@ impl Inference<'_> {
         let is_holder = |at: &DeclRef| {
             let kind = program.decl(*at).as_aggregate().map(|it| it.kind);
             matches!(kind, Some(AggregateKind::Struct | AggregateKind::Block { .. }))
+                || kind == Some(AggregateKind::Interface)
+                    && path.base.is_some()
+                    && program.restrictions() == Restrictions::Slangc
         };
         if program.parent(member).filter(is_holder).is_none() {
             return;

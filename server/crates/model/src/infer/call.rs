@@ -65,7 +65,10 @@ impl Inference<'_> {
             return result;
         }
         self.mark_possibly_written(arguments);
-        if operators.is_empty() && !operators.is_partial && self.program.is_known_as_source(&ty) {
+        self.check_lambda_call(callee, site);
+        let is_known =
+            !operators.is_partial && self.program.is_known_as_source(&ty) || self.is_rigid(&ty);
+        if operators.is_empty() && is_known {
             let name = self.item.slice(site.span).into();
             self.fail(&name, site.span, FailureKind::NotCallable(ty));
         }

@@ -146,7 +146,7 @@ impl Inference<'_> {
         } else if self.body.exprs.get(initializer).is_some() {
             self.body.type_of(initializer).clone()
         } else {
-            self.expr(initializer)
+            self.operand(initializer)
         };
         if self.program.is_interface(&ty)
             && let Some(concrete) = self.concrete_type(initializer)

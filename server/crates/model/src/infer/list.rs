@@ -1,6 +1,6 @@
 //! Lists in braces.
 
-use stagelight_platform::Constructors;
+use stagelight_platform::{Constructors, Role};
 use stagelight_syntax::ast::{ExprId, ExprKind};
 
 use super::Inference;
@@ -56,7 +56,9 @@ impl Inference<'_> {
             }
             return Ok(());
         }
-        if elements.is_empty() && self.lacks_default(ty) {
+        let is_modern = program.module_header(self.scope.decl).language >= Some(2026);
+        if elements.is_empty() && (self.lacks_default(ty) || is_modern && program.is_interface(ty))
+        {
             return Err(Misfit::Arguments(Vec::new()));
         }
         for &element in elements {
@@ -65,7 +67,7 @@ impl Inference<'_> {
             }
         }
         self.count_visible_fields(ty, elements)?;
-        if program.is_interface(ty)
+        if (program.is_interface(ty) || ty.has_role(Role::SampledImage))
             && elements.iter().any(|&it| self.body.type_of(it).scalar().is_some())
         {
             return Err(Misfit::Arguments(

@@ -179,6 +179,7 @@ impl Inference<'_> {
         match word {
             "this" => Some((this(), false)),
             "void" => Some((Type::Void, true)),
+            "nullptr" if keyword.is_some() => Some((Type::Pointer(Type::Unknown.into()), false)),
             "newValue" => Some((self.property_type()?, false)),
             _ if keyword.is_some_and(|row| row.has_role(Role::ThisType)) => Some((this(), true)),
             _ if keyword.is_some_and(|row| row.has_role(Role::Optional)) => {

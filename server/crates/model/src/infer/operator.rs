@@ -42,7 +42,7 @@ impl Inference<'_> {
 
     fn compound(&mut self, id: ExprId, operator: BinaryOperator, target: ExprId, value: ExprId) {
         let (program, place) = (self.program, self.argument(target));
-        let mut outcome = program.binary_type(operator, &place, &self.argument(value));
+        let mut outcome = self.outcome(operator, &place, &self.argument(value));
         if place.ty.scalar() == Some(Scalar::Bool) && !is_bitwise(operator) {
             outcome = outcome.and_then(|ty| match ty {
                 Type::Unknown => Ok(ty),
@@ -96,7 +96,11 @@ impl Inference<'_> {
         {
             return result;
         }
-        let result = self.built_in(id, self.program.unary_type(operator, &ty), name, &[operand]);
+        let outcome = match self.is_rigid(&ty) {
+            true => Err(Need::Numbers),
+            false => self.program.unary_type(operator, &ty),
+        };
+        let result = self.built_in(id, outcome, name, &[operand]);
         match result {
             Type::Unknown if operator != UnaryOperator::Not && ty.is_open() => ty,
             _ if operator == UnaryOperator::Not => {
@@ -137,10 +141,7 @@ impl Inference<'_> {
             return result;
         }
         let (one, other) = (self.argument(left), self.argument(right));
-        let outcome = match [&one.ty, &other.ty].into_iter().any(|it| self.is_rigid(it)) {
-            true if !name.is_empty() => Err(Need::Numbers),
-            _ => self.program.binary_type(operator, &one, &other),
-        };
+        let outcome = self.outcome(operator, &one, &other);
         let result = self.built_in(id, outcome, name, &[left, right]);
         if result.scalar().is_some() && !name.is_empty() && !self.is_algebraic(&one.ty, &other.ty) {
             let is_shift =
@@ -152,6 +153,17 @@ impl Inference<'_> {
             }
         }
         result
+    }
+
+    fn outcome(&self, operator: BinaryOperator, one: &Argument, other: &Argument) -> Outcome {
+        let is_shift = matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
+        match operator_name(operator) {
+            Some(_) if self.is_rigid(&one.ty) || self.is_rigid(&other.ty) => Err(Need::Numbers),
+            Some(_) if !is_shift && self.are_parameter_and_number(&one.ty, &other.ty) => {
+                Err(Need::Agreement)
+            }
+            _ => self.program.binary_type(operator, one, other),
+        }
     }
 
     /// `(float)-x` parses as a subtraction, and is a cast. So is the start of `(float)-x * y`.

@@ -122,6 +122,11 @@ impl Inference<'_> {
             (_, Some(Symbol::Builtin(row))) if is_builtin_input(row) => {
                 return Writability::Refused(Immutable::Builtin);
             }
+            (&ExprKind::Unary { operator: Dereference, operand }, _)
+                if let Some(pointer) = self.read_only_pointer(operand) =>
+            {
+                return Writability::Refused(Immutable::Pointee(pointer));
+            }
             (ExprKind::Name(name), _) if name == "this" => return self.this_writability(),
             (ExprKind::Integer { .. } | ExprKind::Float { .. } | ExprKind::Bool(_), _) => true,
             (ExprKind::Binary { operator, left, right }, _) => {
@@ -304,12 +309,29 @@ impl Inference<'_> {
         }
     }
 
+    /// A pointer's type leaves out its access, so that is read from the variable's declaration.
+    fn read_only_pointer(&self, pointer: ExprId) -> Option<DeclRef> {
+        let Type::Pointer(_) = self.body.type_of(pointer) else { return None };
+        let variable = self.body.referent(pointer)?;
+        let item = self.program.signature(variable.item);
+        let written = self.program.decl(variable).as_variable()?.ty?;
+        let ExprKind::Generic { base, ref arguments } = item[written].kind else { return None };
+        let name = |it: ExprId| item.slice(item[it].span).rsplit(['.', ':']).next();
+        let access =
+            arguments.get(1).filter(|_| name(base) == Some("Ptr")).and_then(|&it| name(it));
+        (name(base) == Some("ImmutablePtr") || matches!(access, Some("Read" | "Immutable")))
+            .then_some(variable)
+    }
+
     /// A field, an element or a swizzle is as writable as what holds it.
     fn part_writability(&self, id: ExprId) -> Writability {
         let Some((base, is_subscript)) = self.base_of(id) else {
             return Writability::Known(Answer::Unknown);
         };
         match self.body.type_of(base) {
+            _ if let Some(pointer) = self.read_only_pointer(base).filter(|_| is_subscript) => {
+                Writability::Refused(Immutable::Pointee(pointer))
+            }
             ty @ Type::Builtin(row, _) if row.has_role(Role::ReadOnly) => {
                 Writability::Refused(Immutable::Resource(ty.clone()))
             }

@@ -1,15 +1,44 @@
 //! Inside a Slang generic, its parameter is a type of its own, with only what its constraints give.
 
-use stagelight_platform::Restrictions;
+use stagelight_platform::{Restrictions, Role};
 use stagelight_syntax::ast::{DeclKind, ExprId, ExprKind, Relation};
 
 use super::Inference;
-use crate::{DeclRef, Type};
+use crate::{DeclRef, Type, Want};
 
 impl Inference<'_> {
-    /// Elsewhere an unbound parameter is one that could not be inferred. The core module's interfaces
-    /// bring conversions and members that are not listed, and so does an equality.
+    /// The core module's interfaces bring operators and members that are not listed.
     pub(super) fn is_rigid(&self, ty: &Type) -> bool {
+        self.is_own_parameter(ty)
+            && self.program.supertypes(ty)[1..].iter().all(|it| self.program.is_interface(it))
+    }
+
+    /// Whether one type is such a parameter and the other a number. Not even `IFloat` converts them.
+    pub(super) fn are_parameter_and_number(&self, one: &Type, other: &Type) -> bool {
+        let program = self.program;
+        let is_bound = |it: &Type| program.is_interface(it) || it.has_role(Role::Interface);
+        let is_unextended = |ty| program.member(ty, "__init", Want::Callable).decls.is_empty();
+        [(one, other), (other, one)].into_iter().any(|(parameter, number)| {
+            number.scalar().is_some()
+                && self.is_own_parameter(parameter)
+                && program.supertypes(parameter)[1..].iter().all(is_bound)
+                && is_unextended(parameter)
+                && is_unextended(number)
+        })
+    }
+
+    /// Only a sealed interface, such as `__BuiltinFloatingPointType`, promises a built-in number.
+    pub(super) fn is_never_builtin(&self, ty: &Type) -> bool {
+        let is_open = |it: &Type| {
+            self.program.is_interface(it)
+                || it.has_role(Role::Interface) && !it.has_role(Role::Sealed)
+        };
+        self.is_own_parameter(ty) && self.program.supertypes(ty)[1..].iter().all(is_open)
+    }
+
+    /// Elsewhere an unbound parameter is one that could not be inferred. An equality may make it any
+    /// other type.
+    fn is_own_parameter(&self, ty: &Type) -> bool {
         let (program, &Type::Generic(at)) = (self.program, ty) else { return false };
         let owner = program.parent(at);
         let is_plain = |around: DeclRef| {
@@ -28,7 +57,6 @@ impl Inference<'_> {
             )
             && program.ancestors(self.scope.decl).any(|it| Some(it) == owner)
             && program.ancestors(self.scope.decl).all(is_plain)
-            && program.supertypes(ty)[1..].iter().all(|it| program.is_interface(it))
     }
 
     /// Whether it is a call of such a parameter's method, which returns an associated type.
@@ -57,6 +85,7 @@ impl Inference<'_> {
         let is_concrete = |ty: &Type| program.is_plain(ty) && !program.is_interface(ty);
         match (self.is_rigid(from), self.is_rigid(to)) {
             _ if from == to => false,
+            _ if self.are_parameter_and_number(from, to) => true,
             (true, _) if program.is_interface(to) => self.lacks_constraint(from, to),
             (true, true) => program.lacks_member(to, "__init"),
             (true, false) => is_concrete(to) && program.is_known_as_target(to),

@@ -46,7 +46,8 @@ impl Inference<'_> {
         }
         // DXC gives a literal's characters.
         let is_text = ty == Type::String && program.restrictions() != Restrictions::Slangc;
-        if found.is_empty() && !found.is_partial && program.is_known_as_source(&ty) && !is_text {
+        let is_known = !found.is_partial && program.is_known_as_source(&ty) || self.is_rigid(&ty);
+        if found.is_empty() && is_known && !is_text {
             self.fail_at(base, FailureKind::NotIndexable(ty));
         }
         Type::Unknown

@@ -21,8 +21,9 @@ layout(binding = 0) sampler2D albedo;   // it must be a `uniform`
     checks: &[Check::Decl(glsl::check), Check::Decl(check_words), Check::Decl(check_register), Check::Decl(redeclarations::check), Check::Decl(check_places)],
 };
 
-/// No declaration has two words of one of these. Slang minds only the first five.
-const EXCLUSIVE: [&[&str]; 9] = [
+/// No declaration has two words of one of these. Slang minds only the first six.
+const EXCLUSIVE: [&[&str]; 10] = [
+    &["out", "inout"],
     &["public", "private", "internal"],
     &["row_major", "column_major"],
     &["snorm", "unorm"],
@@ -69,7 +70,7 @@ fn check_words(context: &mut Context, at: DeclRef) {
     for (index, Name { text: word, span }) in decl.modifiers.iter().enumerate() {
         let excludes = |other: &&Name| match program.restrictions() {
             Restrictions::Slangc if other.text == *word => !word.starts_with('_'),
-            Restrictions::Slangc => are_in_one(&EXCLUSIVE[..5], word, &other.text),
+            Restrictions::Slangc => are_in_one(&EXCLUSIVE[..6], word, &other.text),
             Restrictions::Dxc if other.text == *word => {
                 matches!(word.as_str(), "in" | "out" | "inout")
             }
@@ -102,7 +103,7 @@ fn check_register(context: &mut Context, at: DeclRef) {
         let is_slot =
             "bcistu".contains(class) && slot.chars().skip(1).take(1).all(|it| it.is_ascii_digit());
         let is_judged = match program.restrictions() {
-            Restrictions::Slangc => register.arguments.len() == 1,
+            Restrictions::Slangc => register.arguments.len() == 1 && program.parent(at).is_none(),
             restrictions => restrictions == Restrictions::Dxc,
         };
         if is_judged && !"bcistu".contains(class) {

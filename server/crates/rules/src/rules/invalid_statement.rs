@@ -30,14 +30,23 @@ struct Around {
     /// How many statements stand between it and the `switch`.
     depth_in_switch: u32,
     is_deferred: bool,
+    is_in_lambda: bool,
 }
 
 fn check(context: &mut Context, body: &Body) {
     let item = context.program.item(body.item());
-    if let Some(statements) = item[body.owner.decl.decl].as_function().and_then(|it| it.body)
-        && item.errors.is_empty()
-    {
-        Walk { context, body, item }.statement(statements, Around::default());
+    let lambdas = body.exprs().filter_map(|it| match item[it].kind {
+        ExprKind::Lambda(lambda) => Some(lambda),
+        _ => None,
+    });
+    for function in [body.owner.decl.decl].into_iter().chain(lambdas) {
+        if let Some(statements) = item[function].as_function().and_then(|it| it.body)
+            && item.errors.is_empty()
+        {
+            let is_in_lambda = function != body.owner.decl.decl;
+            let around = Around { is_in_lambda, ..Around::default() };
+            Walk { context, body, item }.statement(statements, around);
+        }
     }
 }
 
@@ -96,7 +105,7 @@ impl Walk<'_, '_> {
             {
                 self.report(span, "a `void` function cannot return a call; call it first");
             }
-            StmtKind::Return(None) => self.bare_return(span),
+            StmtKind::Return(None) if !around.is_in_lambda => self.bare_return(span),
             _ => {}
         }
     }

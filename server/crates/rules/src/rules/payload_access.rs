@@ -32,8 +32,10 @@ fn check_qualifiers(context: &mut Context, field: DeclRef) {
     }
     let Some((stage, fault)) = declaration_fault(program, field) else { return };
     // For the caller and any-hit shaders, DXC is content with an empty list.
-    let is_rejected = program.dialect().front_end.checks_payload_qualifiers
-        && !matches!(stage, CALLER | "anyhit");
+    let is_rejected = match program.dialect().front_end.checks_payload_qualifiers {
+        true => !matches!(stage, CALLER | "anyhit"),
+        false => !is_stage(stage),
+    };
     let severity = if is_rejected { Severity::Error } else { Severity::Warning };
     context.report(field, fault).severity(severity).on(Target::Sm66.and_later());
 }
@@ -53,6 +55,10 @@ fn check_accesses(context: &mut Context, entry: &EntryPoint) {
         let details = context.report(fault.site, describe(program, fault)).on(targets);
         details.related(fault.field, "its qualifiers are here");
     }
+}
+
+fn is_stage(name: &str) -> bool {
+    matches!(name, CALLER | "anyhit" | "closesthit" | "miss")
 }
 
 fn is_payload_field(program: &Program, at: DeclRef) -> bool {
@@ -81,7 +87,6 @@ fn describe(program: &Program, PayloadFault { kind, field, stage, .. }: PayloadF
 /// The stage at fault, and a message.
 fn declaration_fault(program: &Program, field: DeclRef) -> Option<(&str, String)> {
     let (name, listed) = (program.name(field), |access| stages(program, field, access));
-    let is_stage = |stage: &str| matches!(stage, CALLER | "anyhit" | "closesthit" | "miss");
     if let Some(unknown) = listed("read").chain(listed("write")).find(|stage| !is_stage(stage)) {
         return Some((
             unknown,

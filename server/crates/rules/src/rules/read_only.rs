@@ -52,6 +52,7 @@ fn report_place(context: &mut Context, body: &Body, failure: &Failure) {
         Immutable::Resource(ref ty) if program.dereferenced(ty).is_some() => {
             (format!("it is in a {}", shown(program, ty)), None, None)
         }
+        Immutable::Pointee(at) => ("its pointer only reads".into(), Some(at), None),
         Immutable::RepeatedComponent => ("it names a component twice".into(), None, None),
         Immutable::Value => ("it is a value, not a variable".into(), None, None),
         Immutable::This(method) => {

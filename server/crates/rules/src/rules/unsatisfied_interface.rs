@@ -51,13 +51,14 @@ fn check(context: &mut Context, at: DeclRef) {
             Shortfall::Direction(index) => {
                 (parameter(index), "passes this parameter in another direction".into())
             }
-            Shortfall::Result => (
-                member,
-                format!("must return a {}", shown(program, &program.type_of(&requirement))),
-            ),
+            Shortfall::Result => {
+                (member, format!("must give a {}", shown(program, &program.type_of(&requirement))))
+            }
             Shortfall::NotStatic => (member, "must be `static`".into()),
             Shortfall::NotDifferentiable => (member, "must be `[Differentiable]`".into()),
             Shortfall::Generics => (member, "must take the same generic arguments".into()),
+            Shortfall::NotConstant => (member, "must be `static const`".into()),
+            Shortfall::Throws => (member, "cannot throw".into()),
             Shortfall::NoSetter => (member, "needs a `set`".into()),
             Shortfall::Bound(index) => {
                 let bound = shown(program, &program.bases(&requirement)[index]);
@@ -115,7 +116,7 @@ mod tests {
             "{LIGHT}
             struct Sun : ILight {{
                 float3 shade(float3 normal, float pdf) {{ return normal; }} //~ error[unsatisfied-interface] direction
-                float2 range() {{ return 1; }} //~ error[unsatisfied-interface] must return a `float`
+                float2 range() {{ return 1; }} //~ error[unsatisfied-interface] must give a `float`
             }}
             struct Moon : ILight {{}} //~ error[unsatisfied-interface] `Moon` lacks `shade` and `range`"
         ));

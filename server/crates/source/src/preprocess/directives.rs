@@ -107,7 +107,8 @@ impl Pass<'_, '_> {
             "version" => self.version(&operands, whole),
             "extension" => self.extension(&operands, whole),
             "language" | "lang" if self.dialect().has_language_directive => {
-                self.record.names_language = true
+                let year = spell(&operands).rsplit(' ').next().and_then(|it| it.parse().ok());
+                self.record.language = Some(year.unwrap_or(0))
             }
             _ if name.kind == Kind::Number => {}
             word if self.is_placeholder(word) => {

@@ -71,7 +71,7 @@ pub struct Preprocessed {
     pub is_complete: bool,
     pub includes_embedded_header: bool,
     /// It has a `#language` directive.
-    pub names_language: bool,
+    pub language: Option<u16>,
     entry: Option<Arc<Entry>>,
 }
 
@@ -87,7 +87,7 @@ impl Preprocessed {
             sections: record.sections,
             is_complete: record.is_complete(),
             includes_embedded_header: record.includes_embedded_header,
-            names_language: record.names_language,
+            language: record.language,
             entry: Some(entry),
         }
     }

@@ -38,7 +38,7 @@ pub(super) struct Record {
     pub sections: EnumSet<Stage>,
     pub matrix_orders: MatrixOrders,
     pub includes_embedded_header: bool,
-    pub names_language: bool,
+    pub language: Option<u16>,
 }
 
 impl Record {
@@ -108,7 +108,7 @@ impl Record {
             self.matrix_orders.entry(place.clone()).or_insert(order);
         }
         self.includes_embedded_header |= header.includes_embedded_header;
-        self.names_language |= header.names_language;
+        self.language = self.language.max(header.language);
         self.sections |= header.sections;
         self.differs_for |= header.differs_for;
         self.version = self.version.take().or_else(|| header.version.clone());

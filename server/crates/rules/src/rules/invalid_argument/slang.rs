@@ -15,7 +15,8 @@ pub fn check(context: &mut Context, body: &Body) {
         for (parameter, &argument) in program.parameters(call.callee.decl).zip(&call.arguments) {
             let fault = match program.decl(parameter).has_modifier("constexpr") {
                 true => is_varying_parameter(program, body, argument).then(|| "a constant".into()),
-                false => of_callable(program, body, parameter, argument),
+                false => of_callable(program, body, parameter, argument)
+                    .or_else(|| of_coherence(program, body, parameter, argument)),
             };
             if let Some(wanted) = fault {
                 let message = format!("`{}` needs {wanted}", program.name(parameter));
@@ -41,6 +42,20 @@ fn is_varying_parameter(program: &Program, body: &Body, argument: ExprId) -> boo
     let is_named = |&it: &DeclRef| body.referent(argument) == Some(it);
     let mut own = program.parameters(body.owner.decl);
     own.find(is_named).is_some_and(|it| !program.decl(it).has_modifier("constexpr"))
+}
+
+fn of_coherence(
+    program: &Program,
+    body: &Body,
+    parameter: DeclRef,
+    argument: ExprId,
+) -> Option<String> {
+    let is_coherent =
+        |at| ["coherent", "globallycoherent"].iter().any(|it| program.decl(at).has_modifier(it));
+    (body.type_of(argument).is_resource()
+        && is_coherent(body.referent(argument)?)
+        && !is_coherent(parameter))
+    .then(|| "to be `globallycoherent`, as this resource is".into())
 }
 
 /// An `IFunc` has its result as its first generic argument, and its parameters after that.

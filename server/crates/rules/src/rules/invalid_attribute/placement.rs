@@ -1,12 +1,15 @@
 //! What the catalogue says of where a word may stand, beside which others, and with which value.
 
+use stagelight_analysis::names::closest;
 use stagelight_platform::Row;
 use stagelight_platform::catalogue::Parameter;
 use stagelight_syntax::ast::{AggregateKind, Attribute, DeclKind, StmtKind};
 
 use super::declared;
 use crate::prelude::*;
-use crate::wording::quoted;
+use crate::wording::{did_you_mean, quoted};
+
+const MOST_LISTED_WORDS: usize = 20;
 
 /// As the `in` of a row names it.
 pub fn place_of(program: &Program, at: DeclRef) -> Option<&'static str> {
@@ -157,5 +160,8 @@ fn wrong_word(
     let (word, known) =
         (program.attribute_text(owner, attribute)?, || row.conditions.words("takes"));
     let is_wrong = known().next().is_some() && !known().any(|it| it.eq_ignore_ascii_case(word));
-    is_wrong.then(|| format!("takes {}", prose::one_of(known().map(quoted))))
+    is_wrong.then(|| match known().nth(MOST_LISTED_WORDS) {
+        Some(_) => format!("does not take `{word}`{}", did_you_mean(closest(word, known()))),
+        None => format!("takes {}", prose::one_of(known().map(quoted))),
+    })
 }

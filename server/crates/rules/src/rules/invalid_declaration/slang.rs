@@ -4,6 +4,7 @@ use stagelight_analysis::derivatives::carries;
 use stagelight_model::{Length, Symbol};
 use stagelight_syntax::ast::{AggregateKind, BinaryOperator, DeclKind};
 
+use super::slang_members::depends_on_itself;
 use super::variables::Subject;
 use crate::prelude::*;
 
@@ -42,6 +43,21 @@ impl Subject<'_> {
                 "is an operator's name, which only a function can have"
             } else if is_pointer && self.has("const") && !self.has("static") {
                 "cannot be a `const` pointer in C's style; write `Ptr<T, Access.Read>`"
+            } else if self.variable.ty.is_none()
+                && self
+                    .variable
+                    .initializer
+                    .is_some_and(|it| matches!(item[it].kind, ExprKind::List(_)))
+            {
+                "needs a type, since a list has none"
+            } else if self.variable.annotations.is_empty()
+                && self.variable.semantic.is_none()
+                && self
+                    .program
+                    .parent(self.at)
+                    .is_some_and(|it| self.program.decl(it).attribute("raypayload").is_some())
+            {
+                "is in a `[raypayload]`, so it needs `read(…)` or `write(…)`"
             } else if is_bare && is_at_top {
                 "needs a type or a value"
             } else if self.has("private") && is_at_top {
@@ -86,14 +102,14 @@ impl Subject<'_> {
                 && (self.is_computed() || self.is_plain_call())
             {
                 "needs a constant as its value"
-            } else if is_static && is_const && self.body.refers_to(self.at) {
+            } else if is_static && is_const && depends_on_itself(self.program, self.at) {
                 "cannot depend on itself"
             } else if is_static && is_const && self.divides_by_zero() {
                 "is divided by zero"
             } else if has_value && self.has("groupshared") {
                 "is `groupshared`, and cannot have an initializer"
-            } else if is_static && !is_const && self.ty.is_resource() {
-                "is a resource, and cannot be `static`"
+            } else if is_static && !is_const && self.program.holds(&self.ty, Type::is_resource) {
+                "holds a resource, and cannot be `static`"
             } else if is_static && !is_const && (self.has("export") || self.has("extern")) {
                 "is linked, so it must be `static const`"
             } else if is_static && self.program.has_attribute(self.decl, Role::PushConstant) {

@@ -26,8 +26,11 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
         }
         DeclKind::Generic { .. } => of_generic(program, at),
         DeclKind::Aggregate(it) => of_aggregate(program, at, it.kind),
-        DeclKind::Alias { .. } if decl.has_modifier("const") => {
-            Some("is a type, and cannot be `const`")
+        DeclKind::Alias { .. } if decl.has_modifier("const") || decl.has_modifier("volatile") => {
+            Some("is a type, and cannot be `const` or `volatile`")
+        }
+        DeclKind::EnumCase { value: Some(_) } => {
+            depends_on_itself(program, at).then_some("cannot depend on itself")
         }
         DeclKind::Alias { .. } => names_itself(program, at).then_some("stands for itself"),
         _ => None,
@@ -137,6 +140,8 @@ fn of_generic(program: &Program, at: DeclRef) -> Option<&'static str> {
     });
     Some(if bounds.iter().chain(default).any(is_named_early) {
         "names a parameter that comes after it"
+    } else if earlier.iter().any(|&it| item[it].name.text == decl.name.text) {
+        "is a parameter twice"
     } else if value_type.is_none() && item.slice(decl.span).starts_with("let ") {
         "needs its type, as in `let N : int`"
     } else if !is_pack && earlier.iter().any(|&it| is_variadic(&item[it])) {
@@ -181,6 +186,18 @@ fn of_aggregate(program: &Program, at: DeclRef, kind: AggregateKind) -> Option<&
     }
 }
 
+/// Of a constant's value, directly or through one other.
+pub fn depends_on_itself(program: &Program, constant: DeclRef) -> bool {
+    let Some(body) = program.body(constant) else { return false };
+    let is_constant = |&it: &DeclRef| {
+        it == constant
+            || program.decl(it).has_modifier("const")
+            || matches!(program.decl(it).kind, DeclKind::EnumCase { .. })
+    };
+    let mut named = body.exprs().filter_map(|it| body.referent(it)).filter(is_constant);
+    named.any(|it| program.body(it).is_some_and(|it| it.refers_to(constant)))
+}
+
 /// Follows aliases that are bare names.
 fn names_itself(program: &Program, alias: DeclRef) -> bool {
     const LONGEST_CHAIN: usize = 8;
@@ -188,7 +205,10 @@ fn names_itself(program: &Program, alias: DeclRef) -> bool {
         let DeclKind::Alias { target: Some(target), .. } = program.decl(at).kind else {
             return None;
         };
-        let ExprKind::Name(name) = &program.signature(at.item)[target].kind else { return None };
+        let item = program.signature(at.item);
+        let named =
+            if let ExprKind::Generic { base, .. } = item[target].kind { base } else { target };
+        let ExprKind::Name(name) = &item[named].kind else { return None };
         program.globals_named(name).next().filter(|_| program.parent(at).is_none())
     };
     std::iter::successors(next(&alias), next).take(LONGEST_CHAIN).any(|it| it == alias)

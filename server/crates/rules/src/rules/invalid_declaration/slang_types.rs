@@ -10,6 +10,10 @@ const MOST_ANY_VALUE_BYTES: i64 = 1 << 15;
 pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
     let decl = program.decl(at);
     let is_com = |at: DeclRef| program.decl(at).attribute("COM").is_some();
+    let is_modern = program.module_header(at).language >= Some(2026);
+    if let Some(fault) = of_dynamic(program, at).filter(|_| is_modern) {
+        return Some(fault);
+    }
     let kind = match decl.kind {
         DeclKind::AssociatedType { .. } if is_com(program.parent(at)?) => {
             return Some("cannot be in a `[COM]` interface");
@@ -65,6 +69,23 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
         {
             "stands for a type that does not conform to its interface"
         }
+        AggregateKind::Struct
+            if is_modern
+                && !is_class
+                && decl.as_aggregate()?.braces.is_some()
+                && bases.iter().any(|it| program.is_plain_data(it)) =>
+        {
+            "cannot inherit a struct in Slang 2026; hold it in a field"
+        }
+        AggregateKind::Enum { .. }
+            if bases
+                .iter()
+                .take(decl.as_aggregate()?.bases.len())
+                .skip(1)
+                .any(|it| it.scalar().is_some()) =>
+        {
+            "must name its one integer type first"
+        }
         AggregateKind::Struct if bases.iter().any(|it| it.has_role(Role::Sealed)) => {
             "names a base that is sealed"
         }
@@ -80,6 +101,28 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
         }
         _ => return None,
     })
+}
+
+/// What a `dyn` interface and its requirements cannot be from Slang 2026.
+fn of_dynamic(program: &Program, at: DeclRef) -> Option<&'static str> {
+    let (decl, is_dynamic) = (program.decl(at), |it| program.decl(it).has_modifier("dyn"));
+    if decl.as_aggregate().is_some() && is_dynamic(at) {
+        let bases = program.bases(&at.into());
+        return match bases.iter().filter_map(Type::declaration).all(is_dynamic) {
+            false => Some("is `dyn`, so its bases must be too"),
+            true => (!decl.generics.is_empty()).then_some("is `dyn`, and cannot be generic"),
+        };
+    }
+    let is_refused = match decl.kind {
+        DeclKind::AssociatedType { .. } => true,
+        DeclKind::Function(_) => {
+            !decl.generics.is_empty()
+                || ["mutating", "Differentiable"].iter().any(|it| decl.attribute(it).is_some())
+        }
+        _ => false,
+    };
+    (is_refused && is_dynamic(program.parent(at)?))
+        .then_some("cannot be required by a `dyn` interface, which has only plain methods")
 }
 
 pub fn is_non_copyable(program: &Program, ty: &Type) -> bool {

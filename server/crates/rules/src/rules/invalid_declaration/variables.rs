@@ -76,6 +76,9 @@ impl Subject<'_> {
             (Type::Scalar(scalar), Some(_)) if scalar.is_float() => {
                 "is a bit field, so it must be an integer"
             }
+            (ty @ (Type::Vector(..) | Type::Declared(_)), Some(_)) if !self.program.is_enum(ty) => {
+                "is a bit field, so it must be an integer"
+            }
             (Type::Scalar(scalar), Some(bits)) if bits > scalar.bits().into() => {
                 "has more bits than its type"
             }

@@ -49,7 +49,7 @@ fn check_exclusive(context: &mut Context, entry: &EntryPoint) {
     }
 }
 
-/// A mesh shader's array of indices is `of` one kind of primitive.
+/// A mesh shader's array of indices `takes` one kind of primitive.
 fn check_primitive(context: &mut Context, entry: &EntryPoint) {
     let program = context.program;
     if entry.stage != Stage::Mesh {
@@ -62,7 +62,7 @@ fn check_primitive(context: &mut Context, entry: &EntryPoint) {
     let is_primitive = |name: &str| matches!(name, "points" | "lines" | "triangles");
     let Some((at, layout)) = layouts.find(|(_, it)| is_primitive(&it.name.text)) else { return };
     for (body, used) in program.uses_where(is_indices) {
-        if let Some(kind) = used.row.conditions.fact("of").filter(|&it| it != layout.name.text) {
+        if let Some(kind) = used.row.conditions.fact("takes").filter(|&it| it != layout.name.text) {
             let message = format!("`{}` is for {kind}, not {}", used.row.path, layout.name.text);
             let details = context.report(body.site(used.span), message);
             details.in_entry(entry).related(at.site(layout.span), "set here").needs_one_branch();

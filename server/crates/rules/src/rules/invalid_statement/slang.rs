@@ -136,7 +136,7 @@ fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<String>
                 && [(from, to), (to, from)].iter().all(|(a, b)| {
                     program.supertypes(a).iter().all(|it| it.declaration() != b.declaration())
                 });
-            if program.is_interface(from)
+            if (program.is_interface(from) || is_struct(from) && !body.is_type(left))
                 && program.is_interface(to)
                 && from != to
                 && program.supertypes(from).iter().all(|it| it != to)

@@ -150,7 +150,6 @@ fn of_no_diff(program: &Program, body: &Body, expr: ExprId) -> Option<&'static s
     (is_call && is_plain).then_some("`no_diff` belongs in a differentiable function")
 }
 
-/// A forward derivative takes a pair for each float, and a backward one an `inout` pair.
 fn of_custom(program: &Program, function: DeclRef, attribute: &Attribute) -> Option<String> {
     if attribute.name.text == "PrimalSubstituteOf" {
         let original = named_function(program, function, *attribute.arguments.first()?)?;
@@ -159,11 +158,34 @@ fn of_custom(program: &Program, function: DeclRef, attribute: &Attribute) -> Opt
             || format!("this must be `[Differentiable]`, as `{}` is", program.name(original)),
         );
     }
-    let is_backward = attribute.name.text == "BackwardDerivative";
-    if !is_backward && attribute.name.text != "ForwardDerivative" {
+    let (kind, is_reversed) = attribute
+        .name
+        .text
+        .strip_suffix("Of")
+        .map_or((&*attribute.name.text, false), |it| (it, true));
+    if kind != "BackwardDerivative" && kind != "ForwardDerivative" {
         return None;
     }
-    let derivative = named_function(program, function, *attribute.arguments.first()?)?;
+    let (is_backward, other) = (
+        kind == "BackwardDerivative",
+        named_function(program, function, *attribute.arguments.first()?)?,
+    );
+    match is_reversed {
+        true if program.decl(other).attribute(kind).is_some() => {
+            Some(format!("`{}` has a `[{kind}]` already", program.name(other)))
+        }
+        true => of_signature(program, other, function, is_backward),
+        false => of_signature(program, function, other, is_backward),
+    }
+}
+
+/// A forward derivative takes a pair for each float, and a backward one an `inout` pair.
+fn of_signature(
+    program: &Program,
+    function: DeclRef,
+    derivative: DeclRef,
+    is_backward: bool,
+) -> Option<String> {
     let (own, given) = (program.parameters(function), program.parameters(derivative));
     let name = program.name(derivative);
     let is_static = |it| program.decl(it).has_modifier("static");
@@ -188,13 +210,21 @@ fn of_custom(program: &Program, function: DeclRef, attribute: &Attribute) -> Opt
         ));
     }
     let is_input = |at| program.direction(at) == Direction::In;
+    let is_unpaired = |own: DeclRef, given: DeclRef| {
+        let [own, given] = [own, given].map(|it| program.type_of(&it.into()));
+        let paired = given.held().filter(|_| given.has_role(Role::DifferentialPair));
+        given.scalar().is_some()
+            || paired.is_some_and(|it| it.scalar().and(own.scalar()).is_some() && *it != own)
+    };
+    if !is_backward && carries(program, function) && is_unpaired(function, derivative) {
+        return Some(format!("`{name}` must return a `DifferentialPair` of the function's result"));
+    }
     let is_wrong = |&(own, given): &(DeclRef, DeclRef)| {
-        carries(program, own)
-            && (program.type_of(&given.into()).scalar().is_some() || is_backward && is_input(given))
+        carries(program, own) && (is_unpaired(own, given) || is_backward && is_input(given))
     };
     let (_, wrong) = own.zip(given).take_while(|it| is_input(it.0)).find(is_wrong)?;
     let wanted = if is_backward { "an `inout DifferentialPair`" } else { "a `DifferentialPair`" };
-    Some(format!("`{}` of `{name}` must be {wanted}", program.name(wrong)))
+    Some(format!("`{}` of `{name}` must be {wanted} of its type", program.name(wrong)))
 }
 
 /// slangc counts the turns of a `for` with constant bounds by itself.

@@ -1,5 +1,7 @@
 //! What one grammar takes for all its languages, and a compiler does not.
 
+use std::num::IntErrorKind;
+
 use stagelight_syntax::ast::{AggregateKind, Item, StmtKind};
 
 use crate::prelude::*;
@@ -47,7 +49,7 @@ fn of_literal(program: &Program, item: &Item, expr: ExprId) -> Option<&'static s
         {
             Some("an integer cannot end in these letters")
         }
-        ExprKind::Float { .. } if is_glsl && text.ends_with(['e', 'E']) && !text.contains('x') => {
+        ExprKind::Float { .. } if text.ends_with(['e', 'E']) && !text.contains(['x', 'X']) => {
             Some("an exponent needs digits")
         }
         // Extensions of GLSL end their small floats in letters and digits.
@@ -57,12 +59,17 @@ fn of_literal(program: &Program, item: &Item, expr: ExprId) -> Option<&'static s
             Some("a float cannot end in these letters")
         }
         ExprKind::Integer { .. }
+            if !text.starts_with('0')
+                && text.parse::<u64>().is_err_and(|it| *it.kind() == IntErrorKind::PosOverflow) =>
+        {
+            Some("this integer has more than 64 bits")
+        }
+        ExprKind::Integer { .. }
             if text.starts_with('0')
                 && text.contains(['8', '9'])
                 && text.bytes().all(|it| it.is_ascii_digit()) =>
         {
             Some("a leading zero makes this octal, which has no 8 or 9")
-                .filter(|_| program.restrictions() != Restrictions::Slangc)
         }
         ExprKind::Float { .. }
             if is_glsl

@@ -1,4 +1,4 @@
-//! The forms of single directives that GLSL refuses and C allows.
+//! The forms of single directives that GLSL or Slang refuses, and the preprocessor passes.
 
 use stagelight_analysis::glsl::declared::is_es;
 use stagelight_source::{Lexeme, lexemes};
