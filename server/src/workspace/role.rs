@@ -10,8 +10,8 @@ use super::links::{lines, word_after};
 const SHADER_WORDS: [&str; 8] =
     ["#version", "[shader(", "[numthreads", "main(", "main (", "sv_target", ") : sv_", "): sv_"];
 const SHADER_TYPE: &str = "shader_type";
-/// At the start of a line, it marks an effect.
-const TECHNIQUE: &str = "technique";
+/// At the start of a line, they mark an effect and a library.
+const FIRST_WORDS: [&str; 2] = ["technique", "export "];
 const OTHER_WORDS: [&str; 4] = ["module", "implementing", "#define", "#ifndef"];
 
 /// Whether a compiler is given the file itself.
@@ -46,7 +46,9 @@ impl Role {
             Self::Header
         } else if declares(module)
             || code_lines_with(&text, SHADER_TYPE).any(|it| word_after(it, SHADER_TYPE).is_some())
-            || code_lines_with(&text, TECHNIQUE).any(|line| line.starts_with(TECHNIQUE))
+            || FIRST_WORDS
+                .iter()
+                .any(|word| code_lines_with(&text, word).any(|it| it.starts_with(word)))
             || SHADER_WORDS.iter().any(|word| is_outside_macros(word))
         {
             Self::Unit
@@ -63,7 +65,8 @@ impl Role {
         SHADER_WORDS
             .iter()
             .chain(&OTHER_WORDS)
-            .chain(&[SHADER_TYPE, TECHNIQUE])
+            .chain(&FIRST_WORDS)
+            .chain(&[SHADER_TYPE])
             .any(|word| lines.contains(word))
     }
 }
@@ -129,6 +132,7 @@ mod tests {
             ("a.hlsl", "// See main().\nfloat twice(float x);", Role::Unmarked),
             ("a.hlsl", "#define OUTPUT SV_Target", Role::Unmarked),
             ("a.slang", "implementing fog;\n[numthreads(1, 1, 1)] void f() {}", Role::Header),
+            ("a.hlsl", "export float fog() { return 1; }", Role::Unit),
             ("a.slang", "module fog;", Role::Unit),
             ("a.slang", "#ifndef FOG_H\n#define FOG_H\nfloat fog;\n#endif", Role::Header),
             ("a.slang", "#ifndef TAPS\n#define TAPS 4\n#endif", Role::Unmarked),

@@ -102,6 +102,7 @@ fn clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option<Clash> {
         | (DeclKind::Variable(_) | DeclKind::Function(_), DeclKind::Aggregate(ty)) => {
             match ty.kind {
                 AggregateKind::Block { .. } => typing.redeclares_builtins,
+                AggregateKind::Namespace => typing.truncates_vectors,
                 kind => kind == AggregateKind::Struct && !typing.functions_hide_types,
             }
         }

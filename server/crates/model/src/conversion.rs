@@ -1,6 +1,6 @@
 //! Implicit conversions: whether there is one, what it costs an overload, and what it loses.
 
-use stagelight_platform::Role;
+use stagelight_platform::{Restrictions, Role};
 use stagelight_syntax::ast::{AggregateKind, ExprKind};
 
 use crate::{Answer, Length, Loss, Program, Scalar, Type, Want};
@@ -38,6 +38,7 @@ impl Program {
             Answer::No
         } else if from.has_role(Role::AtomicValue) && to.scalar().is_some()
             || from.scalar().is_some() && *to == Type::String
+            || self.are_other_instances(from, to)
         {
             Answer::No
         } else if from.is_open() || to.is_open() {
@@ -58,6 +59,20 @@ impl Program {
         } else {
             Answer::Unknown
         }
+    }
+
+    /// Of one of HLSL's built-in templates, such as `RayQuery<0>` and `RayQuery<1>`.
+    fn are_other_instances(&self, from: &Type, to: &Type) -> bool {
+        let (Type::Builtin(one, given), Type::Builtin(other, wanted)) = (from, to) else {
+            return false;
+        };
+        let differ = |(given, wanted): (&Type, &Type)| {
+            given != wanted && given.is_settled() && wanted.is_settled()
+        };
+        one == other
+            && self.restrictions() == Restrictions::Dxc
+            && given.iter().zip(wanted.iter()).take(1).any(differ)
+            && !from.is_resource()
     }
 
     /// Tuples convert element by element, and to nothing else.

@@ -155,6 +155,8 @@ pub enum BadGenerics {
     Unsatisfied(Type, Type),
     /// Two types that a `where` requires to be the same.
     Unequal(Type, Type),
+    /// Two arguments give this parameter these types, or the same as a literal and as a variable.
+    Conflict(DeclRef, Type, Type),
     /// No argument says what this parameter is.
     NotInferred(DeclRef),
     /// The parameter takes a value and gets a type, or the other way round.

@@ -32,6 +32,7 @@ mod invalid_mode;
 mod invalid_operands;
 mod invalid_qualifier;
 mod invalid_ray_extents;
+mod invalid_root_signature;
 mod invalid_statement;
 mod layout_differs;
 mod limit_exceeded;
@@ -137,6 +138,7 @@ pub static ALL: &[&Rule] = &[
     &invalid_operands::RULE,
     &invalid_qualifier::RULE,
     &invalid_ray_extents::RULE,
+    &invalid_root_signature::RULE,
     &invalid_statement::RULE,
     &layout_differs::RULE,
     &limit_exceeded::RULE,

@@ -13,6 +13,7 @@ mod lower;
 mod nodes;
 mod reader;
 mod repair;
+pub mod root_signature;
 mod split;
 mod tokens;
 

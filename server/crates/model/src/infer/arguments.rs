@@ -56,7 +56,12 @@ impl Inference<'_> {
                     None => return true,
                 }
             }
-            None if open.next().is_some() => return true,
+            None if open.next().is_some() => {
+                if let ([only], Restrictions::Dxc) = (candidates, self.program.restrictions()) {
+                    self.check_passing(only, site.arguments);
+                }
+                return true;
+            }
             None => self.refusal(candidates, site),
         };
         if !self.is_lenient {
@@ -221,6 +226,14 @@ impl Inference<'_> {
                 program.parameters(function.decl).nth(index).map(|it| program.direction(it));
             if direction == Some(Direction::In) {
                 self.note_loss(argument, ty);
+            } else if program.restrictions() == Restrictions::Dxc
+                && let (Some(held), Some(passed)) = (given.components(), ty.components())
+                && held != passed
+                && held > 1
+                && self.body.is_writable(argument) != Answer::No
+            {
+                let reason = Immutable::Converted(ty.clone());
+                self.fail_at(argument, FailureKind::NotWritable(argument, reason));
             } else if program.is_interface(ty)
                 && program.is_plain(given)
                 && given.declaration() != ty.declaration()

@@ -143,6 +143,9 @@ impl Inference<'_> {
                     self.check_instance(path, function.decl);
                     self.check_receiver(path, function.decl);
                     self.check_generics(path, function);
+                    self.check_deduction(path, function, site.arguments);
+                } else if let Callee::Builtin(row, _) = callee {
+                    self.check_explicit_arguments(path, row);
                 }
                 self.set_symbol(path, callee.symbol());
                 let returns = match (returns, &callee) {

@@ -1,6 +1,6 @@
 //! Constructors and casts.
 
-use stagelight_platform::Constructors;
+use stagelight_platform::{Constructors, Restrictions};
 use stagelight_syntax::ast::{AggregateKind, ExprId};
 
 use super::Inference;
@@ -106,7 +106,10 @@ impl Inference<'_> {
                     && program.lacks_member(to, "__init")
             }
             _ if from.is_resource() && program.dereferenced(from).is_none() => {
-                to.scalar().is_some()
+                to.scalar().is_some() || program.flat_count(to).is_some()
+            }
+            _ if from.scalar().is_some() && program.holds(to, Type::is_resource) => {
+                program.restrictions() == Restrictions::Dxc
             }
             _ => match (program.flat_count(from), program.flat_count(to)) {
                 (Some(given), Some(wanted)) => {

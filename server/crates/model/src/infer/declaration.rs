@@ -51,7 +51,7 @@ impl Inference<'_> {
             DeclKind::Property { parameters, .. } => self.all_nested(parameters),
             DeclKind::Using { target } => {
                 match self.program.restrictions() {
-                    Restrictions::Slangc => self.exprs(&[*target]),
+                    Restrictions::Slangc | Restrictions::Dxc => self.exprs(&[*target]),
                     _ => self.leniently(&[*target]),
                 }
                 self.local_usings.push(written_path(self.item.slice(self.item[*target].span)));

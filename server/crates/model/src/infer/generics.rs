@@ -7,6 +7,7 @@ use stagelight_syntax::ast::{
 
 use super::Inference;
 use super::name::Path;
+use crate::conversion::Argument;
 use crate::{Answer, BadGenerics, DeclRef, FailureKind, Instance, Symbol, Type, Want};
 
 impl Inference<'_> {
@@ -62,6 +63,57 @@ impl Inference<'_> {
         }
         if let Some(fault) = self.unequal(instance).filter(|_| !has_pack && is_alone) {
             self.fail_generics(path, instance, fault);
+        }
+    }
+
+    /// DXC converts nothing to deduce a template's parameter, not even a literal.
+    pub(super) fn check_deduction(
+        &mut self,
+        path: &Path,
+        function: &Instance,
+        arguments: &[ExprId],
+    ) {
+        let program = self.program;
+        if program.restrictions() != Restrictions::Dxc
+            || path.whole != path.expr
+            || path.found.decls.len() + path.found.rows.len() > 1
+        {
+            return;
+        }
+        let mut deduced: Vec<(DeclRef, Argument)> = Vec::new();
+        for (parameter, &value) in program.parameters(function.decl).zip(arguments) {
+            let Type::Generic(generic) = program.type_of(&parameter.into()) else { continue };
+            let own = self.argument(value);
+            // The type of a computed value may be known too roughly for so exact a test.
+            let is_exact = own.is_literal || self.body.referent(value).is_some();
+            if program.parent(generic) != Some(function.decl)
+                || !is_exact
+                || own.ty.scalar().is_none()
+            {
+                continue;
+            }
+            if let Some((_, first)) = deduced.iter().find(|it| it.0 == generic && it.1 != own) {
+                let fault = BadGenerics::Conflict(generic, first.ty.clone(), own.ty);
+                return self.fail_generics(path, function, fault);
+            }
+            deduced.push((generic, own));
+        }
+    }
+
+    /// Of DXC's functions, only those whose result or stored value is generic take `<…>`.
+    pub(super) fn check_explicit_arguments(&mut self, path: &Path, row: &'static Row) {
+        let most = row.signatures.iter().map(|it| it.generics.len()).max().unwrap_or(0);
+        let given = path.generics.len();
+        if self.program.restrictions() == Restrictions::Dxc
+            && given > most
+            && !row.path.contains("::")
+        {
+            let fault = BadGenerics::Count { given, wanted: most };
+            self.fail(
+                &path.name.text,
+                path.name.span,
+                FailureKind::Generics(Symbol::Builtin(row), fault),
+            );
         }
     }
 
@@ -165,7 +217,11 @@ impl Inference<'_> {
         }
         let given = path.generics.len();
         let wanted = row.generics.iter().take_while(|it| it.default.is_none()).count();
+        let is_surplus =
+            self.program.restrictions() == Restrictions::Dxc && given > row.generics.len();
+        let wanted = if is_surplus { row.generics.len() } else { wanted };
         let is_refused = match row.generics.len() {
+            _ if is_surplus => true,
             0 => {
                 given > 0
                     && (row.has_role(Role::ByteAddressBuffer)

@@ -124,6 +124,8 @@ pub enum Role {
     OutputPatch,
     PackedBytes,
     ParameterBlock,
+    /// It reads its first argument, an input, at one vertex.
+    PerVertex,
     PipelineConfig,
     /// An extension that has other means than `location` and `binding`.
     PlacesVariables,
@@ -187,6 +189,8 @@ pub enum Role {
     StructuredBuffer,
     /// A number of less than a byte, which no block can hold.
     SubByte,
+    /// Part of a ray tracing pipeline. Its row `takes` a word for each value of its list.
+    Subobject,
     TextureBuffer,
     ThisType,
     Trace,

@@ -1,5 +1,6 @@
 mod declared;
 pub mod placement;
+mod unrolling;
 
 use stagelight_syntax::ast::Attribute;
 
@@ -19,7 +20,7 @@ amplification shader's to 128.
 [numthreads(64, 64, 1)]   // 4,096 threads
 void main() {}
 ```",
-    checks: &[Check::Entry(check), Check::Decl(placement::check_declaration), Check::Body(placement::check_statements)],
+    checks: &[Check::Entry(unrolling::check), Check::Entry(check), Check::Decl(placement::check_declaration), Check::Body(placement::check_statements)],
 };
 
 fn check(context: &mut Context, entry: &EntryPoint) {

@@ -2,6 +2,7 @@ mod arrays;
 mod contents;
 mod glsl;
 mod hlsl;
+mod hlsl_members;
 mod members;
 mod slang;
 mod slang_members;

@@ -21,7 +21,7 @@ elsewhere, derivatives need a group that splits into quads, and Vulkan gives an 
 [shader(\"compute\")] [numthreads(64, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) { result[id.x] = map.Sample(wrap, uv); }   // no 2×2 quads
 ```",
-    checks: &[Check::Entry(check_parameters), Check::Entry(check_whole), Check::Entry(check_push_constants), Check::Entry(glsl::check), Check::Entry(groups::check), Check::Entry(meshes::check), Check::Entry(nodes::check), Check::Entry(vulkan::check)],
+    checks: &[Check::Entry(check_parameters), Check::Entry(check_whole), Check::Entry(check_push_constants), Check::Entry(glsl::check), Check::Entry(groups::check), Check::Entry(meshes::check), Check::Entry(nodes::check), Check::Entry(vulkan::check), Check::Entry(vulkan::check_locations), Check::Entry(check_widths)],
 };
 
 const PRIMITIVES: [(&str, u32); 5] =
@@ -232,6 +232,21 @@ fn check_whole(context: &mut Context, entry: &EntryPoint) {
 
 fn calls(program: &Program, caller: DeclRef, callee: DeclRef) -> bool {
     program.body(caller).is_some_and(|body| body.calls.iter().any(|it| it.callee.decl == callee))
+}
+
+fn check_widths(context: &mut Context, entry: &EntryPoint) {
+    let program = context.program;
+    if program.restrictions() != Restrictions::Dxc || Stage::RAY_TRACING.contains(entry.stage) {
+        return;
+    }
+    for varying in entry.interface(program).iter().filter(|it| it.semantic.is_some()) {
+        if varying.ty.innermost().scalar().is_some_and(|it| it.bits() == 64) {
+            let name = program.name(varying.leaf());
+            let message =
+                format!("`{name}` has 64 bits, which cannot pass between stages on {TARGETS}");
+            context.report(varying.leaf(), message).in_entry(entry).on(Api::Direct3D.targets());
+        }
+    }
 }
 
 fn check_push_constants(context: &mut Context, entry: &EntryPoint) {

@@ -55,6 +55,17 @@ fn report(context: &mut Context, body: &Body, failure: &Failure) {
                 if takes_value { "a value" } else { "a type" }
             )
         }
+        BadGenerics::Conflict(parameter, ref one, ref other) => {
+            let other = if one == other {
+                "a literal".into()
+            } else {
+                format!("a {}", shown(program, other))
+            };
+            let (parameter, one) = (program.name(parameter), shown(program, one));
+            format!(
+                "`{parameter}` of `{name}` gets a {one} and {other}; cast one, or name it in `<…>`"
+            )
+        }
         BadGenerics::NotConstant => format!("the arguments of `{name}` must be constants"),
         BadGenerics::Shape => format!("`{name}` takes a scalar type, and sizes from 1 to 4"),
         BadGenerics::NotInferred(parameter) => {

@@ -1,8 +1,8 @@
 mod glsl;
 mod redeclarations;
+mod registers;
 
-use stagelight_platform::catalogue::Direction;
-use stagelight_syntax::ast::{AggregateKind, Decl, Name};
+use stagelight_syntax::ast::Name;
 
 use super::invalid_attribute::placement::{misplacement, place_of};
 use crate::prelude::*;
@@ -18,11 +18,11 @@ words that exclude each other, and a `register` of the wrong class.
 ```glsl
 layout(binding = 0) sampler2D albedo;   // it must be a `uniform`
 ```",
-    checks: &[Check::Decl(glsl::check), Check::Decl(check_words), Check::Decl(check_register), Check::Decl(redeclarations::check), Check::Decl(check_places)],
+    checks: &[Check::Decl(glsl::check), Check::Decl(check_words), Check::Decl(registers::check), Check::Decl(redeclarations::check), Check::Decl(check_places)],
 };
 
 /// No declaration has two words of one of these. Slang minds only the first six.
-const EXCLUSIVE: [&[&str]; 10] = [
+const EXCLUSIVE: [&[&str]; 11] = [
     &["out", "inout"],
     &["public", "private", "internal"],
     &["row_major", "column_major"],
@@ -30,6 +30,7 @@ const EXCLUSIVE: [&[&str]; 10] = [
     &["static", "uniform"],
     &["nointerpolation", "linear"],
     &["static", "extern"],
+    &["uniform", "out"],
     &["nointerpolation", "centroid"],
     &["nointerpolation", "noperspective"],
     &["point", "line", "lineadj", "triangle", "triangleadj"],
@@ -85,63 +86,6 @@ fn check_words(context: &mut Context, at: DeclRef) {
             context.report(at.site(*span), message);
         }
     }
-}
-
-fn check_register(context: &mut Context, at: DeclRef) {
-    let (program, decl) = (context.program, context.program.decl(at));
-    let annotations = decl
-        .as_variable()
-        .map(|it| &it.annotations)
-        .or(decl.as_aggregate().map(|it| &it.annotations));
-    let registers = annotations.into_iter().flatten().filter(|it| it.name.text == "register");
-    for register in registers.filter(|_| program.item(at.item).errors.is_empty()) {
-        let item = program.item(at.item);
-        let words = register.arguments.iter().map(|&it| item.slice(item[it].span));
-        // A profile may come first, and a space last.
-        let Some(slot) = words.rev().find(|it| !it.starts_with("space")) else { continue };
-        let Some(class) = slot.chars().next().map(|it| it.to_ascii_lowercase()) else { continue };
-        let is_slot =
-            "bcistu".contains(class) && slot.chars().skip(1).take(1).all(|it| it.is_ascii_digit());
-        let is_judged = match program.restrictions() {
-            Restrictions::Slangc => register.arguments.len() == 1 && program.parent(at).is_none(),
-            restrictions => restrictions == Restrictions::Dxc,
-        };
-        if is_judged && !"bcistu".contains(class) {
-            context.report(at.site(register.span), format!("`{slot}` is no register or space"));
-        } else if let Some(legal) =
-            register_classes(program, at, decl).filter(|it| is_slot && !it.contains(class))
-        {
-            let message =
-                format!("`{}` needs a `{}` register, not `{slot}`", decl.name.text, &legal[..1]);
-            context.report(at.site(register.span), message);
-        }
-    }
-}
-
-/// The usual one first.
-fn register_classes(program: &Program, at: DeclRef, decl: &Decl) -> Option<&'static str> {
-    if let Some(AggregateKind::Block { .. }) = decl.as_aggregate().map(|it| it.kind) {
-        return Some(if decl.has_modifier("tbuffer") { "t" } else { "b" });
-    }
-    let ty = program.type_of(&at.into());
-    let Type::Builtin(row, _) = ty.innermost() else { return None };
-    let is_writable = row.has_any_role(Role::StorageImage | Role::StorageTexelBuffer);
-    // DXC still takes the registers of Direct3D 9 for textures.
-    let for_texture = if program.dialect().modules.has_modules { "t" } else { "tsc" };
-    Some(match () {
-        () if program.direction(at) != Direction::In || row.has_role(Role::ParameterBlock) => {
-            return None;
-        }
-        () if row.has_role(Role::ConstantBuffer) => "b",
-        () if row.has_role(Role::ReadOnly) && row.has_role(Role::SampledImage) => for_texture,
-        () if row.has_role(Role::ReadOnly) => for_texture,
-        () if is_writable && !row.path.contains("Sampler")
-            || row.has_role(Role::StructuredBuffer) =>
-        {
-            "u"
-        }
-        () => return None,
-    })
 }
 
 #[cfg(test)]

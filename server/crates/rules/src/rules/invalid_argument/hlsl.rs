@@ -1,6 +1,7 @@
 //! What DXC asks of arguments beyond their types.
 
-use stagelight_model::{Position, Scalar};
+use stagelight_model::{Answer, Position, Scalar, Varying};
+use stagelight_platform::Row;
 use stagelight_syntax::ast::BinaryOperator;
 
 use super::{Fault, is_texture, root_variable};
@@ -12,6 +13,7 @@ pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
     }
     let (row, first, last) = (used.row, used.arguments[0], *used.arguments.last()?);
     let bits = |it: ExprId| body.type_of(it).scalar().map(Scalar::bits);
+    let is_float = |it: ExprId| body.type_of(it).scalar().is_some_and(Scalar::is_float);
     let is_literal = |it: ExprId| program.evaluate(body, it, &[]).is_some();
     let flags = |it: ExprId| program.evaluate(body, it, &[]).and_then(|it| it.as_integer());
     match row.conditions.fact("takes") {
@@ -23,6 +25,13 @@ pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
             if used.arguments.len() == 1 && bits(first) == Some(64) && !is_literal(first) =>
         {
             Some((first, "takes 32 bits"))
+        }
+        Some("32") if body.type_of(first).scalar() == Some(Scalar::Bool) => {
+            Some((first, "takes no `bool`"))
+        }
+        Some("integers") if is_float(first) => Some((first, "takes only integers")),
+        _ if row.has_role(Role::SharedTarget) && is_float(first) && !takes_floats(row) => {
+            Some((first, "works only on integers"))
         }
         _ if row.has_role(Role::StructArgument)
             && body.type_of(last).scalar().is_some()
@@ -37,11 +46,32 @@ pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
                 .find(|&&it| flags(it).is_some_and(|it| !(0..16).contains(&it)))?;
             Some((*wrong, "has no such flags"))
         }
+        _ if let Some(value) = used.argument("alignment").or(used.argument("mode"))
+            && row.path.starts_with("vk::")
+            && program.is_constant(body, value) == Answer::No =>
+        {
+            Some((value, "needs a constant here"))
+        }
         _ if row.has_role(Role::Evaluates) && is_computation(program, body, first) => {
             Some((first, "needs an input of the shader, as it is given"))
         }
         _ => None,
     }
+}
+
+fn takes_floats(row: &Row) -> bool {
+    row.signatures
+        .iter()
+        .any(|it| it.parameters.first().is_some_and(|it| it.ty.names() == ["float"]))
+}
+
+/// A typed resource's element is changed whole, so an atomic cannot pick from it.
+fn is_component_of_texel(program: &Program, body: &Body, place: ExprId) -> bool {
+    let item = program.item(body.item());
+    let ExprKind::Member { base: texel, .. } = item[place].kind else { return false };
+    let ExprKind::Index { base, .. } = item[texel].kind else { return false };
+    [Role::StorageImage, Role::StorageTexelBuffer].iter().any(|&it| body.type_of(base).has_role(it))
+        && body.type_of(texel).components() > Some(1)
 }
 
 fn is_computation(program: &Program, body: &Body, expr: ExprId) -> bool {
@@ -84,6 +114,22 @@ fn generated_fault(
     {
         return Some(((offset, "needs a constant offset"), !Target::Sm67.and_later()));
     }
+    let texel = used.receiver.held().and_then(Type::scalar);
+    if used.row.name().starts_with("Sample") && texel.is_some_and(Scalar::is_integer) {
+        let targets = Api::Direct3D.targets() - Target::Sm67.and_later();
+        return Some(((first, "cannot filter integers"), targets));
+    } else if used.row.has_role(Role::SharedTarget) && is_component_of_texel(program, body, first) {
+        return Some(((first, "needs a resource whose elements are scalars"), EnumSet::all()));
+    } else if used.row.has_role(Role::PerVertex) {
+        let is_interpolated = |it: &Varying| {
+            Some(it.leaf()) == body.referent(first)
+                && root_variable(program, body, first) == Some(it.root())
+                && it.ty.scalar().is_some_and(Scalar::is_float)
+                && it.path.iter().all(|&at| !program.decl(at).has_modifier("nointerpolation"))
+        };
+        let is_refused = entry.interface(program).iter().any(is_interpolated);
+        return is_refused.then_some(((first, "needs a `nointerpolation` input"), EnumSet::all()));
+    }
     let variable = root_variable(program, body, first)
         .filter(|_| used.row.has_any_role(Role::SharedTarget | Role::Evaluates))?;
     let decl = program.decl(variable);
@@ -92,7 +138,7 @@ fn generated_fault(
             (decl.is_local || decl.has_modifier("static")) && !decl.has_modifier("groupshared");
         return is_private.then_some(((first, "needs shared memory or a buffer"), EnumSet::all()));
     }
-    let is_position = |it: &stagelight_model::Varying| {
+    let is_position = |it: &Varying| {
         it.path == [variable]
             && it.position == Position::Plain
             && it.semantic.as_ref().is_some_and(|it| it.name.eq_ignore_ascii_case("SV_Position"))

@@ -3,6 +3,7 @@
 use stagelight_model::Length;
 use stagelight_syntax::ast::AggregateKind;
 
+use super::hlsl_members::is_undefined;
 use super::variables::Subject;
 use crate::prelude::*;
 
@@ -23,6 +24,12 @@ impl Subject<'_> {
             return Some("must hold scalars or vectors");
         }
         match program.restrictions() {
+            Restrictions::Dxc if is_typed && matches!(held, Type::Matrix(..)) => {
+                Some("must hold scalars or vectors")
+            }
+            Restrictions::Dxc if ty.is_resource() && *held == Type::Void => {
+                Some("cannot hold `void`")
+            }
             Restrictions::Dxc if is_typed => (held.components()? * held.scalar()?.bits() > 128)
                 .then_some("must hold at most four 32-bit numbers"),
             Restrictions::Dxc => self.of_contents_in_hlsl(ty, held),
@@ -55,7 +62,9 @@ impl Subject<'_> {
                 && program.holds(held, is_long_vector)
             {
                 "cannot hold a vector of more than four components"
-            } else if (is_block || ty.has_role(Role::StructuredBuffer)) && self.is_undefined(held) {
+            } else if (is_block || ty.has_role(Role::StructuredBuffer))
+                && is_undefined(program, held)
+            {
                 "holds a type that is declared and never defined"
             } else {
                 return None;

@@ -6,12 +6,15 @@ use stagelight_platform::catalogue::Direction;
 use stagelight_syntax::ast::AggregateKind;
 
 use super::contents::is_long_vector;
+use super::hlsl_members::is_undefined;
 use super::variables::Subject;
 use crate::prelude::*;
 
 impl Subject<'_> {
     pub fn in_hlsl(&self) -> Option<&'static str> {
         self.of_place()
+            .or_else(|| self.of_bit_field())
+            .or_else(|| self.of_subobject())
             .or_else(|| self.of_words())
             .or_else(|| self.of_specialization())
             .or_else(|| self.of_contents())
@@ -24,41 +27,94 @@ impl Subject<'_> {
         let is_uniform =
             program.is_global_variable(self.at) && !self.has("static") && !self.has("groupshared");
         let is_packed = variable.annotations.iter().any(|it| it.name.text == "packoffset");
-        Some(if is_field && variable.initializer.is_some() {
-            "is a field, and cannot have a default value"
-        } else if (is_local || is_field) && self.is_unsized() && !self.ty.is_resource() {
-            "needs a length"
-        } else if is_local && variable.semantic.is_some() {
-            "is a local, and takes no semantic"
-        } else if variable.bit_width.is_some() && !program.dialect().modules.is_hlsl_2021 {
+        let is_member = self.holder.is_some_and(|it| it != AggregateKind::Namespace);
+        let is_static_member = self.holder == Some(AggregateKind::Struct) && self.has("static");
+        let accesses = |name| variable.annotations.iter().filter(|it| it.name.text == name).count();
+        Some(
+            if (is_field || is_static_member && !self.has("const"))
+                && variable.initializer.is_some()
+            {
+                "is a field, and cannot have a default value"
+            } else if !is_field && accesses("read") + accesses("write") > 0 {
+                "is no field of a payload, so it takes no `read` or `write`"
+            } else if accesses("read") > 1 || accesses("write") > 1 {
+                "has its `read` or its `write` twice"
+            } else if (is_local || is_member && !self.has("static"))
+                && self.is_unsized()
+                && !self.ty.is_resource()
+            {
+                "needs a length"
+            } else if is_local && variable.semantic.is_some() {
+                "is a local, and takes no semantic"
+            } else if is_packed && !matches!(self.holder, Some(AggregateKind::Block { .. })) {
+                "is in no `cbuffer`, so it takes no `packoffset`"
+            } else if *self.ty.innermost() == Type::String
+                && (!program.is_global_variable(self.at)
+                    || self.has("extern")
+                    || self.ty != Type::String)
+            {
+                "is a string, which can only be a single global"
+            } else if is_uniform && program.holds(&self.ty, is_long_vector) {
+                "is a uniform, and cannot hold a vector of more than four components"
+            } else if is_undefined(program, self.ty.innermost())
+                && !self.is_parameter
+                && !self.has("extern")
+            {
+                "has a type that is declared and never defined"
+            } else if self.is_parameter
+                && self.ty.has_role(Role::Stream)
+                && program.direction(self.at) != Direction::InOut
+            {
+                "is a stream, so it must be `inout`"
+            } else if self.is_parameter
+                && (self.ty.has_role(Role::InputPatch) || self.ty.has_role(Role::OutputPatch))
+                && program.direction(self.at) != Direction::In
+            {
+                "is a patch, and cannot be an output"
+            } else {
+                return None;
+            },
+        )
+    }
+
+    fn of_bit_field(&self) -> Option<&'static str> {
+        let width = self.program.evaluate(self.body, self.variable.bit_width?, &[]);
+        Some(if !self.program.dialect().modules.is_hlsl_2021 {
             "is a bit field, which needs HLSL 2021"
-        } else if is_packed && !matches!(self.holder, Some(AggregateKind::Block { .. })) {
-            "is in no `cbuffer`, so it takes no `packoffset`"
-        } else if *self.ty.innermost() == Type::String
-            && (self.holder.is_none() && !program.is_global_variable(self.at)
-                || self.ty != Type::String)
-        {
-            "is a string, which can only be a single global"
-        } else if is_uniform && program.holds(&self.ty, is_long_vector) {
-            "is a uniform, and cannot hold a vector of more than four components"
-        } else if self.is_undefined(self.ty.innermost())
-            && !self.is_parameter
-            && !self.has("extern")
-        {
-            "has a type that is declared and never defined"
-        } else if self.is_parameter
-            && self.ty.has_role(Role::Stream)
-            && program.direction(self.at) != Direction::InOut
-        {
-            "is a stream, so it must be `inout`"
-        } else if self.is_parameter
-            && (self.ty.has_role(Role::InputPatch) || self.ty.has_role(Role::OutputPatch))
-            && program.direction(self.at) != Direction::In
-        {
-            "is a patch, and cannot be an output"
+        } else if self.has("static") || self.variable.semantic.is_some() {
+            "is a bit field, so it cannot be `static` or have a semantic"
+        } else if !width?.is_true() && !self.decl.name.text.is_empty() {
+            "has no bits, so it cannot have a name"
         } else {
             return None;
         })
+    }
+
+    fn of_subobject(&self) -> Option<&'static str> {
+        let Type::Builtin(row, _) = self.ty else { return None };
+        row.has_role(Role::Subobject).then_some(())?;
+        let value = self.variable.initializer.map(|it| &self.program.item(self.at.item)[it].kind);
+        let Some(ExprKind::List(values)) =
+            value.filter(|_| self.program.is_global_variable(self.at))
+        else {
+            return Some("is a subobject, so it must be a global with a list of values");
+        };
+        let wanted = Vec::from_iter(row.conditions.words("takes"));
+        let is_refused = |(&value, word): (&ExprId, &&str)| {
+            let given = self.body.type_of(value);
+            match *word {
+                "name" | "names" | "signature" => given.scalar().is_some(),
+                _ => *given == Type::String,
+            }
+        };
+        if values.len() != wanted.len() {
+            return Some("has the wrong number of values for its kind of subobject");
+        }
+        values
+            .iter()
+            .zip(&wanted)
+            .any(is_refused)
+            .then_some("has a string for a number, or the reverse")
     }
 
     /// Words that suit only some types.
@@ -113,16 +169,6 @@ impl Subject<'_> {
             .then_some("overlaps an earlier member")
     }
 
-    pub fn is_undefined(&self, ty: &Type) -> bool {
-        let program = self.program;
-        ty.declaration().is_some_and(|at| {
-            let decl = program.decl(at);
-            decl.as_aggregate().is_some_and(|it| it.braces.is_none())
-                && decl.generics.is_empty()
-                && program.globals_named(&decl.name.text).count() == 1
-        })
-    }
-
     /// What DXC cannot write as SPIR-V.
     pub fn on_vulkan(&self) -> Option<&'static str> {
         let (program, ty) = (self.program, self.ty.innermost());
@@ -136,9 +182,20 @@ impl Subject<'_> {
         let is_counted = ty.has_role(Role::StructuredBuffer) && !ty.has_role(Role::ReadOnly);
         Some(
             if has("vk::push_constant")
-                && (ty.scalar().is_some() || ty.has_role(Role::BufferPointer))
+                && (ty.scalar().is_some() || ty.has_role(Role::BufferPointer) || self.ty != *ty)
             {
                 "must be a struct to be pushed"
+            } else if self.ty.has_role(Role::BufferPointer)
+                && self.is_plain_local()
+                && self.variable.initializer.is_none()
+            {
+                "is a pointer, which has no default, so it needs a value"
+            } else if program.has_attribute(self.decl, Role::SpecializationConstant)
+                && self.is_computed()
+            {
+                "is a specialisation constant, so it needs a constant as its value"
+            } else if has("vk::image_format") && ty.scalar().is_some() {
+                "is no image, so it has no format"
             } else if program.has_attribute(self.decl, Role::ShaderRecord)
                 && !ty.is_open()
                 && !ty.has_role(Role::ConstantBuffer)

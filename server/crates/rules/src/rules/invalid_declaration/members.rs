@@ -17,7 +17,7 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
             .or_else(|| of_bases(program, at))
             .or_else(|| super::slang_types::fault(program, at))
             .or_else(|| super::slang_members::fault(program, at)),
-        _ if program.restrictions() == Restrictions::Dxc => in_hlsl(program, at),
+        _ if program.restrictions() == Restrictions::Dxc => super::hlsl_members::fault(program, at),
         DeclKind::Aggregate(aggregate) if program.dialect().front_end.checks_whole_file => {
             let is_empty = aggregate.braces.is_some() && program.children(at).next().is_none();
             let is_nested =
@@ -105,6 +105,9 @@ fn of_function(program: &Program, at: DeclRef, function: &Function) -> Option<&'
         {
             "cannot be overloaded"
         }
+        _ if program.restrictions() == Restrictions::Dxc => {
+            return super::hlsl_members::of_function(program, at, function);
+        }
         _ => return None,
     })
 }
@@ -135,47 +138,6 @@ fn in_glsl(program: &Program, at: DeclRef, function: &Function) -> Option<&'stat
         "is built in, and cannot be declared again in GLSL ES"
     } else {
         return None;
-    })
-}
-
-fn in_hlsl(program: &Program, at: DeclRef) -> Option<&'static str> {
-    let decl = program.decl(at);
-    let body = || program.body(at);
-    Some(match &decl.kind {
-        DeclKind::Aggregate(_)
-            if !decl.generics.is_empty() && !program.dialect().modules.is_hlsl_2021 =>
-        {
-            "is a template, which needs HLSL 2021"
-        }
-        DeclKind::Aggregate(it) if !it.bases.is_empty() => {
-            let bases = program.bases(&at.into());
-            let is_struct = |ty: &&Type| program.aggregate_kind(ty) == Some(AggregateKind::Struct);
-            match it.kind {
-                AggregateKind::Struct if bases.iter().filter(is_struct).count() > 1 => {
-                    "can inherit only one struct"
-                }
-                AggregateKind::Struct if bases.iter().any(|it| it.scalar().is_some()) => {
-                    "cannot inherit a number"
-                }
-                AggregateKind::Interface => "is an interface, and cannot inherit",
-                AggregateKind::Enum { .. } if bases[0].scalar()?.is_float() => {
-                    "must be based on an integer"
-                }
-                _ => return None,
-            }
-        }
-        &DeclKind::EnumCase { value: Some(value) }
-            if body()?.type_of(value).scalar()?.is_float() =>
-        {
-            "needs an integer as its value"
-        }
-        DeclKind::Assertion { arguments }
-            if !program.evaluate(body()?, *arguments.first()?, &[])?.is_true()
-                && program.ancestors(at).all(|it| program.decl(it).generics.is_empty()) =>
-        {
-            "assertion does not hold"
-        }
-        _ => return None,
     })
 }
 

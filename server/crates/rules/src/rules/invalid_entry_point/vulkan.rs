@@ -28,6 +28,40 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
     }
 }
 
+/// DXC numbers all of a side by itself, or none of it.
+pub fn check_locations(context: &mut Context, entry: &EntryPoint) {
+    let program = context.program;
+    if program.restrictions() != Restrictions::Dxc
+        || !matches!(entry.stage, Stage::Vertex | Stage::Fragment)
+    {
+        return;
+    }
+    let has =
+        |it: &Varying, name| it.path.iter().any(|&at| program.decl(at).attribute(name).is_some());
+    let takes_location = |it: &&Varying| {
+        let name = it.semantic.as_ref().map(|it| it.name.to_ascii_lowercase());
+        name.is_some_and(|it| !it.starts_with("sv_") || it.starts_with("sv_target"))
+            && !has(it, "vk::builtin")
+            && it
+                .path
+                .iter()
+                .flat_map(|&at| &program.decl(at).attributes)
+                .all(|it| !it.name.text.starts_with("vk::ext"))
+    };
+    for side in [Direction::In, Direction::Out] {
+        let all = entry.interface(program).iter().filter(|it| it.direction == side);
+        let (placed, others): (Vec<_>, Vec<_>) =
+            all.filter(takes_location).partition(|it| has(it, "vk::location"));
+        if let (Some(placed), Some(other)) = (placed.first(), others.first()) {
+            let message =
+                format!("`{}` needs a `vk::location` on {TARGETS}", program.name(other.leaf()));
+            let details =
+                context.report(other.leaf(), message).in_entry(entry).on(Api::Vulkan.targets());
+            details.related(placed.leaf(), "since this has one");
+        }
+    }
+}
+
 fn of_builtin(program: &Program, stage: Stage, varying: &Varying) -> Option<&'static str> {
     use Stage::*;
     let at = varying.leaf();

@@ -1,7 +1,7 @@
 //! Operands that the types allow, and one compiler does not.
 
 use stagelight_model::{Guard, Scalar};
-use stagelight_syntax::ast::{AggregateKind, BinaryOperator, Item, Stmt, StmtKind};
+use stagelight_syntax::ast::{AggregateKind, BinaryOperator, Item, Stmt, StmtKind, UnaryOperator};
 
 use crate::prelude::*;
 
@@ -21,6 +21,9 @@ pub fn check(context: &mut Context, body: &Body) {
 
 fn in_hlsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static str> {
     let is_double = |it: ExprId| body.type_of(it).scalar() == Some(Scalar::F64);
+    let is_scoped = |it: ExprId| {
+        program.aggregate_kind(body.type_of(it)) == Some(AggregateKind::Enum { is_scoped: true })
+    };
     match *kind {
         ExprKind::Binary { operator: BinaryOperator::Remainder, left, right }
             if is_double(left) && is_double(right) =>
@@ -30,9 +33,28 @@ fn in_hlsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
         ExprKind::Conditional { then, otherwise, .. }
             if [then, otherwise].iter().all(|&it| {
                 program.aggregate_kind(body.type_of(it)) == Some(AggregateKind::Struct)
+                    || matches!(body.type_of(it), Type::Array(..))
             }) =>
         {
-            Some("`?:` cannot choose between structs; write an `if`")
+            Some("`?:` cannot choose between structs or arrays; write an `if`")
+        }
+        ExprKind::Unary {
+            operator: UnaryOperator::Increment | UnaryOperator::Decrement,
+            operand,
+        } if program.is_enum(body.type_of(operand)) => {
+            Some("an enum cannot be counted up or down; cast it to an integer")
+        }
+        ExprKind::Binary { operator, left, right }
+            if operator != BinaryOperator::Comma
+                && (is_scoped(left) || is_scoped(right))
+                && [left, right].iter().all(|&it| {
+                    !body.is_type(it) && (is_scoped(it) || body.type_of(it).scalar().is_some())
+                })
+                && !(is_scoped(left)
+                    && is_scoped(right)
+                    && matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual)) =>
+        {
+            Some("an `enum class` is only compared with its like; cast it to an integer")
         }
         ExprKind::Member { base, .. } if matches!(body.type_of(base), Type::Vector(_, 5..)) => {
             Some("a vector of more than four components has no swizzles")
@@ -42,8 +64,10 @@ fn in_hlsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
             let is_measured =
                 matches!(&item[callee].kind, ExprKind::Name(name) if name == "sizeof");
             let ty = body.type_of(operand);
-            (is_measured && (*ty == Type::Void || program.holds(ty, Type::is_resource)))
-                .then_some("`sizeof` takes only numbers, and what is made of them")
+            (is_measured
+                && (matches!(ty, Type::Void | Type::String)
+                    || program.holds(ty, Type::is_resource)))
+            .then_some("`sizeof` takes only numbers, and what is made of them")
         }
         _ => None,
     }

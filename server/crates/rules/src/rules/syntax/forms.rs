@@ -112,6 +112,17 @@ fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<&'stati
         {
             Some("GLSL has no cast to a struct; call its constructor")
         }
+        (ExprKind::Name(word), Restrictions::Dxc) if body.symbol(expr).is_none() => {
+            match word.as_str() {
+                "long" | "short" | "char" => {
+                    Some("HLSL has no such type; its sizes are in `int16_t` and `int64_t`")
+                }
+                "static_cast" | "const_cast" | "reinterpret_cast" | "dynamic_cast" => {
+                    Some("HLSL has only C's casts, as in `(int)x`")
+                }
+                _ => None,
+            }
+        }
         (ExprKind::Pointer(_), Restrictions::Dxc) if body.is_type(expr) => {
             Some("HLSL has no pointers")
         }

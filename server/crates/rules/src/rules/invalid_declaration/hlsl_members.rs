@@ -1,0 +1,140 @@
+//! What DXC asks of types, templates and functions.
+
+use stagelight_model::Want;
+use stagelight_syntax::ast::{AggregateKind, DeclKind, Function, FunctionKind};
+
+use crate::prelude::*;
+
+pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
+    let decl = program.decl(at);
+    let body = || program.body(at);
+    Some(match &decl.kind {
+        DeclKind::Aggregate(_)
+            if !decl.generics.is_empty() && !program.dialect().modules.is_hlsl_2021 =>
+        {
+            "is a template, which needs HLSL 2021"
+        }
+        DeclKind::Aggregate(it)
+            if matches!(it.kind, AggregateKind::Enum { .. }) && it.braces.is_none() =>
+        {
+            "needs its cases; an `enum` cannot be declared ahead"
+        }
+        DeclKind::Alias { .. }
+            if is_in_struct(program, at)
+                && program.item(at.item).slice(decl.span).starts_with("typedef") =>
+        {
+            "cannot be a `typedef` in a struct; write `using`"
+        }
+        DeclKind::Alias { .. }
+            if decl.has_modifier("static") || decl.has_modifier("groupshared") =>
+        {
+            "is a type, which has no storage"
+        }
+        DeclKind::Generic { is_pack: true, .. } => "is a pack, and HLSL has no variadic templates",
+        DeclKind::Generic { value_type: Some(_), .. }
+            if program.type_of(&at.into()).scalar()?.is_float() =>
+        {
+            "must be an integer, a `bool` or an enum"
+        }
+        DeclKind::Aggregate(it) if !it.bases.is_empty() => {
+            let bases = program.bases(&at.into());
+            let is_struct = |ty: &&Type| program.aggregate_kind(ty) == Some(AggregateKind::Struct);
+            match it.kind {
+                AggregateKind::Struct if bases.iter().filter(is_struct).count() > 1 => {
+                    "can inherit only one struct"
+                }
+                AggregateKind::Struct if bases.iter().any(|it| it.scalar().is_some()) => {
+                    "cannot inherit a number"
+                }
+                AggregateKind::Struct if bases.iter().any(|it| is_incomplete(program, at, it)) => {
+                    "inherits a struct that is not defined"
+                }
+                AggregateKind::Interface => "is an interface, and cannot inherit",
+                AggregateKind::Enum { .. } if bases[0].scalar()?.is_float() => {
+                    "must be based on an integer"
+                }
+                _ => return None,
+            }
+        }
+        &DeclKind::EnumCase { value: Some(value) }
+            if body()?.type_of(value).scalar()?.is_float() =>
+        {
+            "needs an integer as its value"
+        }
+        DeclKind::Assertion { arguments }
+            if !program.evaluate(body()?, *arguments.first()?, &[])?.is_true()
+                && program.ancestors(at).all(|it| program.decl(it).generics.is_empty()) =>
+        {
+            "assertion does not hold"
+        }
+        _ => return None,
+    })
+}
+
+fn is_in_struct(program: &Program, at: DeclRef) -> bool {
+    let holder = program.parent(at).and_then(|it| program.decl(it).as_aggregate());
+    holder.is_some_and(|it| it.kind == AggregateKind::Struct)
+}
+
+fn is_incomplete(program: &Program, derived: DeclRef, base: &Type) -> bool {
+    program.decl(derived).generics.is_empty()
+        && (base.declaration() == Some(derived) || is_undefined(program, base))
+}
+
+pub fn is_undefined(program: &Program, ty: &Type) -> bool {
+    ty.declaration().is_some_and(|at| {
+        let decl = program.decl(at);
+        decl.as_aggregate().is_some_and(|it| it.braces.is_none())
+            && decl.generics.is_empty()
+            && program.globals_named(&decl.name.text).count() == 1
+    })
+}
+
+pub fn of_function(program: &Program, at: DeclRef, function: &Function) -> Option<&'static str> {
+    let (decl, result) = (program.decl(at), program.type_of(&at.into()));
+    let is_operator = function.kind == FunctionKind::Operator;
+    let takes_its_operands = match decl.name.text.as_str() {
+        "operator()" => true,
+        "operator[]" => function.parameters.len() == 1,
+        _ => function.parameters.len() < 2,
+    };
+    Some(if is_operator && decl.has_modifier("static") {
+        "is an operator, and cannot be `static`"
+    } else if is_operator && !takes_its_operands {
+        "has the wrong number of parameters; its first operand is `this`"
+    } else if decl.has_modifier("static") && decl.has_modifier("export") {
+        "is `static`, and cannot be exported"
+    } else if result == Type::String {
+        "cannot return a string"
+    } else if (decl.has_modifier("row_major") || decl.has_modifier("column_major"))
+        && matches!(result, Type::Scalar(_) | Type::Vector(..))
+    {
+        "returns no matrix, so it has no order of rows and columns"
+    } else {
+        return of_definition(program, at, function.qualifier?);
+    })
+}
+
+/// Of a method that is defined outside its struct.
+fn of_definition(program: &Program, at: DeclRef, qualifier: ExprId) -> Option<&'static str> {
+    let holder = program.body(at)?.type_of(qualifier);
+    let is_plain = |it: DeclRef| program.decl(it).generics.is_empty();
+    let found = program.member(holder, program.name(at), Want::Callable);
+    let wanted = program.parameter_types(&at.into());
+    if !program.is_plain_data(holder)
+        || !is_plain(holder.declaration()?)
+        || !found.decls.iter().map(|it| it.decl).chain([at]).all(is_plain)
+        || !wanted.iter().all(Type::is_settled)
+        || found.is_partial
+        || !program.is_sound()
+    {
+        return None;
+    }
+    let mut declared = found.decls.iter().filter(|it| it.decl != at);
+    let Some(own) = declared.find(|it| program.parameter_types(it) == wanted) else {
+        return Some("matches no method that its struct declares");
+    };
+    let results = [program.type_of(own), program.type_of(&at.into())];
+    (results[0] != results[1] && results.iter().all(Type::is_settled))
+        .then_some("has another result in its struct")
+}
