@@ -34,9 +34,9 @@ impl Program {
 
     pub(crate) fn converts(&self, argument: &Argument, to: &Type) -> Answer {
         let from = &argument.ty;
-        if self.refuses_as_tuple(from, to) || self.refuses_as_pointer(argument, to) {
-            Answer::No
-        } else if from.has_role(Role::AtomicValue) && to.scalar().is_some()
+        if self.refuses_as_tuple(from, to)
+            || self.refuses_as_pointer(argument, to)
+            || from.has_role(Role::AtomicValue) && to.scalar().is_some()
             || from.scalar().is_some() && *to == Type::String
             || self.are_other_instances(from, to)
         {
