@@ -1,7 +1,7 @@
 //! Declarations outside functions that cannot share their name with an earlier one.
 
 use stagelight_model::{DeclRef, Length, Program, Type, Want};
-use stagelight_syntax::ast::{AggregateKind, DeclKind};
+use stagelight_syntax::ast::{AggregateKind, Decl, DeclKind};
 
 use crate::globals::is_block;
 use crate::glsl::stages::is_reference;
@@ -18,9 +18,14 @@ pub enum Clash {
 pub fn earlier_clash(program: &Program, at: DeclRef) -> Option<(DeclRef, Clash)> {
     let (decl, parent) = (program.decl(at), program.parent(at));
     let is_named = !decl.name.text.is_empty() && !decl.name.text.starts_with("gl_");
+    // `const int S::COUNT = 4;`
+    let is_members_value = || {
+        let before = program.signature(at.item).text.get(..decl.name.span.start as usize);
+        decl.as_variable().is_some() && before.is_some_and(|it| it.trim_end().ends_with("::"))
+    };
     let holder = parent.map(|it| program.decl(it).as_aggregate().map(|it| it.kind));
     let rivals: Vec<_> = match holder {
-        _ if decl.is_local || !is_named => return None,
+        _ if decl.is_local || !is_named || is_members_value() => return None,
         None | Some(Some(AggregateKind::Namespace | AggregateKind::Block { instance: None })) => {
             program.globals_named(&decl.name.text).take_while(|&it| it != at).collect()
         }
@@ -44,8 +49,9 @@ fn share_scope(program: &Program, one: DeclRef, other: DeclRef) -> bool {
     let home = |at| program.ancestors(at).skip(1).find_map(|it| program.namespace_path(it));
     let block = |at| program.parent(at).filter(|&it| is_block(program.decl(it)));
     let blocks_are_scopes = program.dialect().modules.has_modules;
-    let is_pointee = |at| block(at).is_some_and(|it| is_reference(program.decl(it)));
-    let blocks_are_scopes = blocks_are_scopes || is_pointee(one) || is_pointee(other);
+    let is_type = |it: &Decl| is_reference(it) || it.layout_entry("buffer_type").is_some();
+    let is_in_type = |at| block(at).is_some_and(|it| is_type(program.decl(it)));
+    let blocks_are_scopes = blocks_are_scopes || is_in_type(one) || is_in_type(other);
     home(one) == home(other)
         && (one.item == other.item || program.module_of(one) == program.module_of(other))
         && (!blocks_are_scopes || block(one) == block(other))
@@ -53,9 +59,8 @@ fn share_scope(program: &Program, one: DeclRef, other: DeclRef) -> bool {
 
 fn clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option<Clash> {
     let (first, second) = (program.decl(earlier), program.decl(later));
-    let is_linked = |it: &stagelight_syntax::ast::Decl| {
-        ["extern", "export", "subroutine"].iter().any(|word| it.has_modifier(word))
-    };
+    let is_linked =
+        |it: &Decl| ["extern", "export", "subroutine"].iter().any(|word| it.has_modifier(word));
     let is_sound = |at: DeclRef| program.item(at.item).errors.is_empty();
     let header = |at: DeclRef| {
         let (decl, item) = (program.decl(at), program.item(at.item));
@@ -132,7 +137,7 @@ fn overload_clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option
     let (first, second) = (program.decl(earlier), program.decl(later));
     let (before, after) = (first.as_function()?, second.as_function()?);
     // These choose among bodies by target, or by the value that a method is called on.
-    let is_marked = |it: &stagelight_syntax::ast::Decl| {
+    let is_marked = |it: &Decl| {
         it.attributes.iter().any(|it| it.name.text.starts_with("__") || it.name.text == "require")
             || it.modifiers.iter().any(|it| it.text.starts_with("__") || it.text == "const")
     };

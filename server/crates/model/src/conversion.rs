@@ -131,8 +131,13 @@ impl Program {
     }
 
     /// Before 2021, HLSL takes a struct for any other of the same scalars, and it still does where
-    /// one has no name.
+    /// one has no name. It also regroups an array.
     fn may_match_by_layout(&self, from: &Type, to: &Type) -> bool {
+        if let (Type::Array(given, _), Type::Array(wanted, _)) = (from, to) {
+            return self.dialect().typing.truncates_vectors
+                && self.flat_count(given) != self.flat_count(wanted)
+                && self.flat_count(from).is_some_and(|it| Some(it) >= self.flat_count(to));
+        }
         let (Some(one), Some(other)) = (from.declaration(), to.declaration()) else { return false };
         let is_unnamed = self.name(one).is_empty() || self.name(other).is_empty();
         self.dialect().typing.truncates_vectors

@@ -50,6 +50,12 @@ impl Program {
             (BitAnd | BitOr | BitXor, one, other) if one == other && self.is_enum(one) => {
                 return Ok(Type::Unknown);
             }
+            // DXC keeps the enum's type.
+            (Add | Subtract | Multiply, one, other)
+                if one == other && self.is_enum(one) && self.dialect().typing.truncates_vectors =>
+            {
+                return Ok(Type::Unknown);
+            }
             _ => {}
         }
         let [left, right] = [left, right].map(|it| Argument { ty: self.as_number(&it.ty), ..*it });

@@ -61,7 +61,8 @@ fn tokens(text: &str) -> Vec<&str> {
     let pieces = text.split_whitespace().flat_map(|it| it.split_inclusive(SIGNS));
     let parts =
         pieces.flat_map(|it| <[&str; 2]>::from(it.split_at(it.trim_end_matches(SIGNS).len())));
-    parts.filter(|it| !it.is_empty()).collect()
+    // A backslash continues the string on the next line.
+    parts.filter(|it| !it.is_empty() && *it != "\\").collect()
 }
 
 fn no_clause(word: &str) -> Fault {

@@ -254,6 +254,7 @@ impl Flattener<'_> {
             Kind::StorageImage | Kind::StorageTexelBuffer if self.api == Api::OpenGl => 'i',
             Kind::StorageImage | Kind::StorageTexelBuffer => 'u',
             Kind::StorageBuffer if !ty.has_role(Role::ReadOnly) => 'u',
+            _ if ty.has_role(Role::Feedback) => 'u',
             _ => 't',
         }
     }

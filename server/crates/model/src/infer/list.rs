@@ -74,10 +74,11 @@ impl Inference<'_> {
                 self.arguments(elements).into_iter().map(|it| it.ty).collect(),
             ));
         }
-        // A vector may be made of shorter ones.
+        // A vector may be made of shorter ones, and with a warning, four of two and one.
         let counts = elements.iter().map(|&it| self.body.type_of(it).components());
         if let (Type::Vector(..), Some(total)) = (ty, counts.sum::<Option<u32>>())
-            && Some(total) == ty.components()
+            && (Some(total) == ty.components() || (elements.len(), total) == (2, 3))
+            && Some(total) <= ty.components()
         {
             return Ok(());
         }

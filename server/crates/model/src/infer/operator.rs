@@ -128,6 +128,11 @@ impl Inference<'_> {
         };
         if operator == BinaryOperator::As {
             return self.program.named_type("Optional", &[second]);
+        } else if operator == BinaryOperator::Comma
+            && self.program.module_header(self.scope.decl).language >= Some(2026)
+        {
+            // In parentheses it makes a tuple.
+            return Type::Unknown;
         } else if operator == BinaryOperator::BitAnd && self.body.is_type(right) {
             // Two interfaces at once, which no one type stands for.
             return Type::Unknown;

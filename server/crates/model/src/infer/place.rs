@@ -79,8 +79,7 @@ impl Inference<'_> {
     /// Whether a value of type `ty` may be written. Its operands and its symbol are recorded.
     pub(super) fn is_writable(&self, id: ExprId, ty: &Type) -> Answer {
         // What `const` or a uniform means for a handle is each compiler's own.
-        let is_handle = matches!(ty, Type::Builtin(..) | Type::Pointer(_));
-        if ty.is_open() || is_handle && self.program.dialect().typing.narrows_scalars {
+        if ty.is_open() || is_handle(ty) && self.program.dialect().typing.narrows_scalars {
             return Answer::Unknown;
         }
         match self.writability(id) {
@@ -332,6 +331,11 @@ impl Inference<'_> {
             _ if let Some(pointer) = self.read_only_pointer(base).filter(|_| is_subscript) => {
                 Writability::Refused(Immutable::Pointee(pointer))
             }
+            ty if self.program.dereferenced(ty).is_some_and(|it| is_handle(&it))
+                && is_subscript =>
+            {
+                Writability::Known(Answer::Unknown)
+            }
             ty @ Type::Builtin(row, _) if row.has_role(Role::ReadOnly) => {
                 Writability::Refused(Immutable::Resource(ty.clone()))
             }
@@ -349,6 +353,10 @@ enum Writability {
     Refused(Immutable),
     /// That of the expression which holds it.
     As(ExprId),
+}
+
+fn is_handle(ty: &Type) -> bool {
+    matches!(ty, Type::Builtin(..) | Type::Pointer(_))
 }
 
 fn is_builtin_input(row: &Row) -> bool {

@@ -16,7 +16,9 @@ impl Inference<'_> {
     /// Whether one type is such a parameter and the other a number. Not even `IFloat` converts them.
     pub(super) fn are_parameter_and_number(&self, one: &Type, other: &Type) -> bool {
         let program = self.program;
-        let is_bound = |it: &Type| program.is_interface(it) || it.has_role(Role::Interface);
+        let is_bound = |it: &Type| {
+            program.is_interface(it) || it.has_role(Role::Interface) && !it.has_role(Role::Enum)
+        };
         let is_unextended = |ty| program.member(ty, "__init", Want::Callable).decls.is_empty();
         [(one, other), (other, one)].into_iter().any(|(parameter, number)| {
             number.scalar().is_some()

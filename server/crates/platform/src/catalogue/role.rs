@@ -64,6 +64,8 @@ pub enum Role {
     Evaluates,
     /// A GLSL number that the model has no form for. Only what is put into one is judged.
     ExtensionNumber,
+    /// A texture that records what is sampled, and so has a `u` register.
+    Feedback,
     FirstSample,
     /// Its first generic argument is the width of its floats.
     FloatMatrix,

@@ -119,7 +119,7 @@ fn fault(program: &Program, entry: &EntryPoint, at: DeclRef) -> Option<String> {
         {
             let attribute = program.decl(entry.function).attribute("outputtopology")?;
             let topology = program.attribute_text(entry.function, attribute)?;
-            let wanted = PRIMITIVES.iter().find(|it| it.0 == topology)?.1;
+            let wanted = PRIMITIVES.iter().find(|it| it.0 == topology && it.1 > 1)?.1;
             element.components().filter(|&it| it != wanted)?;
             format!("needs {wanted} indices for each `{topology}`")
         }

@@ -159,7 +159,13 @@ fn wrong_word(
 ) -> Option<String> {
     let (word, known) =
         (program.attribute_text(owner, attribute)?, || row.conditions.words("takes"));
-    let is_wrong = known().next().is_some() && !known().any(|it| it.eq_ignore_ascii_case(word));
+    // Slang takes any capability that holds a stage, such as `ser_raygen`.
+    let may_be_capability = row.name().eq_ignore_ascii_case("shader")
+        && program.restrictions() == Restrictions::Slangc
+        && word.contains('_');
+    let is_wrong = known().next().is_some()
+        && !may_be_capability
+        && !known().any(|it| it.eq_ignore_ascii_case(word));
     is_wrong.then(|| match known().nth(MOST_LISTED_WORDS) {
         Some(_) => format!("does not take `{word}`{}", did_you_mean(closest(word, known()))),
         None => format!("takes {}", prose::one_of(known().map(quoted))),

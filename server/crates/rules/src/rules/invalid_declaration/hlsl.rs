@@ -249,6 +249,7 @@ impl Subject<'_> {
         let scalar = self.ty.innermost().held()?.scalar()?;
         let is_known = format.starts_with('r');
         let fits = match format.ends_with('i') {
+            true if self.ty.innermost().has_role(Role::ReadOnly) => scalar.is_integer(),
             true => scalar.is_integer() && scalar.is_unsigned() == format.ends_with("ui"),
             false => scalar.is_float(),
         };

@@ -163,7 +163,7 @@ impl Subject<'_> {
             AggregateKind::Interface if self.ty.scalar().is_some_and(|it| it.is_float()) => {
                 "is a requirement, so it must be an integer or a `bool`"
             }
-            AggregateKind::Extension { .. } if !self.has("static") => {
+            AggregateKind::Extension { .. } if !self.has("static") && !self.has("extern") => {
                 "is a field, which an extension cannot add"
             }
             AggregateKind::Struct

@@ -50,7 +50,8 @@ fn of_register(program: &Program, at: DeclRef, words: &[&str]) -> Option<String>
     let class = slot.chars().next()?.to_ascii_lowercase();
     let is_class = "bcistu".contains(class);
     let is_slot = is_class && slot.chars().skip(1).take(1).all(|it| it.is_ascii_digit());
-    let is_judged = is_dxc
+    let is_profile = words.len() == 2 && space.is_some() && !is_slot;
+    let is_judged = is_dxc && !is_profile
         || program.restrictions() == Restrictions::Slangc
             && words.len() == 1
             && program.parent(at).is_none();
