@@ -268,17 +268,27 @@ impl Census {
         Some(&self.files[*self.above[header].iter().find(serves)?].path)
     }
 
-    /// How many other files have a link that leads nowhere, and whose path starts with `folder`.
-    pub fn linkers_into_absent(&self, folder: &str, besides: &Path) -> usize {
-        let is_absent =
-            |link: &Link| link.path.split('/').next() == Some(folder) && !self.has_target(link);
-        self.files.iter().filter(|it| it.path != besides && it.links.iter().any(is_absent)).count()
+    /// The files with a link that leads nowhere, and whose path starts with `folder`.
+    pub fn linkers_into_absent(&self, folder: &str) -> impl Iterator<Item = &Path> {
+        self.files_with_link(move |link| {
+            let rest = link.path.strip_prefix(folder);
+            rest.is_some_and(|it| it.is_empty() || it.starts_with('/')) && !self.has_target(link)
+        })
     }
 
-    /// How many other files have a link to `written`, as [`Link::path`] spells it.
-    pub fn linkers(&self, written: &str, besides: &Path) -> usize {
-        let has_link = |file: &Summary| file.links.iter().any(|link| *link.path == *written);
-        self.files.iter().filter(|file| has_link(file) && file.path != besides).count()
+    /// The files with a link to `written`, as [`Link::path`] spells it.
+    pub fn linkers(&self, written: &str) -> impl Iterator<Item = &Path> {
+        self.files_with_link(move |link| *link.path == *written)
+    }
+
+    fn files_with_link(&self, test: impl Fn(&Link) -> bool) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(move |it| it.links.iter().any(&test)).map(|it| it.path.as_path())
+    }
+
+    /// The files that have the name at the end of `written`, in any spelling.
+    pub fn namesakes(&self, written: &Path) -> impl Iterator<Item = &Path> {
+        let indices = self.by_key.get(&links::key(written)).into_iter().flatten();
+        indices.map(|&index| self.files[index].path.as_path())
     }
 
     /// Each file that a shader in `language` could include or import, with the names that it offers.

@@ -54,37 +54,22 @@ impl Judge<'_, '_> {
     fn judge_file(&mut self, at: &Location, path: &str, message: String, extension: Option<&str>) {
         let host = self.program.settings().preprocessor.host;
         let is_hosts = host.is_some_and(|host| host.provides(path));
-        let linkers = if is_hosts { MANY_FILES } else { self.census.linkers(path, at.file.path()) };
-        let (mut meant, mut folder) = (None, None);
-        let name_length =
-            |path: &[u8]| path.iter().rev().take_while(|it| !b"/\\".contains(it)).count();
-        let implied = extension.filter(|it| !path.ends_with(it)).map_or(0, |it| it.len() + 1);
-        let length = name_length(path.as_bytes()) + implied;
-        let is_as_long =
-            |it: &&Path| name_length(it.as_os_str().as_encoded_bytes()).abs_diff(length) <= 1;
-        for (above, end) in
-            self.census.paths().filter(is_as_long).filter_map(|it| split_like(it, path, extension))
-        {
-            if end == path {
-                folder.get_or_insert_with(|| above.to_owned());
-            } else if linkers == 0
-                && (is_slip(path, &end) || extension.is_some() && is_letter_apart(path, &end))
-            {
-                meant.get_or_insert(end);
-            }
-        }
+        let linkers = if is_hosts { MANY_FILES } else { others(self.census.linkers(path), at) };
+        let folder = (self.census.namesakes(Path::new(path)))
+            .filter_map(|it| split_like(it, path, extension))
+            .find_map(|(above, end)| (end == path).then(|| above.to_owned()));
+        let is_unheard_of = linkers == 0 && folder.is_none();
+        let meant = is_unheard_of.then(|| self.file_meant(path, extension)).flatten();
         // Modules are found by their whole path, so one that is a folder, or lies in another, is misspelled.
         let is_misplaced = extension.is_some()
-            && linkers == 0
-            && folder.is_none()
+            && is_unheard_of
             && self.census.paths().any(|it| is_near_module(it, path));
         let is_in_absent_library = || {
             let library =
                 path.split_once('/').map(|it| it.0).filter(|it| !matches!(*it, "" | "." | ".."));
-            library
-                .is_some_and(|it| self.census.linkers_into_absent(it, at.file.path()) >= MANY_FILES)
+            library.is_some_and(|it| others(self.census.linkers_into_absent(it), at) >= MANY_FILES)
         };
-        let verdict = match meant.filter(|_| folder.is_none()) {
+        let verdict = match meant {
             Some(meant)
                 if at.text().contains('.') && !at.text().contains('/') && path.contains('/') =>
             {
@@ -100,6 +85,24 @@ impl Judge<'_, '_> {
         let missing = |verdict| MissingFile { location: at.clone(), message, verdict };
         self.found.missing_files.extend(verdict.map(missing));
     }
+
+    /// The path of a file in the workspace that `path` nearly spells.
+    fn file_meant(&self, path: &str, extension: Option<&str>) -> Option<String> {
+        let name_length =
+            |path: &[u8]| path.iter().rev().take_while(|it| !b"/\\".contains(it)).count();
+        let implied = extension.filter(|it| !path.ends_with(it)).map_or(0, |it| it.len() + 1);
+        let length = name_length(path.as_bytes()) + implied;
+        let is_as_long =
+            |it: &&Path| name_length(it.as_os_str().as_encoded_bytes()).abs_diff(length) <= 1;
+        let files = self.census.paths().filter(is_as_long);
+        let mut ends = files.filter_map(|it| Some(split_like(it, path, extension)?.1));
+        ends.find(|end| is_slip(path, end) || extension.is_some() && is_letter_apart(path, end))
+    }
+}
+
+/// How many of the files are not the one at `besides`, up to the number that is proof enough.
+fn others<'a>(files: impl Iterator<Item = &'a Path>, besides: &Location) -> usize {
+    files.filter(|it| *it != besides.file.path()).take(MANY_FILES).count()
 }
 
 /// A file's path as a folder and an end that is written as `like` is: with as many folders in it,
