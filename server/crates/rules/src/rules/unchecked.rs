@@ -1,4 +1,5 @@
 use stagelight_analysis::unresolved::{Cause, Unresolved};
+use stagelight_platform::Host;
 use stagelight_source::{GlslVersion, Setting, SourceFile};
 
 use crate::Diagnostic;
@@ -11,7 +12,7 @@ pub static RULE: Rule = Rule {
     page: "\
 The compiler will see something that Stagelight does not: a header, a macro of the build, or text that an engine puts in
 front of the shader. What depends on that is unknown and gets no error; the rest of the file is still checked. This one
-finding says what is lacking, and its fixes write the define, the include folder or the like into `stagelight.toml`.
+finding says what is lacking, and its fixes write the define, the include folder or the host into `stagelight.toml`.
 
 A project that describes its whole build can turn all of these into the compiler's errors:
 
@@ -74,7 +75,8 @@ pub fn shortfall(
     let location = first.unwrap_or_else(|| Location::new(file, Span::default()));
     let mut diagnostic =
         Diagnostic::new(RULE.code, RULE.severity, location, message(&causes, &names));
-    diagnostic.fixes = causes.iter().filter_map(fix).take(MOST_NAMED).collect();
+    let hosts = likely_hosts(analysis.program(), &causes, &names).map(host_fix);
+    diagnostic.fixes = hosts.chain(causes.iter().filter_map(fix)).take(MOST_NAMED).collect();
     Shortfall { causes, diagnostic: Some(diagnostic) }
 }
 
@@ -145,6 +147,32 @@ pub fn fix(cause: &Cause) -> Option<Fix> {
         _ => return None,
     };
     Some(Fix::configuring(format!("{action} in stagelight.toml"), [setting]))
+}
+
+/// Where none was recognised: those that have a missing header, or most of the unknown names.
+fn likely_hosts(
+    program: &Program,
+    causes: &[Cause],
+    names: &[&str],
+) -> impl Iterator<Item = &'static Host> {
+    let has_header = |host: &Host| {
+        causes.iter().any(|cause| match cause {
+            Cause::File { written, folder: None } => host.stand_in(written).is_some(),
+            _ => false,
+        })
+    };
+    let has_names = |host: &Host| {
+        let declared = names.iter().filter(|name| host.declares_variable(name));
+        host.prelude_is_optional && 2 * declared.count() > names.len()
+    };
+    let is_hostless = program.settings().preprocessor.host.is_none();
+    let hosts = Host::all().iter().filter(move |it| is_hostless && it.language == program.language);
+    hosts.filter(move |host| has_header(host) || has_names(host))
+}
+
+fn host_fix(host: &Host) -> Fix {
+    let title = format!("Set the host to {} in stagelight.toml", host.title);
+    Fix::configuring(title, [Setting::Host(host.name.into())])
 }
 
 fn name_of(path: &std::path::Path) -> impl std::fmt::Display {

@@ -46,6 +46,39 @@ fn a_library_that_nothing_includes_may_be_put_in_front() {
     assert_eq!(found[0].fixes[0].settings, [Setting::ForcedInclude("/common.glsl".into())]);
 }
 
+fn hosts_offered(text: &str) -> Vec<String> {
+    let fixes = check(text).into_iter().flat_map(|it| it.fixes);
+    let name = |setting| if let Setting::Host(name) = setting { Some(name) } else { None };
+    fixes.flat_map(|fix| fix.settings).filter_map(name).collect()
+}
+
+#[test]
+fn offers_the_host_that_has_a_missing_header() {
+    let including = |header| {
+        hosts_offered(&format!(
+            "//- a.hlsl
+            #include \"{header}\" //~ warning[missing-include] //~ info[unchecked]
+            float f() {{ return shadow() * color; }}"
+        ))
+    };
+    assert_eq!(including("AutoLight.cginc"), ["unity"]);
+    assert_eq!(including("/Engine/Private/Common.ush"), ["unreal"]);
+    assert!(including("engine.h").is_empty());
+}
+
+#[test]
+fn offers_the_host_that_declares_most_unknown_names() {
+    let using = |value| {
+        let shader = format!("void main() {{ gl_FragColor = vec4({value}, 1.0); }}");
+        hosts_offered(&format!(
+            "//- a.frag\n{shader} //~ info[unchecked]\n//- b.frag\n{shader}\n//- c.frag\n{shader}"
+        ))
+    };
+    assert_eq!(using("cameraPosition"), ["three"]);
+    assert_eq!(using("vec3(iTime)"), ["shadertoy"]);
+    assert!(using("cameraPosition * fogDepth * sunAngle").is_empty());
+}
+
 #[test]
 fn a_missing_header_leaves_locals_members_and_built_ins_checked() {
     check(
