@@ -28,7 +28,8 @@ pub fn run(arguments: &Check) -> Result<Status> {
     let mut batch = Batch::new(&arguments.shaders)?;
     batch.overrides.selected.clone_from(&arguments.selection.select);
     batch.overrides.shows_hints = arguments.selection.select.iter().any(|code| code == UNUSED);
-    let checker = Checker { batch, arguments };
+    // The process ends next, and freeing every analysis takes a while.
+    let checker = std::mem::ManuallyDrop::new(Checker { batch, arguments });
     if arguments.watch { watch::run(&checker) } else { checker.check_and_print() }
 }
 

@@ -11,7 +11,6 @@ use std::time::Duration;
 use futures::{FutureExt, SinkExt, StreamExt};
 use parking_lot::Mutex;
 use serde::Serialize;
-use serde_json::json;
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::task::JoinSet;
 use tower::{Service, ServiceExt};
@@ -34,7 +33,13 @@ impl Output {
     }
 
     pub fn notify<N: Notification>(&self, params: N::Params) {
-        self.send(&json!({"jsonrpc": "2.0", "method": N::METHOD, "params": params}));
+        #[derive(Serialize)]
+        struct Message<Params> {
+            jsonrpc: &'static str,
+            method: &'static str,
+            params: Params,
+        }
+        self.send(&Message { jsonrpc: "2.0", method: N::METHOD, params });
     }
 
     fn send(&self, message: &impl Serialize) {
@@ -114,6 +119,7 @@ fn with_type_hierarchy(response: Response) -> Response {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
     use tower_lsp::jsonrpc::Result;
     use tower_lsp::lsp_types::{InitializeParams, InitializeResult, InitializedParams};
 

@@ -1,6 +1,7 @@
 //! What the other files of a workspace say of a name or an include. That is the evidence which tells
 //! a mistake from what an application or a build supplies.
 
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -91,6 +92,10 @@ fn hash(name: &str) -> u32 {
 pub struct Census {
     files: Vec<Arc<Summary>>,
     by_key: FxHashMap<String, Vec<usize>>,
+    /// Each name's hash with each file that mentions it, in order.
+    by_name: Vec<(u32, u32)>,
+    /// The files that have a link, by its path.
+    by_link: BTreeMap<Box<str>, Vec<usize>>,
     /// For each file, those that it may link to, and those that may link to it.
     below: Vec<Vec<usize>>,
     above: Vec<Vec<usize>>,
@@ -121,7 +126,13 @@ impl Census {
         let mut census = Self { above: vec![Vec::new(); files.len()], files, ..Self::default() };
         for (index, file) in census.files.iter().enumerate() {
             census.by_key.entry(links::key(&file.path)).or_default().push(index);
+            census.by_name.extend(file.names.iter().map(|&(name, _)| (name, index as u32)));
+            for link in &file.links {
+                let linkers = census.by_link.entry(link.path.clone()).or_default();
+                linkers.extend((linkers.last() != Some(&index)).then_some(index));
+            }
         }
+        census.by_name.sort_unstable();
         for (index, file) in census.files.iter().enumerate() {
             let below: Vec<_> =
                 file.links.iter().flat_map(|link| census.targets(link, &file.path)).collect();
@@ -208,7 +219,9 @@ impl Census {
         let name = hash(name);
         let (mut declarers, mut users, mut locals, mut testers) = (Vec::new(), Vec::new(), 0, 0);
         let mut has_default = false;
-        for (index, file) in self.files.iter().enumerate() {
+        let from_first = &self.by_name[self.by_name.partition_point(|it| it.0 < name)..];
+        for index in from_first.iter().take_while(|it| it.0 == name).map(|it| it.1 as usize) {
+            let file = &self.files[index];
             let (mention, is_defaulted) =
                 (file.mention(name), file.defaulted_macros.contains(&name));
             has_default |= is_defaulted;
@@ -268,21 +281,24 @@ impl Census {
         Some(&self.files[*self.above[header].iter().find(serves)?].path)
     }
 
-    /// The files with a link that leads nowhere, and whose path starts with `folder`.
+    /// The files with a link that leads nowhere, and whose path starts with `folder`. One with
+    /// several comes as often.
     pub fn linkers_into_absent(&self, folder: &str) -> impl Iterator<Item = &Path> {
-        self.files_with_link(move |link| {
-            let rest = link.path.strip_prefix(folder);
-            rest.is_some_and(|it| it.is_empty() || it.starts_with('/')) && !self.has_target(link)
-        })
+        let is_absent = move |path: &str, linker: usize| {
+            let mut links = self.files[linker].links.iter();
+            path.split('/').next() == Some(folder)
+                && links.any(|link| *link.path == *path && !self.has_target(link))
+        };
+        (self.by_link.range(Box::from(folder)..))
+            .take_while(move |(path, _)| path.starts_with(folder))
+            .filter(move |(path, linkers)| is_absent(path, linkers[0]))
+            .flat_map(|(path, _)| self.linkers(path))
     }
 
     /// The files with a link to `written`, as [`Link::path`] spells it.
     pub fn linkers(&self, written: &str) -> impl Iterator<Item = &Path> {
-        self.files_with_link(move |link| *link.path == *written)
-    }
-
-    fn files_with_link(&self, test: impl Fn(&Link) -> bool) -> impl Iterator<Item = &Path> {
-        self.files.iter().filter(move |it| it.links.iter().any(&test)).map(|it| it.path.as_path())
+        let indices = self.by_link.get(written).into_iter().flatten();
+        indices.map(|&index| self.files[index].path.as_path())
     }
 
     /// The files that have the name at the end of `written`, in any spelling.
@@ -329,6 +345,15 @@ impl Census {
             };
             Some(&*linker.links.iter().find(is_searched)?.path)
         })
+    }
+
+    /// Those whose names are at most one letter longer or shorter than that of `written`, in order.
+    pub fn paths_as_long(&self, written: &Path) -> impl Iterator<Item = &Path> {
+        let length = links::key(written).len();
+        let alike = self.by_key.iter().filter(|(key, _)| key.len().abs_diff(length) <= 1);
+        let mut indices: Vec<_> = alike.flat_map(|(_, indices)| indices).collect();
+        indices.sort_unstable();
+        indices.into_iter().map(|&index| self.files[index].path.as_path())
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {

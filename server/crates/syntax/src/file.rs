@@ -95,6 +95,7 @@ pub fn parse(
         memos,
         text,
         previous,
+        difference: previous.map(|it| Difference::between(it.text.as_bytes(), text.as_bytes())),
         reader: Reader::new(grammar),
         items: Vec::new(),
         outermost: Vec::new(),
@@ -115,6 +116,7 @@ struct Builder<'a> {
     memos: &'a MemoTable,
     text: &'a Arc<String>,
     previous: Option<&'a Parsed>,
+    difference: Option<Difference>,
     reader: Reader,
     items: Vec<PlacedItem>,
     outermost: Vec<split::Extent>,
@@ -126,10 +128,9 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn add_all(&mut self, range: Range<usize>, parent: Parent) -> Result<(), Limit> {
         let (text, mut from) = (&self.text.as_bytes()[..range.end], range.start);
-        let earlier = self.previous.filter(|_| parent.is_none()).map(|previous| split::Earlier {
-            extents: &previous.outermost,
-            difference: Difference::between(previous.text.as_bytes(), text),
-        });
+        let earlier = (self.previous.zip(self.difference).filter(|_| parent.is_none())).map(
+            |(previous, difference)| split::Earlier { extents: &previous.outermost, difference },
+        );
         loop {
             let batch: Vec<_> =
                 split::closed_items(text, from, earlier.as_ref()).take(BATCH).collect();
@@ -189,7 +190,8 @@ impl Builder<'_> {
 
     fn item(&mut self, range: Range<usize>) -> Result<Arc<Item>, Limit> {
         let (grammar, text) = (self.reader.grammar(), &self.text[range.clone()]);
-        if let Some(item) = known_item(self.memos, grammar, text) {
+        if let Some(item) = self.untouched(&range).or_else(|| known_item(self.memos, grammar, text))
+        {
             return Ok(item);
         }
         let edited = self.previous.and_then(|previous| previous.edited.as_ref());
@@ -200,6 +202,15 @@ impl Builder<'_> {
             self.edited = reading.map(|reading| (range.start, reading));
         }
         Ok(self.memos.insert((grammar, text), item))
+    }
+
+    /// The sound item that had this very text before the edit, which spares hashing the text.
+    fn untouched(&self, range: &Range<usize>) -> Option<Arc<Item>> {
+        let (items, before) = (&self.previous?.items, self.difference?.before(range.clone())?);
+        let index = items.binary_search_by_key(&before.start, |it| it.offset as usize).ok()?;
+        let PlacedItem { item, gap, .. } = &items[index];
+        let is_same = gap.is_empty() && item.text.len() == range.len() && item.errors.is_empty();
+        is_same.then(|| item.clone())
     }
 
     fn push(&mut self, offset: usize, item: Arc<Item>, parent: Parent, gap: Span) {

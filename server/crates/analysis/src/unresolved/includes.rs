@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use stagelight_model::ImportTarget;
 use stagelight_source::{Location, ProblemKind, ReadError};
 
@@ -88,21 +89,16 @@ impl Judge<'_, '_> {
 
     /// The path of a file in the workspace that `path` nearly spells.
     fn file_meant(&self, path: &str, extension: Option<&str>) -> Option<String> {
-        let name_length =
-            |path: &[u8]| path.iter().rev().take_while(|it| !b"/\\".contains(it)).count();
-        let implied = extension.filter(|it| !path.ends_with(it)).map_or(0, |it| it.len() + 1);
-        let length = name_length(path.as_bytes()) + implied;
-        let is_as_long =
-            |it: &&Path| name_length(it.as_os_str().as_encoded_bytes()).abs_diff(length) <= 1;
-        let files = self.census.paths().filter(is_as_long);
+        let files = self.census.paths_as_long(Path::new(path));
         let mut ends = files.filter_map(|it| Some(split_like(it, path, extension)?.1));
         ends.find(|end| is_slip(path, end) || extension.is_some() && is_letter_apart(path, end))
     }
 }
 
 /// How many of the files are not the one at `besides`, up to the number that is proof enough.
-fn others<'a>(files: impl Iterator<Item = &'a Path>, besides: &Location) -> usize {
-    files.filter(|it| *it != besides.file.path()).take(MANY_FILES).count()
+fn others<'a>(files: impl Iterator<Item = &'a Path>, besides: &'a Location) -> usize {
+    let mut seen = FxHashSet::from_iter([besides.file.path().as_os_str()]);
+    files.filter(|it| seen.insert(it.as_os_str())).take(MANY_FILES).count()
 }
 
 /// A file's path as a folder and an end that is written as `like` is: with as many folders in it,

@@ -18,18 +18,21 @@ pub(super) fn meant(program: &Program, body: &Body, failure: &Failure) -> Option
     program.query(near_names, name.clone()).iter().find(is_in_scope).cloned()
 }
 
-/// The names of a program's macros, which lie scattered, side by side.
+/// The names of a program's macros, which lie scattered, side by side and in order of length.
 pub(super) struct Macros(Vec<SmolStr>);
 
 impl Macros {
     pub fn of(program: &Program) -> Self {
         let macros = program.unit().pieces.iter().flat_map(|piece| &piece.macros);
-        Self(macros.map(|defined| defined.name.clone()).collect())
+        let mut names: Vec<_> = macros.map(|defined| defined.name.clone()).collect();
+        names.sort_by_key(SmolStr::len);
+        Self(names)
     }
 
     /// The one that a name is a typo of.
     pub fn meant(&self, name: &str) -> Option<SmolStr> {
-        let mut as_long = self.0.iter().filter(|it| it.len().abs_diff(name.len()) <= 1);
+        let shorter = self.0.partition_point(|it| it.len() + 1 < name.len());
+        let mut as_long = self.0[shorter..].iter().take_while(|it| it.len() <= name.len() + 1);
         as_long.find(|it| is_slip(name, it)).cloned()
     }
 }
