@@ -94,8 +94,9 @@ impl Program {
             let mut others = self.memos.candidates::<Memo>(shared_key);
             others.retain(|it| !nearest.is_some_and(|tried| Arc::ptr_eq(tried, it)));
             others.retain(|it| is_of_question(it));
-            others
-                .iter()
+            // After an edit, all but a few of the queries in between are verified already.
+            let mut of_other_shaders = others.iter().filter(|_| last.is_none());
+            of_other_shaders
                 .find_map(|memo| self.verify_inputs(memo))
                 .or_else(|| others.iter().find_map(verify))
         };
