@@ -48,16 +48,19 @@ async function editAndSave() {
 test("a workspace names no program, and turns no compiler on", async () => {
   await workbench.status("any target").waitFor();
   await editAndSave();
-  await workbench.run("Format Document");
-  await until(() => runs().length > 0);
-  assert.deepEqual(runs(), ["the user's clang-format"]);
+  // A window that is still loading may drop the command.
+  await until(async () => {
+    await workbench.run("Format Document");
+    return runs().length > 0;
+  });
+  assert.deepEqual(new Set(runs()), new Set(["the user's clang-format"]));
 });
 
 test("the user turns the compiler on", async () => {
   workbench.writeMachineSettings({ "stagelight.programs": usersPrograms, "stagelight.compileOnSave": true });
   await until(async () => {
     await editAndSave();
-    return runs().length > 1;
+    return new Set(runs()).size > 1;
   });
   assert.deepEqual(new Set(runs()), new Set(["the user's clang-format", "the user's glslang"]));
 });
