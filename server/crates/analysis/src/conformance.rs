@@ -49,14 +49,10 @@ pub fn unmet_requirements(program: &Program, at: DeclRef) -> Vec<Unmet> {
     for base in bases.iter().filter(|it| program.is_interface(it)) {
         for inherited in program.supertypes(base).iter() {
             let Type::Declared(interface) = inherited else { continue };
-            let mut generics = program.decl(interface.decl).generics.iter();
-            let has_pack = generics.any(|&it| {
-                matches!(
-                    program.decl(interface.decl.beside(it)).kind,
-                    DeclKind::Generic { is_pack: true, .. }
-                )
-            });
-            if seen.contains(&interface.decl) || !program.is_interface(inherited) || has_pack {
+            if seen.contains(&interface.decl)
+                || !program.is_interface(inherited)
+                || program.has_pack(interface.decl)
+            {
                 continue;
             }
             seen.push(interface.decl);

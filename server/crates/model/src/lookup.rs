@@ -26,9 +26,7 @@ impl Want {
             // GLSL declares a subroutine type as it would a function.
             DeclKind::Function(_) => self != Self::Type || decl.has_modifier("subroutine"),
             // Only the application knows such a buffer by its name.
-            DeclKind::Aggregate(_) => {
-                !decl.has_modifier("cbuffer") && !decl.has_modifier("tbuffer")
-            }
+            DeclKind::Aggregate(_) => !decl.is_cbuffer_or_tbuffer(),
             _ => true,
         }
     }

@@ -257,12 +257,12 @@ impl Program {
         })
     }
 
+    /// Whether one of its generic parameters is a pack.
+    pub fn has_pack(&self, at: DeclRef) -> bool {
+        self.decl(at).generics.iter().any(|&it| self.decl(at.beside(it)).is_pack())
+    }
+
     pub fn takes(&self, callable: DeclRef, count: usize) -> bool {
-        let has_pack = |around: DeclRef| {
-            let mut generics =
-                self.decl(around).generics.iter().map(|&id| self.decl(around.beside(id)));
-            generics.any(|generic| matches!(generic.kind, DeclKind::Generic { is_pack: true, .. }))
-        };
         let is_required = |&parameter: &DeclRef| {
             self.decl(parameter)
                 .as_variable()
@@ -270,7 +270,7 @@ impl Program {
         };
         let parameters = self.parameters(callable);
         (count <= parameters.len() && count >= parameters.take_while(is_required).count())
-            || self.ancestors(callable).any(has_pack)
+            || self.ancestors(callable).any(|it| self.has_pack(it))
     }
 }
 

@@ -144,6 +144,15 @@ impl Decl {
         self.modifier(word).is_some()
     }
 
+    /// A generic parameter that takes any number of arguments.
+    pub fn is_pack(&self) -> bool {
+        matches!(self.kind, DeclKind::Generic { is_pack: true, .. })
+    }
+
+    pub fn is_cbuffer_or_tbuffer(&self) -> bool {
+        self.has_modifier("cbuffer") || self.has_modifier("tbuffer")
+    }
+
     pub fn visibility(&self) -> Option<&str> {
         let mut words = self.modifiers.iter().map(|it| it.text.as_str());
         words.find(|it| matches!(*it, "public" | "internal" | "private"))

@@ -266,10 +266,9 @@ impl Inference<'_> {
                 !decl.is_local && (is_after_block || !program.is_global_variable(member))
             }
             DeclKind::Function(function) => {
-                let is_in_buffer = program.parent(member).is_some_and(|it| {
-                    program.decl(it).has_modifier("cbuffer")
-                        || program.decl(it).has_modifier("tbuffer")
-                });
+                let is_in_buffer = program
+                    .parent(member)
+                    .is_some_and(|it| program.decl(it).is_cbuffer_or_tbuffer());
                 function.kind == FunctionKind::Plain
                     && path.want == crate::Want::Callable
                     && !is_in_buffer

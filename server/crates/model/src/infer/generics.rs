@@ -24,7 +24,7 @@ impl Inference<'_> {
         }
         let parameters = || decl.generics.iter().map(|&it| instance.decl.beside(it));
         let kinds = || parameters().map(|it| &program.decl(it).kind);
-        let has_pack = kinds().any(|it| matches!(it, DeclKind::Generic { is_pack: true, .. }));
+        let has_pack = program.has_pack(instance.decl);
         let least =
             kinds().take_while(|it| matches!(it, DeclKind::Generic { default: None, .. })).count();
         let (given, most) = (path.generics.len(), decl.generics.len());

@@ -2,7 +2,7 @@
 
 use stagelight_analysis::derivatives::carries;
 use stagelight_model::{Length, Symbol};
-use stagelight_syntax::ast::{AggregateKind, BinaryOperator, DeclKind};
+use stagelight_syntax::ast::{AggregateKind, BinaryOperator};
 
 use super::slang_members::depends_on_itself;
 use super::variables::Subject;
@@ -27,9 +27,7 @@ impl Subject<'_> {
         let is_bare = self.variable.ty.is_none() && self.variable.initializer.is_none();
         let is_at_top = self.program.parent(self.at).is_none();
         let is_pack = || match self.ty {
-            Type::Generic(at) => {
-                matches!(self.program.decl(at).kind, DeclKind::Generic { is_pack: true, .. })
-            }
+            Type::Generic(at) => self.program.decl(at).is_pack(),
             _ => self.has("expand"),
         };
         Some(

@@ -1,7 +1,7 @@
 //! What slangc asks of extensions, overrides, accessors and generic parameters.
 
 use stagelight_model::Want;
-use stagelight_syntax::ast::{AggregateKind, Decl, DeclId, DeclKind, Function, FunctionKind};
+use stagelight_syntax::ast::{AggregateKind, DeclId, DeclKind, Function, FunctionKind};
 
 use crate::prelude::*;
 
@@ -133,7 +133,6 @@ fn of_generic(program: &Program, at: DeclRef) -> Option<&'static str> {
     let is_named_early = |&it: &ExprId| {
         later.iter().any(|&other| mentions(item.slice(item[it].span), &item[other].name.text))
     };
-    let is_variadic = |it: &Decl| matches!(it.kind, DeclKind::Generic { is_pack: true, .. });
     let ty = value_type.map(|_| program.type_of(&at.into())).unwrap_or_default();
     let extended = owner.as_aggregate().and_then(|it| {
         if let AggregateKind::Extension { target } = it.kind { Some(target) } else { None }
@@ -144,7 +143,7 @@ fn of_generic(program: &Program, at: DeclRef) -> Option<&'static str> {
         "is a parameter twice"
     } else if value_type.is_none() && item.slice(decl.span).starts_with("let ") {
         "needs its type, as in `let N : int`"
-    } else if !is_pack && earlier.iter().any(|&it| is_variadic(&item[it])) {
+    } else if !is_pack && earlier.iter().any(|&it| item[it].is_pack()) {
         "cannot follow a pack"
     } else if ty.scalar().is_some_and(|it| it.is_float())
         || program.aggregate_kind(&ty) == Some(AggregateKind::Struct)

@@ -146,9 +146,7 @@ pub fn field_fault(program: &Program, holder: DeclRef, ty: &Type) -> Option<&'st
     } else if is_unpackable && is_dynamic() {
         "is no plain data, so its struct cannot conform to a `dyn` interface"
     } else if ty.innermost().declaration() == Some(holder)
-        && program.decl(holder).generics.iter().any(|&it| {
-            matches!(program.decl(holder.beside(it)).kind, DeclKind::Generic { is_pack: true, .. })
-        })
+        && program.has_pack(holder)
         && !program.is_class(ty)
     {
         "would hold its own struct"

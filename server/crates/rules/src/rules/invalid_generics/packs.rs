@@ -6,7 +6,7 @@ use stagelight_syntax::ast::{DeclKind, Item, Relation};
 use crate::prelude::*;
 
 pub fn is_pack(program: &Program, at: DeclRef) -> bool {
-    matches!(program.decl(at).kind, DeclKind::Generic { is_pack: true, .. })
+    program.decl(at).is_pack()
 }
 
 /// The word and the operand of a call such as `countof(T)`.
