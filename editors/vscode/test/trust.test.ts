@@ -48,19 +48,20 @@ async function editAndSave() {
 test("a workspace names no program, and turns no compiler on", async () => {
   await workbench.status("any target").waitFor();
   await editAndSave();
-  // A window that is still loading may drop the command.
-  await until(async () => {
+  const format = async () => {
     await workbench.run("Format Document");
-    return runs().length > 0;
-  });
-  assert.deepEqual(new Set(runs()), new Set(["the user's clang-format"]));
+    await until(() => runs().length > 0);
+  };
+  // A window that is still loading may drop the command.
+  await format().catch(format);
+  assert.deepEqual(runs(), ["the user's clang-format"]);
 });
 
 test("the user turns the compiler on", async () => {
   workbench.writeMachineSettings({ "stagelight.programs": usersPrograms, "stagelight.compileOnSave": true });
   await until(async () => {
     await editAndSave();
-    return new Set(runs()).size > 1;
+    return runs().length > 1;
   });
   assert.deepEqual(new Set(runs()), new Set(["the user's clang-format", "the user's glslang"]));
 });
