@@ -1,7 +1,9 @@
 //! Declarations outside functions that cannot share their name with an earlier one.
 
 use stagelight_model::{DeclRef, Length, Program, Type, Want};
-use stagelight_syntax::ast::{AggregateKind, Decl, DeclKind};
+use stagelight_platform::catalogue::Direction;
+use stagelight_source::{Span, lexemes};
+use stagelight_syntax::ast::{AggregateKind, Decl, DeclId, DeclKind};
 
 use crate::globals::is_block;
 use crate::glsl::stages::is_reference;
@@ -28,6 +30,24 @@ pub fn earlier_clash(program: &Program, at: DeclRef) -> Option<(DeclRef, Clash)>
         _ if decl.is_local || !is_named || is_members_value() => return None,
         None | Some(Some(AggregateKind::Namespace | AggregateKind::Block { instance: None })) => {
             program.globals_named(&decl.name.text).take_while(|&it| it != at).collect()
+        }
+        Some(Some(AggregateKind::Enum { is_scoped: false }))
+            if program.dialect().typing.has_specializations
+                && program.parent(parent?).is_none() =>
+        {
+            let is_unscoped = |it: &DeclRef| {
+                program.parent(*it).is_none_or(|it| {
+                    program
+                        .decl(it)
+                        .as_aggregate()
+                        .is_some_and(|it| it.kind == AggregateKind::Enum { is_scoped: false })
+                })
+            };
+            program
+                .globals_named(&decl.name.text)
+                .take_while(|&it| it != at)
+                .filter(is_unscoped)
+                .collect()
         }
         Some(Some(AggregateKind::Extension { .. }) | None) => return None,
         Some(Some(_)) => {
@@ -62,16 +82,18 @@ fn clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option<Clash> {
     let is_linked =
         |it: &Decl| ["extern", "export", "subroutine"].iter().any(|word| it.has_modifier(word));
     let is_sound = |at: DeclRef| program.item(at.item).errors.is_empty();
-    let header = |at: DeclRef| {
-        let (decl, item) = (program.decl(at), program.item(at.item));
-        let end = item[decl.as_function()?.body?].span.start;
-        Some(item.text[decl.span.start as usize..end as usize].trim_end())
-    };
-    if !first.generics.is_empty() && header(earlier).is_some() && header(earlier) == header(later) {
+    if !first.generics.is_empty()
+        && header(program, earlier).is_some_and(|it| Some(it) == header(program, later))
+    {
         return Some(Clash::SecondBody);
     }
-    if [first, second].iter().any(|it| !it.generics.is_empty() || is_linked(it))
-        || !is_sound(earlier)
+    if [first, second].iter().any(|it| {
+        !it.generics.is_empty()
+            && (it.as_aggregate().is_none()
+                || program.dialect().typing.has_specializations
+                    && head(program, earlier) != head(program, later))
+            || is_linked(it)
+    }) || !is_sound(earlier)
         || !is_sound(later)
     {
         return None;
@@ -99,7 +121,7 @@ fn clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option<Clash> {
                 AggregateKind::Struct | AggregateKind::Interface | AggregateKind::Enum { .. },
             ) => {
                 one.braces.and(other.braces).is_some()
-                    && !program.item(later.item).text.contains("template")
+                    && head(program, earlier) == head(program, later)
             }
             _ => false,
         },
@@ -123,6 +145,8 @@ fn clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option<Clash> {
         | (DeclKind::Aggregate(ty), DeclKind::Alias { .. }) => {
             typing.has_lambdas && ty.kind == AggregateKind::Struct && earlier.item != later.item
         }
+        (DeclKind::Variable(_), DeclKind::Property { .. })
+        | (DeclKind::Property { .. }, DeclKind::Variable(_)) => program.parent(later).is_some(),
         (DeclKind::Alias { .. }, DeclKind::Alias { .. }) => {
             let [one, other] = [earlier, later].map(|it| program.type_of(&it.into()));
             typing.has_lambdas || one != other && one.is_settled() && other.is_settled()
@@ -156,14 +180,50 @@ fn overload_clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option
     let passing = |at| (program.direction(at), program.decl(at).has_modifier("const"));
     let directions = |function| program.parameters(function).map(passing);
     let results = [program.type_of(&one), program.type_of(&other)];
+    let is_slang = program.dialect().modules.has_modules;
     let differ = || directions(earlier).zip(directions(later));
     if !program.dialect().typing.narrows_scalars && differ().any(|(one, other)| one != other) {
         Some(Clash::Directions)
-    } else if differ().any(|(one, other)| one.0 != other.0) {
+    } else if differ().any(|(one, other)| {
+        if is_slang {
+            (one.0 == Direction::In) != (other.0 == Direction::In)
+        } else {
+            one.0 != other.0
+        }
+    }) {
         None
     } else if before.body.and(after.body).is_some() {
         Some(Clash::SecondBody)
     } else {
         (results[0] != results[1] && results.iter().all(Type::is_settled)).then_some(Clash::Result)
     }
+}
+
+/// The words of a function's definition before its body, less the names of what it declares.
+fn header(program: &Program, at: DeclRef) -> Option<Vec<&str>> {
+    const NUMBERS: [&str; 4] = ["#0", "#1", "#2", "#3"];
+    let (decl, item) = (program.decl(at), program.item(at.item));
+    let function = decl.as_function()?;
+    let text = item.slice(Span::new(decl.span.start, item[function.body?].span.start));
+    let is_named = |&it: &DeclId, word: &str| item[it].name.text == word;
+    let words = lexemes(text).into_iter().map(|it| it.text);
+    let words = words.filter(|word| !function.parameters.iter().any(|it| is_named(it, word)));
+    Some(
+        words
+            .map(|word| {
+                decl.generics
+                    .iter()
+                    .zip(NUMBERS)
+                    .find(|it| is_named(it.0, word))
+                    .map_or(word, |it| it.1)
+            })
+            .collect(),
+    )
+}
+
+/// The arguments that a template's specialisation is for.
+fn head(program: &Program, at: DeclRef) -> Option<&str> {
+    let (decl, item) = (program.decl(at), program.item(at.item));
+    let text = item.slice(Span::new(decl.name.span.end, decl.as_aggregate()?.braces?.start)).trim();
+    text.starts_with('<').then_some(text).filter(|_| program.dialect().typing.has_specializations)
 }

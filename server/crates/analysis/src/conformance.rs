@@ -4,7 +4,7 @@ use stagelight_model::{Answer, DeclRef, Instance, Program, Type, Want};
 use stagelight_platform::catalogue::Direction;
 use stagelight_syntax::ast::{AggregateKind, DeclId, DeclKind, FunctionKind};
 
-use crate::derivatives::{carries, may_have_derivative};
+use crate::derivatives::{carries, is_given_by_hand, may_have_derivative};
 
 pub struct Unmet {
     pub requirement: Instance,
@@ -26,6 +26,8 @@ pub enum Shortfall {
     Generics,
     NoSetter,
     NotConstant,
+    NotAType,
+    NotAProperty,
     Throws,
     /// A type does not meet the associated type's constraint at this index.
     Bound(usize),
@@ -39,11 +41,10 @@ pub fn unmet_requirements(program: &Program, at: DeclRef) -> Vec<Unmet> {
         return Vec::new();
     };
     let ty = program.type_of(&at.into());
-    let is_judged =
-        matches!(aggregate.kind, AggregateKind::Struct | AggregateKind::Extension { .. })
-            && program.dialect().modules.has_modules
-            && program.is_plain_data(&ty)
-            && program.supertypes(&ty).iter().all(|it| !it.is_open());
+    let is_judged = aggregate.kind != AggregateKind::Interface
+        && program.dialect().modules.has_modules
+        && (program.is_plain_data(&ty) || program.is_enum(&ty))
+        && program.supertypes(&ty).iter().all(|it| !it.is_open());
     let bases = if is_judged { program.bases(&at.into()).to_vec() } else { Vec::new() };
     let (mut seen, mut unmet) = (Vec::new(), Vec::new());
     for base in bases.iter().filter(|it| program.is_interface(it)) {
@@ -68,8 +69,20 @@ fn judge(program: &Program, ty: &Type, requirement: Instance) -> Option<Unmet> {
     let is_required = match &decl.kind {
         // Slang makes up one that has no argument, or converts a single one.
         DeclKind::Function(it) if it.kind == FunctionKind::Constructor => {
+            let takes_struct = || {
+                program
+                    .parameter_types(&requirement)
+                    .iter()
+                    .any(|it| it.declaration().is_some() && it != ty && !program.is_interface(it))
+            };
             ty.declaration().is_some()
-                && it.parameters.len() > 1
+                && (it.parameters.len() > 1
+                    || takes_struct()
+                        && !program
+                            .member(ty, "__init", Want::Callable)
+                            .decls
+                            .iter()
+                            .all(|it| program.parent(it.decl) != ty.declaration()))
                 && program.supertypes(ty).iter().all(|it| it.declaration().is_some())
         }
         DeclKind::Function(it) => it.kind == FunctionKind::Plain && it.body.is_none(),
@@ -156,7 +169,9 @@ fn shortfall(program: &Program, member: &Instance, requirement: &Instance) -> Op
         () if required.attribute("Differentiable").is_some()
             && carries(program, member.decl)
             && program.parameters(member.decl).any(|it| carries(program, it))
-            && !may_have_derivative(program, member.decl) =>
+            && (!may_have_derivative(program, member.decl)
+                || matches!(&own.attributes[..], [only] if only.name.text == "ForwardDifferentiable")
+                    && !is_given_by_hand(program, member.decl)) =>
         {
             Shortfall::NotDifferentiable
         }
@@ -175,9 +190,7 @@ fn is_less_generic(program: &Program, member: DeclRef, requirement: DeclRef) -> 
         let bounds = program.bases(&member.beside(own).into());
         promised.len() == 1 && bounds.iter().any(|it| program.is_interface(it))
     };
-    let takes_value = |at: DeclRef| {
-        matches!(program.decl(at).kind, DeclKind::Generic { value_type: Some(_), .. })
-    };
+    let takes_value = |at: DeclRef| program.decl(at).is_value_parameter();
     let is_other_kind = |(&own, &required): (&DeclId, &DeclId)| {
         takes_value(member.beside(own)) != takes_value(requirement.beside(required))
     };
@@ -198,12 +211,18 @@ fn shortfall_of_other(
         DeclKind::Property { accessors, .. } if !accessors.is_empty() => {
             Some(accessors.iter().any(|&it| program.name(at.beside(it)) != "get"))
         }
+        DeclKind::Variable(_) => Some(!program.decl(at).has_modifier("const")),
         _ => None,
     };
     if let DeclKind::AssociatedType { .. } = program.decl(requirement.decl).kind {
         let (ty, bounds) = (program.type_of(member), program.bases(requirement));
-        let is_unmet =
-            |bound| program.is_interface(bound) && program.conforms(&ty, bound) == Answer::No;
+        if !matches!(
+            program.decl(member.decl).kind,
+            DeclKind::Aggregate(_) | DeclKind::Alias { .. }
+        ) {
+            return Some(Shortfall::NotAType);
+        }
+        let is_unmet = |bound| program.conforms(&ty, bound) == Answer::No;
         return bounds.iter().position(is_unmet).map(Shortfall::Bound);
     }
     let (own, required) = (program.decl(member.decl), program.decl(requirement.decl));
@@ -214,8 +233,18 @@ fn shortfall_of_other(
             false => Some(Shortfall::NotConstant),
             true => (given.scalar()? != wanted.scalar()?).then_some(Shortfall::Result),
         };
-    } else if own.as_function().is_none() && program.is_convertible(&given, &wanted) == Answer::No {
+    } else if own.as_function().is_some() {
+        return Some(Shortfall::NotAProperty);
+    } else if program.is_convertible(&given, &wanted) == Answer::No {
         return Some(Shortfall::Result);
+    }
+    let indices =
+        program.parameter_types(requirement).into_iter().zip(program.parameter_types(member));
+    if let Some(index) = indices
+        .into_iter()
+        .position(|(given, taken)| program.is_convertible(&given, &taken) == Answer::No)
+    {
+        return Some(Shortfall::ParameterType(index));
     }
     (can_be_set(requirement.decl)? && !can_be_set(member.decl)?).then_some(Shortfall::NoSetter)
 }

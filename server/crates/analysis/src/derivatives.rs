@@ -1,17 +1,18 @@
 //! Calls through which a differentiable function's derivative would have to pass, and cannot.
 
 use rustc_hash::FxHashSet;
-use stagelight_model::{Body, Call, CallKind, DeclRef, Program, Symbol};
+use stagelight_model::{Answer, Body, Call, CallKind, DeclRef, Program, Symbol};
 use stagelight_platform::Role;
 use stagelight_platform::catalogue::Direction;
 use stagelight_syntax::ast::{BinaryOperator, ExprId, ExprKind, StmtKind, UnaryOperator};
 
-/// Only floats are followed, and only through arithmetic, swizzles, constructors and
-/// locals, so each call that it gives is one that the compiler refuses.
+/// Values are followed only through arithmetic, parts, constructors and locals, so each call that
+/// it gives is one that the compiler refuses.
 pub fn blocking_calls<'a>(program: &Program, body: &'a Body) -> Vec<&'a Call> {
     let (function, item) = (body.owner.decl, program.item(body.item()));
     if !program.has_attribute(program.decl(function), Role::Differentiable)
         || !carries(program, function)
+        || is_given_by_hand(program, function)
     {
         return Vec::new();
     }
@@ -22,32 +23,40 @@ pub fn blocking_calls<'a>(program: &Program, body: &'a Body) -> Vec<&'a Call> {
             flow.add_sources(value, &mut needed);
         }
     }
-    let is_varied = |&argument: &ExprId| flow.is_varied(argument);
+    let is_forward = |at: DeclRef| matches!(&program.decl(at).attributes[..], [only] if only.name.text == "ForwardDifferentiable");
     let blocks = |call: &&Call| {
         let callee = call.callee.decl;
         let mut passed = program.parameters(callee).zip(&call.arguments);
+        let is_one_way = || {
+            is_forward(callee)
+                && program.decl(function).attribute("ForwardDifferentiable").is_none()
+                && !is_given_by_hand(program, callee)
+        };
         call.kind == CallKind::Direct
             && needed.contains(&call.expr)
             && carries(program, callee)
-            && passed
-                .any(|(parameter, argument)| carries(program, parameter) && is_varied(argument))
-            && !may_have_derivative(program, callee)
+            && passed.any(|(parameter, &argument)| {
+                carries(program, parameter) && flow.is_varied(argument)
+            })
+            && (!may_have_derivative(program, callee) || is_one_way())
     };
     body.calls.iter().filter(blocks).collect()
 }
 
-/// The assignments of a value that has a derivative to a global, into a buffer, or to a field
-/// of a struct that has none.
+/// The assignments of a value that has a derivative to a global, into a buffer, to a `no_diff`
+/// output, or to a field of a struct that has none.
 pub fn lost_derivatives(program: &Program, body: &Body) -> Vec<ExprId> {
     let (flow, item) = (Flow { program, body }, program.item(body.item()));
     let is_outside = |target: ExprId| match item[target].kind {
         ExprKind::Index { base, .. } => body.type_of(base).is_resource(),
-        ExprKind::Name(_) => body.referent(target).is_some_and(|it| program.is_global_variable(it)),
+        ExprKind::Name(_) => {
+            body.referent(target).is_some_and(|it| program.is_global_variable(it))
+                || flow.output(target).is_some_and(|it| program.decl(it).has_modifier("no_diff"))
+        }
         ExprKind::Member { base, .. } => {
             let holder = body.type_of(base);
-            program.is_plain_data(holder)
-                && holder.declaration().is_some()
-                && program.supertypes(holder).len() == 1
+            holder.declaration().is_some()
+                && program.is_differentiable(holder) == Answer::No
                 && program.is_sound()
         }
         _ => false,
@@ -56,34 +65,40 @@ pub fn lost_derivatives(program: &Program, body: &Body) -> Vec<ExprId> {
     body.exprs().filter(is_lost).collect()
 }
 
-/// Whether a parameter or a result has a derivative.
+/// Whether an input or a result has a derivative.
 pub fn carries(program: &Program, at: DeclRef) -> bool {
-    let (decl, item) = (program.decl(at), program.signature(at.item));
-    let head =
-        item.text.get(decl.span.start as usize..decl.name.span.start as usize).unwrap_or_default();
-    program.type_of(&at.into()).scalar().is_some_and(|it| it.is_float())
-        && !head.contains("no_diff")
+    let decl = program.decl(at);
+    let is_constructor = decl.as_function().is_some_and(|it| it.returns.is_none());
+    program.has_derivative(&at.into()) == Answer::Yes
+        && !is_constructor
         && (decl.as_function().is_some() || program.direction(at) != Direction::Out)
 }
 
-pub fn may_have_derivative(program: &Program, function: DeclRef) -> bool {
+/// Whether another function may stand in for it, or for its derivative.
+pub fn is_given_by_hand(program: &Program, function: DeclRef) -> bool {
     let mut givers = program
         .decls_where(|program, at| program.has_attribute(program.decl(at), Role::NamesFunction));
-    let name = program.name(function);
+    let names_it = |giver: DeclRef| {
+        let mut attributes = program.decl(giver).attributes.iter();
+        attributes
+            .any(|it| program.signature(giver.item).slice(it.span).contains(program.name(function)))
+    };
     let decl = program.decl(function);
-    decl.attributes.iter().any(|it| {
-        it.name.text.contains("Differentiable")
-            || it.name.text.contains("Derivative")
-            || it.name.text.contains("Substitute")
-    }) || decl.as_function().is_none_or(|it| it.body.is_none())
-        || givers.any(|it| {
-            program
-                .decl(it)
-                .attributes
-                .iter()
-                .any(|named| program.signature(it.item).slice(named.span).contains(name))
-        })
+    decl.attribute("TreatAsDifferentiable").is_some()
+        || givers.any(|it| it == function || names_it(it))
         || program.unit().files().iter().any(|file| file.text().contains("__func_extension"))
+}
+
+pub fn may_have_derivative(program: &Program, function: DeclRef) -> bool {
+    let decl = program.decl(function);
+    let is_requirement = program
+        .parent(function)
+        .is_some_and(|it| program.is_interface(&program.type_of(&it.into())));
+    decl.attributes
+        .iter()
+        .any(|it| it.name.text.contains("Differentiable") || it.name.text.contains("Derivative"))
+        || decl.as_function().is_none_or(|it| it.body.is_none() && !is_requirement)
+        || is_given_by_hand(program, function)
 }
 
 struct Flow<'a> {
@@ -102,12 +117,21 @@ impl Flow<'_> {
         })
     }
 
+    /// The `out` or `inout` parameter that it names.
+    fn output(&self, name: ExprId) -> Option<DeclRef> {
+        let (program, named) = (self.program, self.body.referent(name)?);
+        program
+            .parameters(self.body.owner.decl)
+            .find(|&it| it == named && program.direction(it) != Direction::In)
+    }
+
     /// The expression, and those whose derivatives go into its own.
     fn add_sources(&self, expr: ExprId, sources: &mut FxHashSet<ExprId>) {
         use BinaryOperator::*;
         let (body, mut pending) = (self.body, vec![expr]);
         while let Some(expr) = pending.pop() {
-            if !body.type_of(expr).scalar().is_some_and(|it| it.is_float()) || !sources.insert(expr)
+            if self.program.is_differentiable(body.type_of(expr)) != Answer::Yes
+                || !sources.insert(expr)
             {
                 continue;
             }
@@ -121,7 +145,17 @@ impl Flow<'_> {
                 ExprKind::Member { base, .. } if body.symbol(expr) == Some(&Symbol::Swizzle) => {
                     pending.push(base)
                 }
-                ExprKind::Call { callee, ref arguments } if body.is_type(callee) => {
+                ExprKind::Member { base, .. }
+                    if let Some(Symbol::Declared(field)) = body.symbol(expr)
+                        && self.program.decl(field.decl).as_variable().is_some()
+                        && self.program.has_derivative(field) == Answer::Yes =>
+                {
+                    pending.push(base)
+                }
+                ExprKind::Index { base, .. } => pending.push(base),
+                ExprKind::Call { callee, ref arguments }
+                    if body.is_type(callee) && body.type_of(expr).scalar().is_some() =>
+                {
                     pending.extend(arguments)
                 }
                 ExprKind::Name(_) => pending.extend(self.values(expr)),

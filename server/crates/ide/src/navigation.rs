@@ -64,7 +64,7 @@ fn places(
 /// The program's own types in `ty`: the `Light` of `StructuredBuffer<Light>[4]`.
 pub(crate) fn declared_types(ty: &Type) -> Vec<DeclRef> {
     match ty {
-        Type::Declared(instance) => vec![instance.decl],
+        Type::Declared(instance) | Type::Associated(instance) => vec![instance.decl],
         Type::Generic(decl) => vec![*decl],
         Type::Array(inner, _) | Type::Pointer(inner) => declared_types(inner),
         Type::Builtin(_, arguments) => arguments.iter().flat_map(declared_types).collect(),

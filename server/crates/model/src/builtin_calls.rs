@@ -141,7 +141,9 @@ impl Program {
             (Some(Some(Bound::Integer)), _) if typing.warns_of_narrowing => {
                 given.scalar().is_some_and(Scalar::is_float) && !is_scalar
             }
-            (Some(_), _) | (_, "unknown" | "like" | "pointer" | "Optional") => false,
+            (Some(_), _) | (_, "unknown" | "like" | "differential" | "pointer" | "Optional") => {
+                false
+            }
             (_, "vector" | "matrix") if *wanted == Type::Unknown => {
                 !names_shape(pattern, given)
                     && !(is_scalar && (typing.truncates_vectors || *name == "vector"))
@@ -321,7 +323,7 @@ fn part_named(name: &str, pattern: &TypePattern, ty: &Type) -> Option<Type> {
         _ => return None,
     };
     let arguments = match shape_arguments(ty) {
-        _ if matches!(shape, "like" | "element") => return None,
+        _ if matches!(shape, "like" | "element" | "differential") => return None,
         Some((own, arguments)) if own == shape || matches!(ty, Type::Builtin(..)) => arguments,
         _ if ty.is_open() => return pattern.names().contains(&name).then_some(Type::Unknown),
         _ if matches!((shape, ty), ("vector", Type::Scalar(_))) => vec![ty.clone()],

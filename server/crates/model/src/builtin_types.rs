@@ -126,6 +126,7 @@ impl Program {
             ("string", _) => Type::String,
             ("pointer", [target]) => Type::Pointer(Arc::new(target.clone())),
             ("like", [Type::Scalar(scalar), shape]) => shape.with_scalar(*scalar),
+            ("differential", [primal]) => self.differential_of(primal),
             ("element", [Type::Array(element, _)]) => (**element).clone(),
             ("element", [whole]) => whole.scalar().map_or(Type::Unknown, Type::Scalar),
             ("vector" | "matrix", _) => shaped(name, &arguments).unwrap_or_default(),

@@ -1,51 +1,99 @@
 //! Whether a type meets the constraint of a generic parameter.
 
-use crate::{Answer, Program, Scalar, Type};
+use stagelight_platform::{Role, Row};
+
+use crate::outline::List;
+use crate::{Answer, Instance, Program, Type};
+
+/// An extension's constraint may be met through another extension, or through itself.
+const DEEPEST: u32 = 3;
 
 impl Program {
     pub fn conforms(&self, ty: &Type, constraint: &Type) -> Answer {
-        let is_same = |base: &Type| match (base, constraint) {
-            (Type::Builtin(base, _), Type::Builtin(wanted, _)) => base == wanted,
-            _ => base.declaration().is_some() && base.declaration() == constraint.declaration(),
+        self.conforms_within(ty, constraint, DEEPEST)
+    }
+
+    /// A scalar that is only inferred is converted to one that conforms, unless it is a float.
+    pub(crate) fn conforms_as_inferred(&self, ty: &Type, constraint: &Type) -> Answer {
+        match (ty, constraint) {
+            (Type::Scalar(scalar), Type::Builtin(row, _))
+                if !scalar.is_float() && (takes(row, "integer") || takes(row, "floating")) =>
+            {
+                Answer::Unknown
+            }
+            _ => self.conforms(ty, constraint),
+        }
+    }
+
+    /// Whether the arguments of a generic extension may meet its constraints.
+    pub(crate) fn may_apply(&self, extension: &Instance) -> bool {
+        self.may_apply_within(extension, DEEPEST)
+    }
+
+    fn may_apply_within(&self, extension: &Instance, depth: u32) -> bool {
+        let decl = self.decl(extension.decl);
+        let is_optional = decl.constraints.iter().any(|it| it.is_optional);
+        is_optional
+            || depth == 0
+            || decl.generics.iter().all(|&generic| {
+                let generic = extension.decl.beside(generic);
+                extension.bindings.get(generic).is_none_or(|argument| {
+                    let bounds = self.bases(&extension.beside(generic));
+                    bounds
+                        .iter()
+                        .all(|it| self.conforms_within(argument, it, depth - 1) != Answer::No)
+                })
+            })
+    }
+
+    fn conforms_within(&self, ty: &Type, constraint: &Type, depth: u32) -> Answer {
+        let is_generic = |&it| !self.decl(it).generics.is_empty();
+        let supertypes = match self.list(List::ExtensionsWithBases).iter().any(is_generic) {
+            true => self.supertypes_through(ty, |it| self.may_apply_within(it, depth)).into(),
+            false => self.supertypes(ty),
         };
-        let supertypes = self.supertypes(ty);
-        if supertypes.iter().any(is_same) {
+        if supertypes.iter().any(|it| self.implies(it, constraint)) {
             return Answer::Yes;
         }
-        if takes(constraint, "integer") && ty.scalar().is_some_and(Scalar::is_float) {
-            return Answer::No;
-        }
-        let is_known = match constraint {
-            // The core module's types conform to its own interfaces in ways that are not listed.
-            Type::Builtin(..) => {
-                self.is_plain(ty)
-                    && !self.is_enum(ty)
-                    && supertypes.iter().all(|it| it.declaration().is_some())
-                    && self.is_declared_only(constraint)
+        let is_refused = match constraint {
+            _ if supertypes.iter().any(Type::is_open) => false,
+            Type::Builtin(row, _) if row.has_role(Role::Implied) => false,
+            Type::Builtin(row, _) if row.conditions.fact("takes").is_some() => {
+                row.has_role(Role::Interface)
+                    && self.form_word(ty).is_some_and(|it| !takes(row, it))
             }
-            _ => self.is_interface(constraint) && (self.is_plain(ty) || ty.is_resource()),
+            Type::Builtin(..) => self.form_word(ty) == Some("struct"),
+            _ => {
+                self.is_interface(constraint)
+                    && (self.is_plain(ty) || ty.is_resource() || self.form(ty).is_some())
+            }
         };
-        if is_known && supertypes.iter().all(|it| !it.is_open()) {
-            Answer::No
-        } else {
-            Answer::Unknown
-        }
+        if is_refused { Answer::No } else { Answer::Unknown }
     }
 
-    /// An integer that is only inferred would be taken as a float.
-    pub(crate) fn conforms_as_written(&self, ty: &Type, constraint: &Type) -> Answer {
-        match takes(constraint, "floating") && ty.scalar().is_some_and(Scalar::is_integer) {
-            true => Answer::No,
-            false => self.conforms(ty, constraint),
+    /// The core module's interfaces inherit one another as their rows share traits.
+    pub(crate) fn implies(&self, base: &Type, constraint: &Type) -> bool {
+        match (base, constraint) {
+            (&Type::Builtin(base, _), &Type::Builtin(wanted, _)) => {
+                let own_trait = self.catalogue.owners(wanted).get(1).copied();
+                base == wanted
+                    || base.has_role(Role::Interface)
+                        && own_trait.is_some_and(|it| self.catalogue.owners(base).contains(&it))
+            }
+            _ => {
+                let are_plain = || {
+                    self.is_plain(base)
+                        && self.is_plain(constraint)
+                        && base.declaration().is_some_and(|it| !self.has_pack(it))
+                };
+                base.declaration().is_some()
+                    && base.declaration() == constraint.declaration()
+                    && !(self.differ_in_arguments(base, constraint) && are_plain())
+            }
         }
-    }
-
-    /// Whether a type has the core module's interface only by saying so.
-    fn is_declared_only(&self, interface: &Type) -> bool {
-        matches!(interface, Type::Builtin(row, _) if !row.has_role(stagelight_platform::Role::Implied))
     }
 }
 
-fn takes(interface: &Type, numbers: &str) -> bool {
-    matches!(interface, Type::Builtin(row, _) if row.conditions.fact("takes") == Some(numbers))
+fn takes(interface: &Row, form: &str) -> bool {
+    interface.conditions.words("takes").any(|it| it == form)
 }

@@ -35,10 +35,14 @@ impl Program {
     pub(crate) fn converts(&self, argument: &Argument, to: &Type) -> Answer {
         let from = &argument.ty;
         if self.refuses_as_tuple(from, to)
-            || self.refuses_as_pointer(argument, to)
+            || self.refuses_as_pointer(from, to)
             || from.has_role(Role::AtomicValue) && to.scalar().is_some()
             || from.scalar().is_some() && *to == Type::String
             || self.are_other_instances(from, to)
+            || self.refuses_by_form(from, to)
+            || self.is_interface(to)
+                && self.conforms(from, to) == Answer::No
+                && self.dereferenced(from).is_none()
         {
             Answer::No
         } else if from.is_open() || to.is_open() {
@@ -96,8 +100,8 @@ impl Program {
     }
 
     /// A pointer is tested as a condition, and loses its type to `void*`. All else takes a cast.
-    fn refuses_as_pointer(&self, argument: &Argument, to: &Type) -> bool {
-        match (&argument.ty, to) {
+    fn refuses_as_pointer(&self, from: &Type, to: &Type) -> bool {
+        match (from, to) {
             (Type::Pointer(from), Type::Pointer(to)) => {
                 let is_base =
                     || !self.is_interface(to) && self.supertypes(from).iter().any(|it| it == &**to);
@@ -108,7 +112,7 @@ impl Program {
                     && !is_base()
             }
             (Type::Pointer(_), to) => to.scalar().is_some_and(|it| it != Scalar::Bool),
-            (from, Type::Pointer(_)) => from.scalar().is_some() && !argument.is_literal,
+            (from, Type::Pointer(_)) => from.scalar().is_some(),
             _ => false,
         }
     }
@@ -156,6 +160,8 @@ impl Program {
                 let shows_known = || self.dereferenced(inner).is_none_or(|it| self.is_plain(&it));
                 (ty.is_resource()
                     || row.has_role(Role::Ray)
+                    || self.restrictions() == Restrictions::Dxc
+                        && (ty.is_object() || row.has_role(Role::BufferPointer))
                     || !self.dialect().typing.narrows_scalars)
                     && shows_known()
             }
@@ -166,18 +172,10 @@ impl Program {
     /// Whether every conversion to the type is known.
     pub(crate) fn is_known_as_target(&self, ty: &Type) -> bool {
         let ty = ty.innermost();
-        let converts = |it: &crate::Instance| {
-            let decl = self.decl(it.decl);
-            decl.attribute("__implicit_conversion").is_some()
-                || decl.has_modifier("__implicit_conversion")
-        };
         match ty {
             Type::String => false,
             Type::Declared(_) if self.is_interface(ty) => true,
-            Type::Declared(_) => {
-                self.is_plain(ty)
-                    && !self.member(ty, "__init", Want::Callable).decls.iter().any(converts)
-            }
+            Type::Declared(_) => self.is_plain(ty) && !self.has_implicit_constructor(ty),
             _ => self.is_known_as_source(ty),
         }
     }
@@ -186,16 +184,21 @@ impl Program {
     /// arguments.
     pub(crate) fn is_plain(&self, ty: &Type) -> bool {
         let Type::Declared(instance) = ty else { return ty.scalar().is_some() };
-        let decl = self.decl(instance.decl);
-        let is_defined = decl.as_aggregate().is_some_and(|it| it.braces.is_some());
         let is_settled = |&generic| {
             instance.bindings.get(instance.decl.beside(generic)).is_some_and(Type::is_settled)
         };
-        is_defined
-            && !decl.has_modifier("extern")
-            && self.signature(instance.decl.item).errors.is_empty()
-            && decl.generics.iter().all(is_settled)
-            && self.supertypes(ty).iter().all(|it| !it.is_open())
+        self.decl(instance.decl).generics.iter().all(is_settled) && self.is_defined(ty)
+    }
+
+    /// A declared type whose definition and bases are known.
+    pub(crate) fn is_defined(&self, ty: &Type) -> bool {
+        ty.declaration().is_some_and(|at| {
+            let decl = self.decl(at);
+            decl.as_aggregate().is_some_and(|it| it.braces.is_some())
+                && !decl.has_modifier("extern")
+                && self.signature(at.item).errors.is_empty()
+                && self.supertypes(ty).iter().all(|it| !it.is_open())
+        })
     }
 
     /// A number or a struct, and so certainly no array or resource.
@@ -274,7 +277,7 @@ impl Program {
     }
 
     /// Of two instances of one generic type. Bindings may also hold what other scopes have bound.
-    fn differ_in_arguments(&self, one: &Type, other: &Type) -> bool {
+    pub(crate) fn differ_in_arguments(&self, one: &Type, other: &Type) -> bool {
         let (Type::Declared(one), Type::Declared(other)) = (one, other) else { return false };
         let mut generics = self.decl(one.decl).generics.iter().map(|&it| one.decl.beside(it));
         generics.any(|generic| match (one.bindings.get(generic), other.bindings.get(generic)) {

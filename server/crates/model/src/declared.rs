@@ -24,6 +24,15 @@ impl Program {
                     .parent(instance.decl)
                     .map_or(Type::Unknown, |it| Type::Declared(instance.beside(it)));
             }
+            DeclKind::AssociatedType { .. } if self.holder_of(instance).is_some() => {
+                let interface = self.parent(instance.decl);
+                let is_its_own = |it: &&(DeclRef, Type)| {
+                    Some(it.0) == interface || self.parent(it.0) == interface
+                };
+                let bindings = instance.bindings.iter().filter(is_its_own).cloned().collect();
+                let ty = Type::Associated(Instance { decl: instance.decl, bindings });
+                return crate::generics::bounded(&ty);
+            }
             DeclKind::Generic { value_type: None, .. } | DeclKind::AssociatedType { .. } => {
                 return instance
                     .bindings
@@ -34,6 +43,11 @@ impl Program {
             _ => {}
         }
         Type::clone(&self.bounded_query(Recursion::TYPES, infer::declared_type, instance.clone()))
+    }
+
+    /// The type whose associated type it is.
+    pub fn holder_of<'a>(&self, associated: &'a Instance) -> Option<&'a Type> {
+        associated.bindings.get(self.parent(associated.decl)?)
     }
 
     /// What a type inherits, what a generic parameter is bound by, or the type that an out-of-line

@@ -41,6 +41,11 @@ impl Program {
                 applied(row.path, known.map(|argument| self.display(argument)).collect())
             }
             Type::Generic(decl) => self.name(*decl).to_owned(),
+            Type::Associated(instance) => {
+                let holder =
+                    self.holder_of(instance).map(|it| self.display(it)).unwrap_or_default();
+                format!("{holder}.{}", self.name(instance.decl))
+            }
             Type::Value(value) => value.to_string(),
         }
     }

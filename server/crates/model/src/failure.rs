@@ -26,6 +26,15 @@ pub enum FailureKind {
         given: usize,
         candidates: Vec<Symbol>,
     },
+    /// Of the arguments of `fwd_diff(f)` or `bwd_diff(f)`.
+    DerivativeCount {
+        given: usize,
+        wanted: usize,
+    },
+    /// A value stands where a type must.
+    NotAType,
+    /// Several declarations of the name are equally near.
+    AmbiguousName(Vec<DeclRef>),
     /// A type stands before a `<` that no `>` closes, which parses as a comparison.
     UnclosedGenerics,
     /// Declared in another module, and not `public`.
@@ -82,6 +91,8 @@ pub enum Expectation {
     Declared(DeclRef),
     /// By the parameter's name.
     Builtin(&'static Row, &'static str),
+    /// What a derivative takes for this parameter, or for this function's result.
+    Derivative(DeclRef),
     Target(ExprId),
     Condition,
     Subscript,
@@ -162,6 +173,8 @@ pub enum BadGenerics {
     /// The parameter takes a value and gets a type, or the other way round.
     WrongKind(DeclRef),
     NotConstant,
+    /// A built-in takes a type, and gets this.
+    Value(i64),
     /// Of a vector or matrix.
     Shape,
 }

@@ -67,6 +67,6 @@ impl Program {
 }
 
 /// Generics can nest a type in itself without end; past a few levels it is unknown.
-fn bounded(ty: &Type) -> Type {
+pub(crate) fn bounded(ty: &Type) -> Type {
     if ty.is_within(5) { ty.clone() } else { Type::Unknown }
 }

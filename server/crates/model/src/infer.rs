@@ -1,9 +1,12 @@
 //! Walks one declaration and records the meaning of each expression in it.
 
+mod ambiguity;
 mod arguments;
+mod builtin_generics;
 mod call;
 mod construct;
 mod declaration;
+mod derivative;
 mod expression;
 mod generics;
 mod list;

@@ -13,12 +13,14 @@ mod constness;
 mod conversion;
 mod database;
 mod declared;
+mod derivative;
 mod display;
 mod enclosure;
 mod entry;
 mod failure;
 #[doc(hidden)]
 pub mod fixture;
+mod form;
 mod generics;
 mod ids;
 mod import;
@@ -51,6 +53,7 @@ pub use body::{Access, Answer, Body, Call, CallKind, Guard, GuardId, Local, Symb
 pub use chain::{Chain, Mention};
 pub use constant::{Arguments, Constant};
 pub use database::{Analysis, Database};
+pub use derivative::{Derivative, Mode};
 pub use entry::EntryPoint;
 pub use failure::*;
 pub use ids::{DeclRef, ItemId, Site};

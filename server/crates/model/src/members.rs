@@ -121,6 +121,33 @@ impl Program {
         }
     }
 
+    /// Adds its scalars and objects in order. `None` if they are many, or not all known.
+    pub(crate) fn add_leaves(&self, ty: &Type, leaves: &mut Vec<Type>) -> Option<()> {
+        const MOST_STEPS: usize = 256;
+        let mut pending = vec![ty.clone()];
+        for _ in 0..MOST_STEPS {
+            let Some(ty) = pending.pop() else { return Some(()) };
+            match ty {
+                Type::Array(element, Length::Known(length @ ..=64)) => {
+                    pending.extend(vec![(*element).clone(); length as usize])
+                }
+                Type::Builtin(..) if ty.is_object() && self.dereferenced(&ty).is_none() => {
+                    leaves.push(ty)
+                }
+                Type::Declared(ref it)
+                    if self.children(it.decl).any(|it| self.name(it).is_empty()) =>
+                {
+                    return None;
+                }
+                Type::Declared(_) if self.is_plain(&ty) && self.is_plain_data(&ty) => {
+                    pending.extend(self.fields(&ty).into_iter().rev().map(|it| it.1))
+                }
+                _ => leaves.extend(vec![Type::Scalar(ty.scalar()?); ty.components()? as usize]),
+            }
+        }
+        None
+    }
+
     /// Whether a list or a constructor that Slang makes up takes just its fields, in order.
     pub(crate) fn has_open_fields(&self, ty: &Type) -> bool {
         let is_hidden = |(field, _): &(DeclRef, Type)| {
@@ -152,18 +179,25 @@ impl Program {
     }
 
     fn gather_supertypes(&self, ty: &Type) -> Vec<Type> {
+        self.supertypes_through(ty, |_| true)
+    }
+
+    /// With only those extensions that pass the test.
+    pub(crate) fn supertypes_through(
+        &self,
+        ty: &Type,
+        applies: impl Fn(&Instance) -> bool,
+    ) -> Vec<Type> {
         let mut all = vec![ty.clone()];
         let mut next = 0;
         while let Some(current) = all.get(next).filter(|_| next < MOST_SUPERTYPES).cloned() {
             let own = match &current {
-                Type::Declared(instance) => Some(instance.clone()),
+                Type::Declared(instance) | Type::Associated(instance) => Some(instance.clone()),
                 Type::Generic(decl) => Some((*decl).into()),
                 _ => None,
             };
-            for holder in own
-                .into_iter()
-                .chain(self.extensions_of(&current, self.list(List::ExtensionsWithBases)))
-            {
+            let extensions = self.extensions_of(&current, self.list(List::ExtensionsWithBases));
+            for holder in own.into_iter().chain(extensions.filter(&applies)) {
                 for base in self.bases(&holder).iter() {
                     if !all.contains(base) {
                         all.push(base.clone());
@@ -231,7 +265,7 @@ impl Program {
         }
         // A generic has the methods of its constraints and no overloads of them, though a `where`
         // elsewhere may give it other members.
-        let is_constrained = matches!(ty, Type::Generic(_))
+        let is_constrained = matches!(ty, Type::Generic(_) | Type::Associated(_))
             && self.dialect().modules.has_modules
             && self.supertypes(ty)[1..].iter().all(|it| it.declaration().is_some());
         found.is_partial &= !is_constrained || found.is_empty();
@@ -252,9 +286,10 @@ impl Program {
         let is_listed = matches!(owner, Type::Declared(_) | Type::Void)
             || is_interface
                 && name.is_some_and(|name| !name.starts_with(['_', '$']) && name != "Differential")
-            || (owner.scalar().is_some()
+            || (matches!(owner, Type::Builtin(row, _) if lists_all_members(row))
+                || matches!(owner, Type::Pointer(_))
+                || owner.scalar().is_some()
                 || owner.is_resource()
-                || owner.has_role(Role::Optional)
                 || matches!(owner, Type::Array(..)) && owner.is_settled())
                 && want != Want::Type
                 && name.is_some_and(|name| !name.starts_with('_') || name.starts_with("_m"));
@@ -273,8 +308,9 @@ impl Program {
             Type::Declared(instance) => Some(instance.clone()),
             _ => None,
         };
+        let extensions = self.extensions_of(owner, self.list(List::Extensions(name)));
         for holder in
-            own.into_iter().chain(self.extensions_of(owner, self.list(List::Extensions(name))))
+            own.into_iter().chain(extensions.filter(|it| want == Want::Type || self.may_apply(it)))
         {
             found.is_partial |=
                 self.decl(holder.decl).as_aggregate().is_some_and(|it| it.braces.is_none());
@@ -296,6 +332,10 @@ impl Program {
                 }
             }
         }
+        // Not all of their overloads are listed.
+        found.is_partial |= self.dialect().typing.core_module_adds_members
+            && owner.has_role(Role::Cooperative)
+            && found.rows.len() > before;
         if before == 0 && !found.rows.is_empty() {
             found.receiver = owner.clone();
         }
@@ -351,4 +391,9 @@ impl Program {
             fits.then_some(Instance { decl, bindings })
         })
     }
+}
+
+fn lists_all_members(ty: &Row) -> bool {
+    use Role::*;
+    ty.has_any_role(Optional | DifferentialPair | AtomicValue | Enum | Ray | Cooperative | Stream)
 }

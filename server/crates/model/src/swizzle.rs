@@ -47,7 +47,10 @@ fn elements(tuple: &Type, name: &str) -> Option<Result<Type, BadSwizzle>> {
     let Type::Builtin(row, all) = tuple else { return None };
     let indices = name.strip_prefix('_')?.split('_').map(|it| it.parse().ok());
     let indices: Vec<usize> = indices.collect::<Option<_>>()?;
-    let known = all.iter().take_while(|it| !matches!(it, Type::Generic(_) | Type::Unknown)).count();
+    let known = all
+        .iter()
+        .take_while(|it| !matches!(it, Type::Generic(_) | Type::Associated(_) | Type::Unknown))
+        .count();
     if indices.iter().any(|&index| index >= known) {
         return (known == all.len() && known > 1).then_some(Err(BadSwizzle::OutOfRange));
     }

@@ -83,6 +83,8 @@ pub enum Type {
     Builtin(&'static Row, Arc<[Type]>),
     /// A generic parameter or associated type that nothing has bound.
     Generic(DeclRef),
+    /// An associated type of the type that its bindings give for its interface: `T.Part`.
+    Associated(Instance),
     /// A generic argument that is a number.
     Value(i64),
 }
@@ -153,7 +155,7 @@ impl Type {
     /// Whether nothing can be said of values of this type.
     pub fn is_open(&self) -> bool {
         match self {
-            Self::Unknown | Self::Generic(_) => true,
+            Self::Unknown | Self::Generic(_) | Self::Associated(_) => true,
             Self::Builtin(row, _) => {
                 matches!(row.path, "vector" | "matrix") || row.has_role(Role::Tuple)
             }
@@ -197,6 +199,14 @@ impl Type {
         matches!(self.innermost(), Self::Builtin(row, _) if row.has_any_role(roles))
     }
 
+    /// A resource, or another built-in that is no data, such as a ray query or a stream.
+    pub fn is_object(&self) -> bool {
+        use Role::*;
+        let roles = Object | InputPatch | OutputPatch | Stream | Records | NodeInput | NodeOutput;
+        self.is_resource()
+            || matches!(self.innermost(), Self::Builtin(row, _) if row.has_any_role(roles))
+    }
+
     /// The element of an array whose length is left to its initializer, and else the type itself.
     pub(crate) fn without_unsized(&self) -> &Self {
         if let Self::Array(element, Length::Unsized) = self { element } else { self }
@@ -211,7 +221,9 @@ impl Type {
         let inner = |ty: &Self| depth > 0 && ty.is_within(depth - 1);
         match self {
             Self::Array(element, _) | Self::Pointer(element) => inner(element),
-            Self::Declared(instance) => instance.bindings.iter().all(|(_, ty)| inner(ty)),
+            Self::Declared(instance) | Self::Associated(instance) => {
+                instance.bindings.iter().all(|(_, ty)| inner(ty))
+            }
             Self::Builtin(_, arguments) => arguments.iter().all(inner),
             _ => true,
         }

@@ -12,7 +12,13 @@ impl Program {
         let is_in_struct = holder.and_then(kind_of) == Some(AggregateKind::Struct);
         if self.visibility(from, decl) == Visibility::SameModule {
             let is_inside = |it| {
-                Some(it) == holder || matches!(kind_of(it), Some(AggregateKind::Extension { .. }))
+                let is_extension = matches!(kind_of(it), Some(AggregateKind::Extension { .. }));
+                Some(it) == holder
+                    || is_extension
+                        && self
+                            .type_of(&it.into())
+                            .declaration()
+                            .is_none_or(|it| Some(it) == holder)
             };
             return word != Some("private") || !is_in_struct || self.ancestors(from).any(is_inside);
         }

@@ -126,6 +126,10 @@ impl Capabilities {
     }
 
     /// Whether it leaves out some stage of a target that it has.
+    pub fn target_count(&self) -> usize {
+        self.cells.chunk_by(|one, other| one.family == other.family).count()
+    }
+
     pub fn limits_stages(&self) -> bool {
         self.cells.iter().any(|cell| self.stages_of(cell.family) != Stages::MAX)
     }

@@ -149,6 +149,11 @@ impl Decl {
         matches!(self.kind, DeclKind::Generic { is_pack: true, .. })
     }
 
+    /// A generic parameter that takes a value, and no type.
+    pub fn is_value_parameter(&self) -> bool {
+        matches!(self.kind, DeclKind::Generic { value_type: Some(_), .. })
+    }
+
     pub fn is_cbuffer_or_tbuffer(&self) -> bool {
         self.has_modifier("cbuffer") || self.has_modifier("tbuffer")
     }

@@ -130,9 +130,14 @@ impl<'a> Judge<'a, '_> {
         } else if words::is_in_pragma(at.file.text(), name) {
             return Some(Cause::Placeholder);
         }
+        // A prelude that declared it would clash with all the modules that do.
+        let is_each_modules_own = program.dialect().modules.has_modules
+            && !usage.is_build_macro
+            && usage.declarers.len() > usage.strays.max(MANY_FILES);
         if is_locals_name && usage.strays < MANY_FILES
             || usage.locals > 4 * usage.strays.max(1)
             || self.is_foreign_type(name)
+            || is_each_modules_own
         {
             return None;
         }

@@ -43,9 +43,7 @@ impl Inference<'_> {
                 let mut best: Vec<_> =
                     open.filter(|it| it.score.cost.is_none_or(|cost| cost == least)).collect();
                 best.dedup_by(|a, b| a.parameters == b.parameters);
-                if let [only] = candidates {
-                    self.check_rigid(only, site.arguments);
-                }
+
                 let is_decided =
                     site.arguments.iter().all(|&it| self.body.type_of(it).is_settled());
                 if let ([only], true) = (&best[..], is_decided) {
@@ -78,8 +76,9 @@ impl Inference<'_> {
         let refused =
             |it: &Candidate| it.score.mismatch.map(|index| (index, it.parameters[index].clone()));
         let first = &candidates[0];
-        if let Some((index, expected)) = refused(first).filter(|it| it.1.is_settled())
-            && candidates.iter().all(|other| refused(other) == refused(first))
+        if let Some((index, expected)) = refused(first).filter(|it| {
+            it.1.is_settled() || self.are_distinct(self.body.type_of(site.arguments[it.0]), &it.1)
+        }) && candidates.iter().all(|other| refused(other) == refused(first))
         {
             let reason = match &first.callee {
                 Callee::Declared(function) => Expectation::Declared(
@@ -110,60 +109,6 @@ impl Inference<'_> {
         )
     }
 
-    /// Among declared functions that each convert some argument worse than another does.
-    fn ambiguity(&self, candidates: &[Candidate], arguments: &[ExprId]) -> Option<FailureKind> {
-        let program = self.program;
-        let is_plain = |it: &Candidate| match &it.callee {
-            Callee::Declared(function) => program.decl(function.decl).generics.is_empty(),
-            Callee::Builtin(..) => false,
-        };
-        if !candidates.iter().all(is_plain) {
-            return None;
-        } else if program.dialect().typing.narrows_scalars {
-            return self.tie(candidates, arguments);
-        }
-        let fitting: Vec<_> = candidates.iter().filter(|it| it.score.cost.is_some()).collect();
-        let is_exact = |it: &Candidate, index: usize| {
-            *self.body.type_of(arguments[index]) == it.parameters[index]
-        };
-        let beats_somewhere = |one: &Candidate, other: &Candidate| {
-            (0..arguments.len()).any(|index| is_exact(one, index) && !is_exact(other, index))
-        };
-        let is_beaten = |own: &&Candidate| fitting.iter().any(|other| beats_somewhere(other, own));
-        fitting.iter().all(is_beaten).then(|| FailureKind::Ambiguous {
-            candidates: overloads(fitting.clone()),
-            arguments: arguments.into(),
-        })
-    }
-
-    /// Where conversions are ranked, the two best tie if they make the same ones in another order.
-    fn tie(&self, candidates: &[Candidate], arguments: &[ExprId]) -> Option<FailureKind> {
-        let least = candidates.iter().filter_map(|it| it.score.cost).min()?;
-        let best: Vec<_> = candidates.iter().filter(|it| it.score.cost == Some(least)).collect();
-        let [one, other] = best[..] else { return None };
-        let conversions = |candidate: &Candidate| {
-            let pairs = arguments.iter().zip(&candidate.parameters);
-            let mut made: Vec<_> = pairs
-                .map(|(&it, to)| (self.body.type_of(it).scalar(), to.scalar(), to.components()))
-                .collect();
-            made.sort();
-            made
-        };
-        let are_numbers =
-            one.parameters.iter().chain(&other.parameters).all(|it| it.scalar().is_some());
-        let is_tie = are_numbers
-            && one.parameters != other.parameters
-            && !arguments.is_empty()
-            && conversions(one) == conversions(other)
-            && arguments.iter().all(|&it| {
-                !self.argument(it).is_literal || self.program.dialect().typing.warns_of_narrowing
-            });
-        is_tie.then(|| FailureKind::Ambiguous {
-            candidates: overloads(best),
-            arguments: arguments.into(),
-        })
-    }
-
     /// Of a local that holds a lambda. Its statements are walked where it is written.
     pub(super) fn check_lambda_call(&mut self, callee: ExprId, site: CallSite) -> Option<()> {
         let local = self.body.referent(callee).filter(|it| it.item == self.scope.decl.item)?;
@@ -192,22 +137,6 @@ impl Inference<'_> {
             self.is_never_builtin(self.body.type_of(arguments[index]))
                 && candidates.iter().all(|it| needs_number(it, index))
         })
-    }
-
-    fn check_rigid(&mut self, candidate: &Candidate, arguments: &[ExprId]) {
-        let Callee::Declared(function) = &candidate.callee else { return };
-        let passed =
-            arguments.iter().zip(&candidate.parameters).zip(self.program.parameters(function.decl));
-        for ((&value, expected), parameter) in passed {
-            let given = self.body.type_of(value);
-            if self.program.decl(function.decl).generics.is_empty()
-                && (self.refuses_rigidly(given, expected)
-                    || self.refuses_as_associated(given, expected))
-            {
-                let (expected, reason) = (expected.clone(), Expectation::Declared(parameter));
-                self.fail_at(value, FailureKind::Mismatch { value, expected, reason });
-            }
-        }
     }
 
     /// What is lost on the way in, and what cannot come back out.
@@ -273,6 +202,7 @@ impl Inference<'_> {
                     && path.want == crate::Want::Callable
                     && !is_in_buffer
             }
+            DeclKind::Property { .. } => true,
             _ => false,
         };
         if !is_instance_member
@@ -295,7 +225,13 @@ impl Inference<'_> {
             .ancestors(self.scope.decl)
             .filter(|&it| program.decl(it).as_function().is_some())
             .last();
-        let has_this = program.this_type(&self.scope).is_some()
+        let is_of_this = |this: Type| {
+            let holders = program.supertypes(&this);
+            !program.is_defined(&this)
+                || holders.iter().any(|it| it.declaration() == program.parent(member))
+                || program.parent(member).is_some_and(|it| program.name(it).is_empty())
+        };
+        let has_this = program.this_type(&self.scope).is_some_and(is_of_this)
             && method.is_none_or(|it| !program.decl(it).has_modifier("static"));
         let is_measured = || {
             self.item.text[..path.name.span.start as usize]
@@ -330,7 +266,7 @@ impl Inference<'_> {
     }
 }
 
-fn overloads(candidates: Vec<&Candidate>) -> Vec<Overload> {
+pub(super) fn overloads(candidates: Vec<&Candidate>) -> Vec<Overload> {
     const MOST_LISTED: usize = 4;
     let overload = |it: &Candidate| Overload {
         symbol: it.callee.symbol(),

@@ -60,8 +60,11 @@ impl Inference<'_> {
             let is_cast = self.item.text[site.span.end as usize..].trim_start().starts_with(')');
             return if is_cast { self.cast_of_group(ty, site) } else { self.construct(ty, site) };
         }
+        if let Some(result) = self.call_derivative(callee, site) {
+            return result;
+        }
         let operators = self.program.member(&ty, "operator()", Want::Callable);
-        if let Some(result) = self.call_found(&operators, site) {
+        if let Some(result) = self.call_checked(&operators, site) {
             return result;
         }
         self.mark_possibly_written(arguments);
@@ -114,8 +117,7 @@ impl Inference<'_> {
         let is_value = |found: &Found| match (found.decls.first(), found.rows.first()) {
             (Some(nearest), _) => {
                 let decl = self.program.decl(nearest.decl);
-                !Want::Callable.accepts(decl)
-                    || matches!(decl.kind, DeclKind::Generic { value_type: Some(_), .. })
+                !Want::Callable.accepts(decl) || decl.is_value_parameter()
             }
             (None, Some(row)) => !Want::Callable.accepts_row(row),
             (None, None) => false,
@@ -131,7 +133,8 @@ impl Inference<'_> {
     fn call_function(&mut self, path: &Path, site: CallSite) -> Type {
         let found = &path.found;
         let arguments = self.arguments(site.arguments);
-        let candidates = self.program.candidates(found, &path.generics, &arguments);
+        let mut candidates = self.program.candidates(found, &path.generics, &arguments);
+        self.rule_out(&mut candidates, site.arguments);
         let fits = self.check_arguments(&path.name.text, found, &candidates, site);
         let fits = fits && arguments.iter().all(|it| has_known_overloads(&it.ty));
         let choice = self.program.choose(candidates, &path.generics, &arguments);
@@ -188,7 +191,8 @@ impl Inference<'_> {
 
     /// As [`Self::call_found`], and fails if the arguments do not fit.
     pub(super) fn call_checked(&mut self, found: &Found, site: CallSite) -> Option<Type> {
-        let candidates = self.program.candidates(found, &[], &self.arguments(site.arguments));
+        let mut candidates = self.program.candidates(found, &[], &self.arguments(site.arguments));
+        self.rule_out(&mut candidates, site.arguments);
         let fits = self.check_arguments(&SmolStr::default(), found, &candidates, site);
         self.call_found(found, site).map(|ty| if fits { ty } else { Type::Unknown })
     }

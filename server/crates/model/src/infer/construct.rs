@@ -5,6 +5,7 @@ use stagelight_syntax::ast::{AggregateKind, ExprId};
 
 use super::Inference;
 use super::call::CallSite;
+use crate::form::Form;
 use crate::{Expectation, FailureKind, Found, Length, Misfit, Scalar, Type, Want};
 
 impl Inference<'_> {
@@ -36,10 +37,20 @@ impl Inference<'_> {
             (Constructors::Flat, [_, _, ..]) if program.is_plain(&ty) => {
                 Err(Misfit::Arguments(given.clone()))
             }
+            (Constructors::Flat, [])
+                if program.is_plain(&ty) && program.restrictions() == Restrictions::Dxc =>
+            {
+                Err(Misfit::Arguments(Vec::new()))
+            }
             (Constructors::Flat, _) => Ok(()),
             (Constructors::Overloaded, [only]) if ty.scalar().is_some() => self.cast_fit(&ty, only),
             (Constructors::Overloaded, _) if ty.scalar().is_some() => {
                 self.compose(&ty, site.arguments)
+            }
+            (Constructors::Overloaded, [only])
+                if self.is_rigid(&ty) && self.refuses_rigidly(only, &ty) =>
+            {
+                Err(Misfit::From(only.clone()))
             }
             (Constructors::Overloaded, _) => self.fill_fields(&ty, site.arguments),
         };
@@ -58,7 +69,9 @@ impl Inference<'_> {
         if !self.body.is_type(written) {
             return Type::Unknown;
         }
-        let fit = self.cast_fit(&ty, &from);
+        let is_made = self.program.form(&ty) == Some(Form::Struct)
+            && self.program.lacks_member(&ty, "__init");
+        let fit = if is_made { self.fill_fields(&ty, &[value]) } else { self.cast_fit(&ty, &from) };
         self.judge_construction(id, &ty, fit);
         ty
     }
@@ -92,6 +105,9 @@ impl Inference<'_> {
             _ if to.scalar().is_some() && self.is_rigid(from) => {
                 program.member(to, "__init", Want::Callable).decls.is_empty()
             }
+            Constructors::Overloaded if program.is_interface(to) => {
+                program.is_convertible(from, to) == crate::Answer::No
+            }
             // An extension brings casts to GLSL, as another way to write a constructor.
             Constructors::Consuming => false,
             Constructors::Overloaded if is_matrix(from) || is_matrix(to) => {
@@ -105,10 +121,16 @@ impl Inference<'_> {
                     && program.dereferenced(from).is_none()
                     && program.lacks_member(to, "__init")
             }
-            _ if from.is_resource() && program.dereferenced(from).is_none() => {
-                to.scalar().is_some() || program.flat_count(to).is_some()
+            _ if from.is_object() && program.dereferenced(from).is_none() => {
+                let is_other = matches!((from, to), (Type::Builtin(given, _), Type::Builtin(wanted, _)) if given != wanted)
+                    && to.is_object();
+                program.flat_count(to).is_some()
+                    || is_other
+                        && program.is_convertible(from, to) == crate::Answer::No
+                        && program.restrictions() == Restrictions::Dxc
             }
-            _ if from.scalar().is_some() && program.holds(to, Type::is_resource) => {
+            _ if matches!(from, Type::Void | Type::String) => program.flat_count(to).is_some(),
+            _ if from.scalar().is_some() && program.holds(to, Type::is_object) => {
                 program.restrictions() == Restrictions::Dxc
             }
             _ => match (program.flat_count(from), program.flat_count(to)) {
@@ -159,6 +181,9 @@ impl Inference<'_> {
     /// HLSL counts the scalars, however they are grouped.
     pub(super) fn flatten(&self, ty: &Type, given: &[Type]) -> Result<(), Misfit> {
         let program = self.program;
+        if let Some(misfit) = self.misplaced_object(ty, given) {
+            return Err(misfit);
+        }
         let total: Option<u32> = given.iter().map(|it| program.flat_count(it)).sum();
         let (Some(given), Some(element)) = (total, program.flat_count(ty.without_unsized())) else {
             return Ok(());
@@ -166,6 +191,33 @@ impl Inference<'_> {
         let is_unsized = ty.without_unsized() != ty;
         let wanted = if is_unsized { given.next_multiple_of(element.max(1)) } else { element };
         if given == wanted { Ok(()) } else { Err(Misfit::Components { given, wanted }) }
+    }
+
+    /// An object counts as one, and only its like can stand in its place.
+    fn misplaced_object(&self, ty: &Type, given: &[Type]) -> Option<Misfit> {
+        let program = self.program;
+        if let Some(text) = given
+            .iter()
+            .find(|it| **it == Type::String)
+            .filter(|_| program.flat_count(ty).is_some())
+        {
+            return Some(Misfit::From(text.clone()));
+        } else if program.restrictions() != Restrictions::Dxc
+            || given.iter().chain([ty]).all(|it| program.flat_count(it.without_unsized()).is_some())
+        {
+            return None;
+        }
+        let (mut wanted, mut values) = (Vec::new(), Vec::new());
+        program.add_leaves(ty, &mut wanted)?;
+        given.iter().try_for_each(|it| program.add_leaves(it, &mut values))?;
+        let refused = values
+            .iter()
+            .zip(&wanted)
+            .find(|(from, to)| program.is_convertible(from, to) == crate::Answer::No);
+        let count = Misfit::Count { given: values.len(), wanted: wanted.len() };
+        refused
+            .map(|it| Misfit::From(it.0.clone()))
+            .or((values.len() != wanted.len()).then_some(count))
     }
 
     /// Slang has a constructor for each way to make a vector of shorter ones, and makes a matrix of

@@ -16,10 +16,14 @@ impl Inference<'_> {
         self.qualifiers(decl);
         self.all_nested(&decl.generics);
         for constraint in &decl.constraints {
-            self.leniently(&[constraint.subject]);
+            let sides = constraint.bounds.iter().chain([&constraint.subject]);
             match constraint.relation {
-                Relation::Conforms => self.bounds(&constraint.bounds),
-                _ => self.leniently(&constraint.bounds),
+                Relation::Conforms => {
+                    self.expr(constraint.subject);
+                    self.bounds(&constraint.bounds);
+                }
+                Relation::Equals => sides.for_each(|&it| drop(self.expr(it))),
+                Relation::Holds => sides.for_each(|&it| self.leniently(&[it])),
             }
         }
         let ty = self.written_type(id);
@@ -158,11 +162,12 @@ impl Inference<'_> {
 
     fn function(&mut self, decl: &Decl, function: &Function, returns: &Type) {
         self.leniently(function.qualifier.as_slice());
-        self.leniently(function.throws.as_slice());
+        self.bounds(function.throws.as_slice());
         let outer_guard = self.guard;
         // A constructor or a setter has a type, and returns no value of it.
-        let is_judged = function.kind != FunctionKind::Constructor && decl.name.text != "set";
-        let result = is_judged.then(|| (self.scope.decl, returns.clone()));
+        let is_setter = function.kind == FunctionKind::Accessor && decl.name.text == "set";
+        let result = (function.kind != FunctionKind::Constructor)
+            .then(|| (self.scope.decl, if is_setter { Type::Void } else { returns.clone() }));
         let outer_returns = std::mem::replace(&mut self.returns, result);
         self.scoped(decl.span.end, |this| {
             let property = decl.parent.filter(|_| function.kind == FunctionKind::Accessor);
@@ -259,8 +264,15 @@ impl Inference<'_> {
                 self.add_use_if_demanding(row, None, name.span);
             }
             match row {
-                Some(row) if row.kind == RowKind::Layout || row.has_role(Role::NamesFunction) => {
+                Some(row) if row.kind == RowKind::Layout => self.exprs(&attribute.arguments),
+                Some(row) if row.has_any_role(Role::NamesFunction | Role::NamesMember) => {
+                    let earlier = self.body.failures.len();
                     self.exprs(&attribute.arguments);
+                    // A member is named through its type here, and a generic without its arguments.
+                    let is_moot = |it: &mut Failure| {
+                        matches!(it.kind, FailureKind::NeedsInstance(_) | FailureKind::Generics(..))
+                    };
+                    self.body.failures.extract_if(earlier.., is_moot).for_each(drop);
                 }
                 Some(row) if takes_integers(row) => self.integer_arguments(row, attribute),
                 // These take capability names, which may be spelled like built-ins.
@@ -273,7 +285,14 @@ impl Inference<'_> {
     fn integer_arguments(&mut self, row: &'static Row, attribute: &Attribute) {
         let given = attribute.arguments.len();
         let is_strict = self.program.dialect().front_end.checks_attributes;
-        if !row.signatures.iter().any(|it| it.takes(given)) && (is_strict || given > 0) {
+        // slangc passes over arguments that are left, and DXC over those of `unroll`.
+        let is_surplus = (self.program.restrictions() == Restrictions::Slangc
+            || row.path == "unroll")
+            && row.signatures.iter().all(|it| given > it.parameters.len());
+        if !row.signatures.iter().any(|it| it.takes(given))
+            && (is_strict || given > 0)
+            && !is_surplus
+        {
             let kind = FailureKind::ArgumentCount { given, candidates: vec![Symbol::Builtin(row)] };
             self.fail(&attribute.name.text, attribute.name.span, kind);
         }

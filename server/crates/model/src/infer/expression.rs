@@ -35,6 +35,14 @@ impl Inference<'_> {
         }
     }
 
+    /// Where not even a language with lambdas takes one.
+    pub(super) fn ensure_no_function(&mut self, id: ExprId) {
+        if self.program.dialect().typing.has_lambdas && self.names_function(id) {
+            let span = self.item[id].span;
+            self.fail(&self.item.slice(span).into(), span, FailureKind::NotAValue(id));
+        }
+    }
+
     fn names_function(&self, id: ExprId) -> bool {
         let is_named = matches!(self.item[id].kind, ExprKind::Name(_) | ExprKind::Member { .. });
         is_named
@@ -64,12 +72,8 @@ impl Inference<'_> {
         let given = self.argument(value);
         if given.ty == *expected {
             return;
-        } else if self.program.dialect().typing.has_lambdas
-            && expected.scalar().is_some()
-            && self.names_function(value)
-        {
-            let span = self.item[value].span;
-            return self.fail(&self.item.slice(span).into(), span, FailureKind::NotAValue(value));
+        } else if self.program.form(expected).is_some() && self.names_function(value) {
+            return self.ensure_no_function(value);
         }
         let is_vector_test = reason == Expectation::Condition
             && given.ty.components() > Some(1)
@@ -77,7 +81,6 @@ impl Inference<'_> {
         if is_vector_test
             || self.program.converts(&given, expected) == Answer::No
             || self.refuses_rigidly(&given.ty, expected)
-            || self.is_rigid_result(value) && self.program.is_plain_data(expected)
         {
             self.fail_at(
                 value,
@@ -129,7 +132,11 @@ impl Inference<'_> {
         // In `ConstantBuffer<Scene> Scene`, the variable does not hide its own type.
         let names_type = match &self.item[id].kind {
             ExprKind::Name(name) if !self.names.contains_key(name) => {
-                !self.program.lookup(&self.scope, name, Want::Type).decls.is_empty()
+                let found = self.program.lookup(&self.scope, name, Want::Type);
+                found
+                    .decls
+                    .first()
+                    .is_some_and(|it| !self.program.decl(it.decl).is_value_parameter())
             }
             _ => false,
         };
@@ -203,7 +210,10 @@ impl Inference<'_> {
                 if self.body.is_type(base) || want == Want::Type {
                     let length =
                         indices.first().map_or(Length::Unsized, |&length| self.length(length));
-                    (array_of(indexed, length), true)
+                    match self.program.dialect().typing.type_suffixes_wrap {
+                        true => (Type::array(indexed, length), true),
+                        false => (array_of(indexed, length), true),
+                    }
                 } else {
                     (self.subscript(id, base, indices), false)
                 }

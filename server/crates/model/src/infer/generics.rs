@@ -1,6 +1,6 @@
 //! Holds generic arguments, written or inferred, against their parameters.
 
-use stagelight_platform::{Api, Restrictions, Role, Row, Target};
+use stagelight_platform::{Restrictions, Row};
 use stagelight_syntax::ast::{
     AggregateKind, Constraint, Decl, DeclId, DeclKind, ExprId, ExprKind, Relation,
 };
@@ -14,10 +14,11 @@ impl Inference<'_> {
     pub(super) fn check_generics(&mut self, path: &Path, instance: &Instance) {
         let (program, decl) = (self.program, self.program.decl(instance.decl));
         let is_written = path.whole != path.expr;
-        let is_type = decl.as_aggregate().is_some();
+        let is_type = decl.as_aggregate().is_some()
+            || matches!(decl.kind, DeclKind::Alias { .. }) && !decl.generics.is_empty();
         let takes_none = is_type
             || decl.as_function().is_some()
-                && program.dialect().modules.has_modules
+                && program.restrictions() != Restrictions::Unlisted
                 && !path.found.is_partial;
         if decl.generics.is_empty() && !(is_written && takes_none) {
             return;
@@ -25,18 +26,22 @@ impl Inference<'_> {
         let parameters = || decl.generics.iter().map(|&it| instance.decl.beside(it));
         let kinds = || parameters().map(|it| &program.decl(it).kind);
         let has_pack = program.has_pack(instance.decl);
-        let least =
-            kinds().take_while(|it| matches!(it, DeclKind::Generic { default: None, .. })).count();
+        let least = kinds()
+            .rposition(|it| matches!(it, DeclKind::Generic { default: None, .. }))
+            .map_or(0, |it| it + 1);
         let (given, most) = (path.generics.len(), decl.generics.len());
         let is_alone = path.found.decls.len() == 1 && path.found.rows.is_empty();
-        let is_too_few = is_type && given < least && path.want == Want::Type;
+        // A template may be another's argument, and a constructor infers.
+        let is_whole = path.want == Want::Type
+            || path.want == Want::Anything && program.dialect().modules.has_modules;
+        let is_too_few = is_type && given < least && is_whole;
         let is_bare = is_too_few
             && !program
                 .ancestors(self.scope.decl)
                 .any(|it| program.decl(it).as_function().is_some_and(|it| it.qualifier.is_some()))
-            && !program
-                .ancestors(self.scope.decl)
-                .any(|it| it == instance.decl || is_extension(program.decl(it)));
+            && !program.ancestors(self.scope.decl).any(|it| {
+                it == instance.decl || it != self.scope.decl && is_extension(program.decl(it))
+            });
         if (is_written || is_bare) && is_alone && !has_pack && (given > most || is_too_few) {
             let wanted = if given > most { most } else { least };
             return self.fail_generics(path, instance, BadGenerics::Count { given, wanted });
@@ -51,8 +56,8 @@ impl Inference<'_> {
             let bounds = program.bases(&instance.beside(parameter));
             if let Some(bound) = bounds.iter().find(|it| {
                 let answer = match index < given {
-                    true => program.conforms_as_written(argument, it),
-                    false => program.conforms(argument, it),
+                    true => program.conforms(argument, it),
+                    false => program.conforms_as_inferred(argument, it),
                 };
                 answer == Answer::No || self.lacks_constraint(argument, it)
             }) && !is_conditional
@@ -61,9 +66,34 @@ impl Inference<'_> {
                 return self.fail_generics(path, instance, fault);
             }
         }
-        if let Some(fault) = self.unequal(instance).filter(|_| !has_pack && is_alone) {
+        let fault =
+            if has_pack { self.pack_fault(path, instance) } else { self.broken_clause(instance) };
+        if let Some(fault) = fault.filter(|_| is_alone) {
             self.fail_generics(path, instance, fault);
         }
+    }
+
+    /// Of the arguments that are written for a pack, which is the last parameter.
+    fn pack_fault(&self, path: &Path, instance: &Instance) -> Option<BadGenerics> {
+        let (program, decl) = (self.program, self.program.decl(instance.decl));
+        let (&pack, others) = decl.generics.split_last()?;
+        let pack = instance.decl.beside(pack);
+        if others.iter().any(|&it| program.decl(instance.decl.beside(it)).is_pack())
+            || !decl.constraints.iter().all(|it| !it.is_optional)
+        {
+            return None;
+        }
+        let takes_types =
+            matches!(program.decl(pack).kind, DeclKind::Generic { value_type: None, .. });
+        let bounds = program.bases(&pack.into());
+        path.generics.iter().skip(others.len()).find_map(|argument| match argument {
+            Type::Value(_) if takes_types => Some(BadGenerics::WrongKind(pack)),
+            _ => {
+                let bound =
+                    bounds.iter().find(|it| program.conforms(argument, it) == Answer::No)?;
+                Some(BadGenerics::Unsatisfied(argument.clone(), bound.clone()))
+            }
+        })
     }
 
     /// DXC converts nothing to deduce a template's parameter, not even a literal.
@@ -117,13 +147,18 @@ impl Inference<'_> {
         }
     }
 
-    /// The first `where A == B` that the arguments break.
-    fn unequal(&self, instance: &Instance) -> Option<BadGenerics> {
+    /// The first `where A == B` or `where T.Part : I` that the arguments break.
+    fn broken_clause(&self, instance: &Instance) -> Option<BadGenerics> {
         let program = self.program;
         let constraints = program.decl(instance.decl).constraints.iter();
-        constraints.filter(|it| it.relation == Relation::Equals && !it.is_optional).find_map(|it| {
+        constraints.filter(|it| it.relation != Relation::Holds && !it.is_optional).find_map(|it| {
             let [one, other] = [it.subject, *it.bounds.first()?]
                 .map(|side| Inference::new(program, instance).generic_argument(side));
+            if it.relation == Relation::Conforms {
+                let is_broken =
+                    program.is_interface(&other) && program.conforms(&one, &other) == Answer::No;
+                return is_broken.then_some(BadGenerics::Unsatisfied(one, other));
+            }
             let are_known =
                 [&one, &other].iter().all(|it| program.is_plain(it) && !program.is_interface(it));
             let differ =
@@ -132,16 +167,21 @@ impl Inference<'_> {
         })
     }
 
-    fn written_arguments(&self, path: &Path) -> &[ExprId] {
+    pub(super) fn written_arguments(&self, path: &Path) -> &[ExprId] {
         match &self.item[path.whole].kind {
             ExprKind::Generic { arguments, .. } => arguments,
             _ => &[],
         }
     }
 
-    fn is_computed(&self, argument: ExprId) -> bool {
+    pub(super) fn is_computed(&self, argument: ExprId) -> bool {
+        let is_float = || {
+            self.program.restrictions() == Restrictions::Dxc
+                && matches!(self.item[argument].kind, ExprKind::Float { .. })
+        };
         self.program.is_constant(&self.body, argument) == Answer::No
             && self.body.type_of(argument).scalar().is_some()
+            || is_float()
     }
 
     fn argument_fault(&self, path: &Path, instance: &Instance) -> Option<BadGenerics> {
@@ -158,7 +198,7 @@ impl Inference<'_> {
                 (_, Some(Type::Value(_))) if value_type.is_none() => {
                     return Some(BadGenerics::WrongKind(at));
                 }
-                (_, Some(ty)) if value_type.is_some() && ty.scalar().is_some() => {
+                (_, Some(ty)) if value_type.is_some() && program.is_plain_data(ty) => {
                     return Some(BadGenerics::WrongKind(at));
                 }
                 (None, _)
@@ -194,65 +234,6 @@ impl Inference<'_> {
         !texts.any(|text| {
             text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == name)
         })
-    }
-
-    pub(super) fn check_builtin_generics(&mut self, path: &Path, row: &'static Row) {
-        let ty = self.program.builtin_type(row, &[]);
-        let is_shape = matches!(row.path, "vector" | "matrix");
-        let fault = match self.written_arguments(path).iter().any(|&it| self.is_computed(it)) {
-            true => Some(BadGenerics::NotConstant),
-            false => (is_shape && self.is_misshapen(&path.generics)).then_some(BadGenerics::Shape),
-        };
-        if let Some(fault) = fault.filter(|_| self.program.restrictions() != Restrictions::Unlisted)
-        {
-            return self.fail(
-                &path.name.text,
-                path.name.span,
-                FailureKind::Generics(Symbol::Builtin(row), fault),
-            );
-        }
-        let is_wrapper = row.has_any_role(Role::Optional | Role::DifferentialPair);
-        if !ty.is_resource() && ty.scalar().is_none() && !is_wrapper || is_shape {
-            return;
-        }
-        let given = path.generics.len();
-        let wanted = row.generics.iter().take_while(|it| it.default.is_none()).count();
-        let is_surplus =
-            self.program.restrictions() == Restrictions::Dxc && given > row.generics.len();
-        let wanted = if is_surplus { row.generics.len() } else { wanted };
-        let is_refused = match row.generics.len() {
-            _ if is_surplus => true,
-            0 => {
-                given > 0
-                    && (row.has_role(Role::ByteAddressBuffer)
-                        || !self.program.dialect().typing.core_module_adds_members)
-            }
-            _ => {
-                given < wanted
-                    && path.want == Want::Type
-                    && self.program.restrictions() != Restrictions::Unlisted
-            }
-        };
-        if is_refused && !matches!(ty, Type::Unknown) {
-            let kind =
-                FailureKind::Generics(Symbol::Builtin(row), BadGenerics::Count { given, wanted });
-            self.fail(&path.name.text, path.name.span, kind);
-        }
-    }
-
-    /// DXC has longer vectors from shader model 6.9.
-    fn is_misshapen(&self, arguments: &[Type]) -> bool {
-        let program = self.program;
-        let is_short = arguments.len() > 2
-            || !program.has_target_in(Target::Sm69.and_later() | Api::Vulkan.targets());
-        let is_refused = |(index, argument): (usize, &Type)| match *argument {
-            Type::Value(count) => {
-                index == 0 || !(1..=if is_short { 4 } else { 1024 }).contains(&count)
-            }
-            Type::Scalar(_) => index > 0,
-            _ => program.is_plain(argument) && !program.is_enum(argument),
-        };
-        program.restrictions() == Restrictions::Dxc && arguments.iter().enumerate().any(is_refused)
     }
 
     fn fail_generics(&mut self, path: &Path, instance: &Instance, fault: BadGenerics) {

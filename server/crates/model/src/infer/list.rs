@@ -57,7 +57,10 @@ impl Inference<'_> {
             return Ok(());
         }
         let is_modern = program.module_header(self.scope.decl).language >= Some(2026);
-        if elements.is_empty() && (self.lacks_default(ty) || is_modern && program.is_interface(ty))
+        if elements.is_empty()
+            && (self.lacks_default(ty)
+                || ty.has_role(Role::SampledImage)
+                || is_modern && program.is_interface(ty))
         {
             return Err(Misfit::Arguments(Vec::new()));
         }
@@ -74,7 +77,7 @@ impl Inference<'_> {
                 self.arguments(elements).into_iter().map(|it| it.ty).collect(),
             ));
         }
-        // A vector may be made of shorter ones, and with a warning, four of two and one.
+        // A vector may be made of shorter ones. A scalar beside a `float2` is repeated, with a warning.
         let counts = elements.iter().map(|&it| self.body.type_of(it).components());
         if let (Type::Vector(..), Some(total)) = (ty, counts.sum::<Option<u32>>())
             && (Some(total) == ty.components() || (elements.len(), total) == (2, 3))

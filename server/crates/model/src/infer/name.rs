@@ -1,7 +1,7 @@
 //! Names and member accesses: first every candidate, then the one that is meant.
 
 use smol_str::SmolStr;
-use stagelight_platform::{Catalogue, Role, Row, RowKind};
+use stagelight_platform::{Catalogue, Restrictions, Role, Row, RowKind};
 use stagelight_syntax::ast::{AggregateKind, DeclKind, ExprId, ExprKind, Name};
 
 use super::Inference;
@@ -101,7 +101,12 @@ impl Inference<'_> {
         if let (Some(Ok(own)), Want::Anything, true) = (&swizzle, want, shown == ty) {
             return (Found::default(), Some(own.clone()));
         }
-        let found = self.find_member(base, &ty, name, want);
+        let mut found = self.find_member(base, &ty, name, want);
+        found.is_partial |= self
+            .program
+            .catalogue
+            .find(RowKind::Keyword, name)
+            .is_some_and(|it| it.has_role(Role::ThisType));
         match swizzle {
             Some(Err(fault)) if found.is_empty() => {
                 let (name, kind) = (SmolStr::default(), FailureKind::Swizzle(shown, fault));
@@ -150,7 +155,7 @@ impl Inference<'_> {
         found
     }
 
-    fn find_member(&self, base: ExprId, ty: &Type, name: &str, want: Want) -> Found {
+    pub(super) fn find_member(&self, base: ExprId, ty: &Type, name: &str, want: Want) -> Found {
         let namespace = self.body.symbol(base).and_then(|symbol| self.program.namespace_of(symbol));
         let find = |want| match namespace {
             Some(path) => self.program.lookup_in(self.scope.decl, path, name, want),
@@ -165,11 +170,17 @@ impl Inference<'_> {
         if found.decls.len() > 1 && found.decls.iter().any(is_accessible) {
             found.decls.retain(is_accessible);
         }
-        let is_rigid = self.is_rigid(ty) || self.is_rigid_result(base);
-        found.is_partial &= !is_rigid || name.starts_with('_');
+        // The core module's interfaces have associated types and overloads that are not listed.
+        let is_listed = self.is_rigid(ty)
+            || self.is_abstract(ty)
+                && found.is_empty()
+                && want != Want::Type
+                && name.starts_with(char::is_lowercase);
+        found.is_partial &= !is_listed || name.starts_with('_');
         // Compilers add to their own namespaces, and so do the headers that they ship.
         found.is_partial |= namespace
-            .is_some_and(|path| self.program.catalogue.find(RowKind::Namespace, path).is_some());
+            .is_some_and(|path| self.program.catalogue.find(RowKind::Namespace, path).is_some())
+            && (found.rows.is_empty() || self.program.restrictions() != Restrictions::Dxc);
         found
     }
 
@@ -250,6 +261,7 @@ impl Inference<'_> {
             });
         }
         self.set_symbol(path, Symbol::Declared(instance.clone()));
+        self.check_ambiguous_name(path);
         self.check_instance(path, found.decl);
         self.check_generics(path, &instance);
         let is_type = match &decl.kind {
@@ -259,6 +271,9 @@ impl Inference<'_> {
             DeclKind::Generic { value_type, .. } => value_type.is_none(),
             _ => false,
         };
+        if path.want == Want::Type && decl.is_value_parameter() {
+            self.fail_at(path.expr, FailureKind::NotAType);
+        }
         if let Some(local) =
             self.locals_named(&path.name.text).find(|local| local.decl == found.decl)
         {
@@ -324,6 +339,16 @@ impl Inference<'_> {
         is_of_fxc && self.program.may_be_for_fxc()
     }
 
+    /// A variable may bear the name of a type that an unseen header declares.
+    fn is_declared_otherwise(&self, name: &SmolStr) -> bool {
+        let is_other = |it: &Instance| it.decl != self.scope.decl;
+        let program = self.program;
+        program.dialect().modules.has_modules
+            && !program.settings().is_fragment
+            && !program.lacks_header()
+            && self.find(name, Want::Anything).decls.first().is_some_and(is_other)
+    }
+
     fn report_missing(&mut self, path: &Path) {
         let kind = match path.base.map(|base| self.body.type_of(base)) {
             _ if path.found.is_partial || self.may_be_of_fxc(path) => return,
@@ -332,6 +357,9 @@ impl Inference<'_> {
                 && self.program.dialect().typing.truncates_vectors =>
             {
                 return;
+            }
+            None if path.want == Want::Type && self.is_declared_otherwise(&path.name.text) => {
+                return self.fail_at(path.expr, FailureKind::NotAType);
             }
             Some(Type::Unknown) | None if path.want == Want::Type => FailureKind::UnknownType,
             Some(Type::Unknown) | None => FailureKind::UnknownName,

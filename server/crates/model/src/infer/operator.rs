@@ -23,6 +23,7 @@ impl Inference<'_> {
             self.operand(value);
         }
         let ty = self.operand(target);
+        self.ensure_no_function(target);
         match operator {
             _ if is_list => drop(self.expect(value, &ty, Expectation::Target(target))),
             _ if self.is_padded(value, &ty) => {}
@@ -43,7 +44,8 @@ impl Inference<'_> {
     fn compound(&mut self, id: ExprId, operator: BinaryOperator, target: ExprId, value: ExprId) {
         let (program, place) = (self.program, self.argument(target));
         let mut outcome = self.outcome(operator, &place, &self.argument(value));
-        if place.ty.scalar() == Some(Scalar::Bool) && !is_bitwise(operator) {
+        let is_shift = matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
+        if place.ty.scalar() == Some(Scalar::Bool) && (!is_bitwise(operator) || is_shift) {
             outcome = outcome.and_then(|ty| match ty {
                 Type::Unknown => Ok(ty),
                 _ if program.restrictions() == Restrictions::Unlisted => Ok(ty),
@@ -54,10 +56,10 @@ impl Inference<'_> {
         if outcome.is_err() && self.may_be_overloaded(&format!("{name}="), &[target, value]) {
             return;
         }
+        // DXC does not make `+=` out of `+`.
+        let name = if program.restrictions() == Restrictions::Dxc { "" } else { name };
         let result = self.built_in(id, outcome, name, &[target, value]);
         if program.dialect().typing.operators_by_component && result != Type::Unknown {
-            let is_shift =
-                matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
             let is_product =
                 program.catalogue.is_extended() && operator == BinaryOperator::Multiply;
             if !is_shift && !is_product {
@@ -131,13 +133,40 @@ impl Inference<'_> {
         } else if operator == BinaryOperator::Comma
             && self.program.module_header(self.scope.decl).language >= Some(2026)
         {
-            // In parentheses it makes a tuple.
-            return Type::Unknown;
+            // In parentheses it makes a tuple, of which only one with two elements is told apart.
+            let is_pair = !matches!(
+                self.item[left].kind,
+                ExprKind::Binary { operator: BinaryOperator::Comma, .. }
+            ) && self.is_in_parentheses(id)
+                && self.item.text[..self.item[id].span.start as usize].trim_end().ends_with('(')
+                && !self.body.is_type(left);
+            return if is_pair {
+                self.program.named_type("Tuple", &[first, second])
+            } else {
+                Type::Unknown
+            };
         } else if operator == BinaryOperator::BitAnd && self.body.is_type(right) {
             // Two interfaces at once, which no one type stands for.
             return Type::Unknown;
         } else if self.body.is_type(left) || self.body.is_type(right) {
+            if operator != BinaryOperator::Is
+                && !self.is_in_parentheses(left)
+                && !matches!(
+                    operator,
+                    BinaryOperator::Less
+                        | BinaryOperator::Greater
+                        | BinaryOperator::ShiftRight
+                        | BinaryOperator::Comma
+                        | BinaryOperator::Equal
+                )
+                && !self.body.is_type(right)
+            {
+                self.ensure_value(left);
+            }
             return self.operation_on_type(operator, left);
+        }
+        if operator != BinaryOperator::Comma {
+            [left, right].into_iter().for_each(|operand| self.ensure_no_function(operand));
         }
         let name = operator_name(operator).unwrap_or_default();
         if (first.declaration().is_some() || second.declaration().is_some())
@@ -162,13 +191,29 @@ impl Inference<'_> {
 
     fn outcome(&self, operator: BinaryOperator, one: &Argument, other: &Argument) -> Outcome {
         let is_shift = matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
+        let (left, right) = (&one.ty, &other.ty);
+        let is_abstract = self.is_abstract(left) || self.is_abstract(right);
         match operator_name(operator) {
-            Some(_) if self.is_rigid(&one.ty) || self.is_rigid(&other.ty) => Err(Need::Numbers),
-            Some(_) if !is_shift && self.are_parameter_and_number(&one.ty, &other.ty) => {
+            Some(_) if !is_abstract => self.program.binary_type(operator, one, other),
+            Some(_)
+                if self.lacks_operator(left, operator) || self.lacks_operator(right, operator) =>
+            {
+                Err(Need::Numbers)
+            }
+            Some(_)
+                if !is_shift
+                    && !is_logical(operator)
+                    && self.refuses_rigidly(left, right)
+                    && self.refuses_rigidly(right, left) =>
+            {
                 Err(Need::Agreement)
             }
             _ => self.program.binary_type(operator, one, other),
         }
+    }
+
+    fn is_in_parentheses(&self, expr: ExprId) -> bool {
+        self.item.text[self.item[expr].span.end as usize..].trim_start().starts_with(')')
     }
 
     /// `(float)-x` parses as a subtraction, and is a cast. So is the start of `(float)-x * y`.
@@ -243,6 +288,7 @@ impl Inference<'_> {
     fn may_be_overloaded(&self, name: &str, operands: &[ExprId]) -> bool {
         let program = self.program;
         let types = operands.iter().map(|&it| self.body.type_of(it));
+        let owners = if program.restrictions() == Restrictions::Dxc { 1 } else { operands.len() };
         let may_take = |function: &crate::Instance| {
             let parameters = program.parameter_types(function);
             types
@@ -251,7 +297,10 @@ impl Inference<'_> {
                 .all(|(ty, to)| program.is_convertible(ty, to) != Answer::No)
         };
         !name.is_empty()
-            && (types.clone().any(|ty| !program.member(ty, name, Want::Callable).decls.is_empty())
+            && (types
+                .clone()
+                .take(owners)
+                .any(|ty| !program.member(ty, name, Want::Callable).decls.is_empty())
                 || program.lookup(&self.scope, name, Want::Callable).decls.iter().any(may_take))
     }
 
@@ -260,9 +309,12 @@ impl Inference<'_> {
         let span = self.item[id].span;
         let methods = self.program.member(self.body.type_of(operands[0]), name, Want::Callable);
         let site = CallSite { expr: id, span, arguments: operands };
-        if let Some(result) =
-            self.call_found(&methods, CallSite { arguments: &operands[1..], ..site })
-        {
+        let call = if self.program.restrictions() == Restrictions::Dxc {
+            Self::call_checked
+        } else {
+            Self::call_found
+        };
+        if let Some(result) = call(self, &methods, CallSite { arguments: &operands[1..], ..site }) {
             return Some(result);
         }
         let mut functions = self.program.lookup(&self.scope, name, Want::Callable);

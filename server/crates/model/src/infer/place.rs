@@ -131,11 +131,17 @@ impl Inference<'_> {
             (ExprKind::Binary { operator, left, right }, _) => {
                 *operator != BinaryOperator::Comma && is_number(*left) && is_number(*right)
             }
-            (ExprKind::Unary { operator: Negate | Not | Complement, .. }, _) => true,
+            (ExprKind::Unary { operator: Plus | Negate | Not | Complement, .. }, _) => true,
             (ExprKind::Unary { operator: Increment | Decrement, operand }, _) => {
-                !follows_cpp && is_number(*operand)
+                (!follows_cpp || self.item[*operand].span.start == self.item[id].span.start)
+                    && is_number(*operand)
             }
             (ExprKind::Conditional { then, .. }, _) => is_number(*then),
+            (&ExprKind::Cast { ty, value }, _) => {
+                let scalars = [ty, value].map(|it| self.body.type_of(it).scalar());
+                self.program.restrictions() == Restrictions::Dxc
+                    && matches!(scalars, [Some(to), Some(from)] if to.is_float() != from.is_float())
+            }
             (ExprKind::Assign { .. }, _) => !self.program.dialect().typing.narrows_scalars,
             (ExprKind::Call { callee, arguments }, _) => match self.body.symbol(*callee) {
                 _ if self.body.is_type(*callee) => {
@@ -178,6 +184,9 @@ impl Inference<'_> {
             }
             DeclKind::Property { accessors, .. } => {
                 return self.setter_writability(id, at, accessors);
+            }
+            DeclKind::Function(_) if matches!(self.item[id].kind, ExprKind::Index { .. }) => {
+                return Writability::Refused(Immutable::Value);
             }
             _ => return Writability::Known(Answer::Unknown),
         }
@@ -336,7 +345,11 @@ impl Inference<'_> {
             {
                 Writability::Known(Answer::Unknown)
             }
-            ty @ Type::Builtin(row, _) if row.has_role(Role::ReadOnly) => {
+            ty @ Type::Builtin(row, _)
+                if row.has_role(Role::ReadOnly)
+                    || row.has_any_role(Role::InputPatch | Role::OutputPatch)
+                        && self.program.restrictions() == Restrictions::Dxc =>
+            {
                 Writability::Refused(Immutable::Resource(ty.clone()))
             }
             ty if self.program.is_buffer_reference(ty) || self.program.is_class(ty) => {

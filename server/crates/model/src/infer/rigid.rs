@@ -1,48 +1,49 @@
 //! Inside a Slang generic, its parameter is a type of its own, with only what its constraints give.
+//! So is each associated type of it.
 
 use stagelight_platform::{Restrictions, Role};
-use stagelight_syntax::ast::{DeclKind, ExprId, ExprKind, Relation};
+use stagelight_syntax::ast::{BinaryOperator, DeclKind, ExprId, ExprKind, Relation};
 
 use super::Inference;
-use crate::{DeclRef, Type, Want};
+use crate::builtin_types::shape_arguments;
+use crate::form::Form;
+use crate::overload::{Callee, Candidate, Score};
+use crate::{DeclRef, Instance, Type, Want};
 
 impl Inference<'_> {
-    /// The core module's interfaces bring operators and members that are not listed.
-    pub(super) fn is_rigid(&self, ty: &Type) -> bool {
-        self.is_own_parameter(ty)
-            && self.program.supertypes(ty)[1..].iter().all(|it| self.program.is_interface(it))
-    }
-
-    /// Whether one type is such a parameter and the other a number. Not even `IFloat` converts them.
-    pub(super) fn are_parameter_and_number(&self, one: &Type, other: &Type) -> bool {
+    /// Such a type, of which all constraints are known.
+    pub(super) fn is_abstract(&self, ty: &Type) -> bool {
         let program = self.program;
-        let is_bound = |it: &Type| {
-            program.is_interface(it) || it.has_role(Role::Interface) && !it.has_role(Role::Enum)
+        let is_own = match ty {
+            &Type::Generic(at) => {
+                matches!(program.decl(at).kind, DeclKind::Generic { value_type: None, .. })
+                    && self.is_own_parameter(at)
+            }
+            Type::Associated(instance) => program.holder_of(instance).is_some_and(|holder| {
+                self.is_abstract(holder)
+                    && program.supertypes(holder).iter().all(|it| self.is_unconstrained(it))
+            }),
+            _ => false,
         };
-        let is_unextended = |ty| program.member(ty, "__init", Want::Callable).decls.is_empty();
-        [(one, other), (other, one)].into_iter().any(|(parameter, number)| {
-            number.scalar().is_some()
-                && self.is_own_parameter(parameter)
-                && program.supertypes(parameter)[1..].iter().all(is_bound)
-                && is_unextended(parameter)
-                && is_unextended(number)
-        })
+        let is_bound = |it: &Type| {
+            program.is_interface(it)
+                || it.has_role(Role::Interface)
+                    && !it.has_role(Role::Enum)
+                    && !it.has_role(Role::Implied)
+        };
+        is_own && program.supertypes(ty)[1..].iter().all(is_bound)
     }
 
-    /// Only a sealed interface, such as `__BuiltinFloatingPointType`, promises a built-in number.
-    pub(super) fn is_never_builtin(&self, ty: &Type) -> bool {
-        let is_open = |it: &Type| {
-            self.program.is_interface(it)
-                || it.has_role(Role::Interface) && !it.has_role(Role::Sealed)
-        };
-        self.is_own_parameter(ty) && self.program.supertypes(ty)[1..].iter().all(is_open)
+    /// One with none of the core module's interfaces, which bring operators and constructors.
+    pub(super) fn is_rigid(&self, ty: &Type) -> bool {
+        self.is_abstract(ty)
+            && self.program.supertypes(ty)[1..].iter().all(|it| self.program.is_interface(it))
     }
 
     /// Elsewhere an unbound parameter is one that could not be inferred. An equality may make it any
     /// other type.
-    fn is_own_parameter(&self, ty: &Type) -> bool {
-        let (program, &Type::Generic(at)) = (self.program, ty) else { return false };
-        let owner = program.parent(at);
+    fn is_own_parameter(&self, at: DeclRef) -> bool {
+        let (program, owner) = (self.program, self.program.parent(at));
         let is_plain = |around: DeclRef| {
             let item = program.signature(around.item);
             program.decl(around).constraints.iter().all(|it| {
@@ -53,66 +54,157 @@ impl Inference<'_> {
             })
         };
         program.restrictions() == Restrictions::Slangc
-            && matches!(
-                program.decl(at).kind,
-                DeclKind::Generic { value_type: None, is_pack: false, .. }
-            )
+            && !program.decl(at).is_pack()
             && program.ancestors(self.scope.decl).any(|it| Some(it) == owner)
             && program.ancestors(self.scope.decl).all(is_plain)
     }
 
-    /// Whether it is a call of such a parameter's method, which returns an associated type.
-    pub(super) fn is_rigid_result(&self, expr: ExprId) -> bool {
-        let (program, ty) = (self.program, self.body.type_of(expr));
-        let (&Type::Generic(at), &ExprKind::Call { callee, .. }) = (ty, &self.item[expr].kind)
-        else {
-            return false;
-        };
-        let ExprKind::Member { base, .. } = self.item[callee].kind else { return false };
-        let receiver = self.body.type_of(base);
-        let is_unconstrained = |interface: &Type| {
-            let mut members =
-                interface.declaration().into_iter().flat_map(|it| program.children(it));
-            members.all(|it| program.decl(it).constraints.is_empty())
-        };
-        matches!(program.decl(at).kind, DeclKind::AssociatedType { .. })
-            && self.is_rigid(receiver)
-            && program.supertypes(receiver).iter().all(is_unconstrained)
-            && program.supertypes(ty)[1..].iter().all(|it| program.is_interface(it))
+    fn is_unconstrained(&self, interface: &Type) -> bool {
+        let program = self.program;
+        interface.declaration().is_none_or(|at| {
+            program.children(at).chain([at]).all(|it| program.decl(it).constraints.is_empty())
+        })
     }
 
-    /// Whether a conversion certainly fails, since one of its ends is such a parameter.
-    pub(super) fn refuses_rigidly(&self, from: &Type, to: &Type) -> bool {
+    /// Only a sealed interface, such as `__BuiltinFloatingPointType`, promises a built-in number.
+    pub(super) fn is_never_builtin(&self, ty: &Type) -> bool {
+        self.is_abstract(ty)
+            && self.program.supertypes(ty).iter().all(|it| !it.has_role(Role::Sealed))
+    }
+
+    /// Whether no constraint gives the operator, which stands for a method of an interface.
+    pub(super) fn lacks_operator(&self, ty: &Type, operator: BinaryOperator) -> bool {
+        use BinaryOperator::*;
+        let method = match operator {
+            Add | Subtract | Multiply | Divide | Remainder => "add",
+            ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor => "bitAnd",
+            And | Or if self.is_never_builtin(ty) => "bitAnd",
+            Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual => "equals",
+            _ => return false,
+        };
+        self.is_abstract(ty) && self.program.member(ty, method, Want::Callable).rows.is_empty()
+    }
+
+    /// Whether two types, or two generic arguments, are certainly not the same.
+    pub(super) fn are_distinct(&self, one: &Type, other: &Type) -> bool {
         let program = self.program;
-        let is_concrete = |ty: &Type| program.is_plain(ty) && !program.is_interface(ty);
-        match (self.is_rigid(from), self.is_rigid(to)) {
-            _ if from == to => false,
-            _ if self.are_parameter_and_number(from, to) => true,
-            (true, _) if program.is_interface(to) => self.lacks_constraint(from, to),
-            (true, true) => program.lacks_member(to, "__init"),
-            (true, false) => is_concrete(to) && program.is_known_as_target(to),
-            (false, true) => is_concrete(from) && program.lacks_member(to, "__init"),
-            (false, false) => false,
+        let is_known = |ty: &Type| match ty {
+            Type::Value(_) => true,
+            &Type::Generic(at) if program.decl(at).is_value_parameter() => {
+                self.is_own_parameter(at)
+            }
+            _ => program.form(ty).is_some() || self.is_abstract(ty),
+        };
+        if one == other || !is_known(one) || !is_known(other) {
+            return false;
+        }
+        match (one, other) {
+            (Type::Associated(one), Type::Associated(other))
+                if program.name(one.decl) == program.name(other.decl) =>
+            {
+                let holders = program.holder_of(one).zip(program.holder_of(other));
+                holders.is_some_and(|(one, other)| self.are_distinct(one, other))
+            }
+            (Type::Declared(one), Type::Declared(other)) if one.decl == other.decl => {
+                self.have_distinct_arguments(one, other)
+            }
+            _ => match (shape_arguments(one), shape_arguments(other)) {
+                (Some(one), Some(other)) if one.0 == other.0 => {
+                    one.1.iter().zip(&other.1).any(|(one, other)| self.are_distinct(one, other))
+                }
+                _ => true,
+            },
         }
     }
 
-    /// Whether a requirement's associated type is wanted, and the parameter that stands for all of its
-    /// conformers is given.
-    pub(super) fn refuses_as_associated(&self, from: &Type, to: &Type) -> bool {
-        let (program, &Type::Generic(at)) = (self.program, to) else { return false };
-        let interfaces = program.supertypes(from);
-        let mut members =
-            interfaces.iter().filter_map(Type::declaration).flat_map(|it| program.children(it));
-        matches!(&program.decl(at).kind, DeclKind::AssociatedType { bounds } if bounds.is_empty())
-            && self.is_rigid(from)
-            && interfaces.iter().any(|it| it.declaration() == program.parent(at))
-            && members.all(|it| program.decl(it).constraints.is_empty())
+    fn have_distinct_arguments(&self, one: &Instance, other: &Instance) -> bool {
+        let mut generics =
+            self.program.decl(one.decl).generics.iter().map(|&it| one.decl.beside(it));
+        !self.program.has_pack(one.decl)
+            && generics.any(|generic| {
+                let unbound = Type::Generic(generic);
+                let [one, other] =
+                    [one, other].map(|it| it.bindings.get(generic).unwrap_or(&unbound));
+                self.are_distinct(one, other)
+            })
+    }
+
+    /// Whether a conversion certainly fails for such a type at one of its ends, or inside them.
+    pub(super) fn refuses_rigidly(&self, from: &Type, to: &Type) -> bool {
+        let program = self.program;
+        if from.is_settled() && to.is_settled() || program.restrictions() != Restrictions::Slangc {
+            return false;
+        } else if program.is_interface(to) {
+            return self.lacks_constraint(from, to);
+        }
+        let is_refused = match (program.form(from), program.form(to)) {
+            _ if !self.are_distinct(from, to) => false,
+            (_, Some(Form::Optional)) => false,
+            (_, Some(Form::Number)) | (Some(Form::Number), _) => self.refuses_as_numbers(from, to),
+            (None, _) | (_, None) | (Some(Form::Array), Some(Form::Array)) => true,
+            _ => from.declaration().is_some() && from.declaration() == to.declaration(),
+        };
+        is_refused && !program.has_implicit_constructor(to)
+    }
+
+    /// A scalar fills a vector, and a vector of one gives its scalar. Not even `IFloat` converts a
+    /// parameter to a number, or a number to it.
+    fn refuses_as_numbers(&self, from: &Type, to: &Type) -> bool {
+        let split = |ty: &Type| match shape_arguments(ty) {
+            Some(("vector" | "matrix", parts)) if !parts.is_empty() => {
+                (parts[0].clone(), parts[1..].to_vec())
+            }
+            _ => (ty.clone(), Vec::new()),
+        };
+        let ((given, sizes), (wanted, wanted_sizes)) = (split(from), split(to));
+        let is_many = sizes.iter().any(|it| self.are_distinct(it, &Type::Value(1)));
+        let is_resized = sizes
+            .iter()
+            .zip(&wanted_sizes)
+            .take(2)
+            .any(|(one, other)| self.are_distinct(one, other));
+        let is_whole = sizes.is_empty() || wanted_sizes.is_empty();
+        is_many && (wanted_sizes.is_empty() || is_resized)
+            || is_whole
+                && (self.is_abstract(&given) || self.is_abstract(&wanted))
+                && self.are_distinct(&given, &wanted)
+                && from.is_open() != to.is_open()
+            || sizes.is_empty() && wanted_sizes.is_empty()
     }
 
     pub(super) fn lacks_constraint(&self, ty: &Type, interface: &Type) -> bool {
-        let supertypes = || self.program.supertypes(ty);
-        self.is_rigid(ty)
-            && self.program.is_interface(interface)
-            && supertypes().iter().all(|it| it.declaration() != interface.declaration())
+        let program = self.program;
+        let is_judged = match interface {
+            Type::Builtin(row, _) => {
+                row.has_role(Role::Interface) && row.conditions.fact("takes").is_some()
+            }
+            _ => program.is_interface(interface),
+        };
+        is_judged
+            && self.is_abstract(ty)
+            && !program.supertypes(ty).iter().any(|it| program.implies(it, interface))
+    }
+
+    /// Marks each overload that refuses an argument for such a type.
+    pub(super) fn rule_out(&self, candidates: &mut [Candidate], arguments: &[ExprId]) {
+        let program = self.program;
+        if program.restrictions() != Restrictions::Slangc {
+            return;
+        }
+        for candidate in candidates.iter_mut().filter(|it| it.score.mismatch.is_none()) {
+            let Callee::Declared(function) = &candidate.callee else { continue };
+            // What is inferred from several arguments is what they have in common.
+            if !program.decl(function.decl).generics.is_empty()
+                || program.ancestors(function.decl).any(|it| program.has_pack(it))
+            {
+                continue;
+            }
+            let mut passed = arguments.iter().zip(&candidate.parameters);
+            if let Some(index) = passed
+                .position(|(&given, wanted)| self.refuses_rigidly(&self.argument(given).ty, wanted))
+            {
+                candidate.score = Score { cost: None, mismatch: Some(index) };
+            }
+        }
     }
 }

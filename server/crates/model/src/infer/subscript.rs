@@ -10,6 +10,7 @@ use crate::{Answer, Expectation, FailureKind, Length, Type, Want};
 impl Inference<'_> {
     pub(super) fn subscript(&mut self, id: ExprId, base: ExprId, indices: &[ExprId]) -> Type {
         indices.iter().for_each(|&index| drop(self.operand(index)));
+        self.ensure_no_function(base);
         let (program, ty) = (self.program, self.body.type_of(base).clone());
         // A subscript steps through buffer references, if their size is known.
         let is_endless = || {
@@ -22,7 +23,7 @@ impl Inference<'_> {
             return ty;
         }
         let mut found = match ty {
-            Type::Declared(_) | Type::Builtin(..) | Type::Generic(_) => {
+            Type::Declared(_) | Type::Builtin(..) | Type::Generic(_) | Type::Associated(_) => {
                 program.member(&ty, "operator[]", Want::Callable)
             }
             _ => Default::default(),

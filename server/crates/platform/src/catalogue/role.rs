@@ -98,6 +98,8 @@ pub enum Role {
     Interpolant,
     /// It runs a hit object's shader.
     Invoke,
+    /// A type that only locals and parameters may have.
+    Local,
     MeshIndices,
     MeshPrimitives,
     MeshVertices,
@@ -106,6 +108,8 @@ pub enum Role {
     MinMax,
     /// An attribute whose argument is a function.
     NamesFunction,
+    /// One whose argument is a field.
+    NamesMember,
     /// An effect's state whose value is a shader or a state object, which must be declared.
     NamesObject,
     /// One whose value is a texture. MonoGame declares that for whoever has not.
@@ -122,6 +126,8 @@ pub enum Role {
     NonUniform,
     /// A type that no stage takes or gives.
     NotVarying,
+    /// A type that is no resource, and still no data.
+    Object,
     Optional,
     OutputPatch,
     PackedBytes,
@@ -165,6 +171,7 @@ pub enum Role {
     ScopedSync,
     /// No type may name it as a base.
     Sealed,
+
     /// It says how many vertices and primitives a mesh shader writes.
     SetsCounts,
     ShaderRecord,
@@ -196,12 +203,16 @@ pub enum Role {
     TextureBuffer,
     ThisType,
     Trace,
+    /// It needs its record to be marked `[NodeTrackRWInputSharing]`.
+    TracksSharing,
     TriangleAttributes,
     /// Its elements are known, but not what it converts to.
     Tuple,
     /// A type whose values cannot be copied.
     Unassignable,
     UniformTexelBuffer,
+    /// It takes no signed integers.
+    Unsigned,
     /// It waits for those of the wave.
     WaveSync,
     WriteOnly,

@@ -1,7 +1,17 @@
 use super::*;
 
-const MODEL_TYPES: &[&str] =
-    &["void", "unknown", "Self", "vector", "matrix", "like", "element", "pointer", "string"];
+const MODEL_TYPES: &[&str] = &[
+    "void",
+    "unknown",
+    "Self",
+    "vector",
+    "matrix",
+    "like",
+    "differential",
+    "element",
+    "pointer",
+    "string",
+];
 const SCALARS: &[&str] =
     &["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"];
 

@@ -29,6 +29,8 @@ pub struct Typing {
     pub has_16bit_types: bool,
     /// Vectors and matrices are spelled `float3` and `float3x4`, not `vec3` and `mat3x4`.
     pub shapes_are_suffixes: bool,
+    /// `float[2][3]` is three arrays of two, unlike the variable `float a[2][3]`.
+    pub type_suffixes_wrap: bool,
     /// The alphabets of a vector's components.
     pub swizzle_sets: &'static [&'static str],
     /// A literal with no suffix takes the type that is asked of it.
@@ -105,6 +107,7 @@ impl Typing {
                 bodies_share_scope: false,
                 sees_later_declarations: true,
                 has_lambdas: true,
+                type_suffixes_wrap: true,
                 ..Self::HLSL
             },
             Variant::Hlsl { is_2021, is_version_given, has_16bit_types } => Self {
@@ -170,6 +173,7 @@ impl Typing {
         bodies_share_scope: true,
         sees_later_declarations: false,
         has_lambdas: false,
+        type_suffixes_wrap: false,
         assigns_any_shape: false,
         globals_share_names: false,
         cases_are_scopes: false,
@@ -207,6 +211,7 @@ impl Typing {
         bodies_share_scope: true,
         sees_later_declarations: false,
         has_lambdas: false,
+        type_suffixes_wrap: false,
         assigns_any_shape: false,
         globals_share_names: false,
         cases_are_scopes: false,

@@ -1,7 +1,8 @@
-use stagelight_model::{FailureKind, Symbol};
+use stagelight_model::{Failure, FailureKind, Symbol};
 
 use crate::fixes::counterparts::translate;
 use crate::prelude::*;
+use crate::wording::typing;
 
 pub static RULE: Rule = Rule {
     code: "argument-count",
@@ -11,7 +12,10 @@ pub static RULE: Rule = Rule {
 ```glsl
 float x = clamp(value, 0.0);   // `clamp` takes 3 arguments
 ```",
-    checks: &[Check::Unresolved(check)],
+    checks: &[
+        Check::Unresolved(check),
+        Check::Body(|context, body| typing::in_body(context, body, report_derivative)),
+    ],
 };
 
 /// A function that takes this many takes any number.
@@ -26,6 +30,16 @@ fn check(context: &mut Context, unresolved: &Unresolved) {
             let message = format!("`{name}` takes {wanted}, not {given}{advice}");
             context.report(body.site(failure.span), message).fixes(fix);
         }
+    }
+}
+
+fn report_derivative(context: &mut Context, body: &Body, failure: &Failure) {
+    if let FailureKind::DerivativeCount { given, wanted } = failure.kind {
+        let noun = if wanted == 1 { "argument" } else { "arguments" };
+        context.report(
+            body.site(failure.span),
+            format!("this derivative takes {wanted} {noun}, not {given}"),
+        );
     }
 }
 

@@ -1,3 +1,4 @@
+mod barriers;
 mod generated;
 mod glsl;
 mod hlsl;
@@ -145,7 +146,14 @@ fn root_variable(program: &Program, body: &Body, mut place: ExprId) -> Option<De
             .declaration()
             .is_some_and(|it| program.decl(it).layout_entry("buffer_reference").is_some());
         if is_reference
-            || matches!(ty, Type::Builtin(..) | Type::Unknown | Type::Pointer(_) | Type::Generic(_))
+            || matches!(
+                ty,
+                Type::Builtin(..)
+                    | Type::Unknown
+                    | Type::Pointer(_)
+                    | Type::Generic(_)
+                    | Type::Associated(_)
+            )
         {
             return None;
         }

@@ -42,7 +42,14 @@ fn check(context: &mut Context, entry: &EntryPoint) {
 /// DXC refuses another stage's attribute when it writes DXIL.
 fn check_stage(context: &mut Context, entry: &EntryPoint, attribute: &Attribute, name: &str) {
     let stages: EnumSet<Stage> = match name {
+        "numthreads" if Stage::RAY_TRACING.contains(entry.stage) => return,
         "numthreads" => Stage::GROUPED,
+        "clipplanes" => Stage::Vertex.into(),
+        "nodedispatchgrid"
+        | "nodemaxdispatchgrid"
+        | "nodemaxrecursiondepth"
+        | "nodeisprogramentry"
+        | "nodeid" => Stage::Node.into(),
         "wavesize" => Stage::Compute | Stage::Node,
         "rootsignature" => !Stage::RAY_TRACING,
         "maxvertexcount" => Stage::Geometry.into(),

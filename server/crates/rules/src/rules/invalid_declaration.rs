@@ -3,12 +3,15 @@ mod contents;
 mod glsl;
 mod hlsl;
 mod hlsl_members;
+mod hlsl_packing;
+mod hlsl_templates;
 mod members;
 mod slang;
 mod slang_members;
 pub mod slang_types;
 mod specialized;
-mod variables;
+pub mod variables;
+mod vulkan;
 
 use crate::prelude::*;
 
@@ -29,7 +32,7 @@ const float GAIN = 2;   // outside a function, write `static const`
 fn check(context: &mut Context, at: DeclRef) {
     let (program, decl) = (context.program, context.program.decl(at));
     let fault = match decl.as_variable() {
-        Some(variable) => variables::fault(program, at, variable),
+        Some(_) => program.body(at).and_then(|body| variables::fault_in(program, body, at)),
         None => members::fault(program, at).map(|it| (it, EnumSet::all())),
     };
     let Some((predicate, targets)) = fault.filter(|_| program.item(at.item).errors.is_empty())

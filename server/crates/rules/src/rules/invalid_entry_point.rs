@@ -1,7 +1,9 @@
+mod geometry;
 mod glsl;
 mod groups;
 mod meshes;
 mod nodes;
+mod varyings;
 mod vulkan;
 
 use stagelight_model::{CallKind, Length, Scalar};
@@ -21,7 +23,7 @@ elsewhere, derivatives need a group that splits into quads, and Vulkan gives an 
 [shader(\"compute\")] [numthreads(64, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) { result[id.x] = map.Sample(wrap, uv); }   // no 2×2 quads
 ```",
-    checks: &[Check::Entry(check_parameters), Check::Entry(check_whole), Check::Entry(check_push_constants), Check::Entry(glsl::check), Check::Entry(groups::check), Check::Entry(meshes::check), Check::Entry(nodes::check), Check::Entry(vulkan::check), Check::Entry(vulkan::check_locations), Check::Entry(check_widths)],
+    checks: &[Check::Entry(check_parameters), Check::Entry(check_whole), Check::Entry(check_push_constants), Check::Entry(glsl::check), Check::Entry(groups::check), Check::Entry(meshes::check), Check::Entry(nodes::check), Check::Entry(vulkan::check), Check::Entry(vulkan::check_locations), Check::Entry(geometry::check), Check::Entry(varyings::check)],
 };
 
 const PRIMITIVES: [(&str, u32); 5] =
@@ -81,16 +83,12 @@ fn fault(program: &Program, entry: &EntryPoint, at: DeclRef) -> Option<String> {
         _ if !is_strict && is_mesh_output && entry.stage != Stage::Mesh => {
             "is an output that only a mesh shader has".into()
         }
-        _ if !is_strict && indices.is_some_and(|it| !are_indices(it)) => {
-            "must hold `uint`, `uint2` or `uint3`".into()
-        }
-        _ if is_strict
-            && entry.stage != Stage::Node
-            && program.holds(&ty, |it| matches!(it, Type::Vector(_, 5..)))
-            && ty.held().is_none()
-            && decl.as_variable()?.semantic.is_some() =>
+        _ if indices.is_some_and(|it| !are_indices(it))
+            && (!is_strict
+                || !program.has_target_in(Api::Vulkan.targets())
+                    && indices?.scalar() == Some(Scalar::I32)) =>
         {
-            "cannot hold a vector of more than four components".into()
+            "must hold `uint`, `uint2` or `uint3`".into()
         }
         (_, Some((word, _)))
             if program.parameters(entry.function).any(|it| {
@@ -201,6 +199,19 @@ fn check_whole(context: &mut Context, entry: &EntryPoint) {
         {
             "may have 32 control points at most"
         }
+        () if program.restrictions() == Restrictions::Dxc
+            && entry.patch_constant_function.is_some_and(|it| calls(program, it, function)) =>
+        {
+            "cannot be called by its patch constant function"
+        }
+        () if program.restrictions() == Restrictions::Dxc
+            && entry.patch_constant_function.is_some_and(|it| !is_defined(program, it)) =>
+        {
+            "has a patch constant function with no body"
+        }
+        () if program.restrictions() == Restrictions::Dxc && has_namesake(program, entry) => {
+            "is the name of two entry points"
+        }
         () if program.holds(&result, |it| it.has_role(Role::NotVarying)) => {
             "returns a type that cannot pass between stages"
         }
@@ -230,23 +241,28 @@ fn check_whole(context: &mut Context, entry: &EntryPoint) {
     context.report(function, format!("`{}` {predicate}", entry.name)).in_entry(entry);
 }
 
-fn calls(program: &Program, caller: DeclRef, callee: DeclRef) -> bool {
-    program.body(caller).is_some_and(|body| body.calls.iter().any(|it| it.callee.decl == callee))
+fn is_defined(program: &Program, function: DeclRef) -> bool {
+    let defined = program.definition(&function.into()).decl;
+    program.decl(defined).as_function().is_some_and(|it| it.body.is_some()) || !program.is_sound()
 }
 
-fn check_widths(context: &mut Context, entry: &EntryPoint) {
-    let program = context.program;
-    if program.restrictions() != Restrictions::Dxc || Stage::RAY_TRACING.contains(entry.stage) {
-        return;
-    }
-    for varying in entry.interface(program).iter().filter(|it| it.semantic.is_some()) {
-        if varying.ty.innermost().scalar().is_some_and(|it| it.bits() == 64) {
-            let name = program.name(varying.leaf());
-            let message =
-                format!("`{name}` has 64 bits, which cannot pass between stages on {TARGETS}");
-            context.report(varying.leaf(), message).in_entry(entry).on(Api::Direct3D.targets());
-        }
-    }
+/// A library exports its entry points by their bare names.
+fn has_namesake(program: &Program, entry: &EntryPoint) -> bool {
+    let is_marked = |at: DeclRef| {
+        program.decl(at).attribute("shader").is_some()
+            && program.decl(at).as_function().is_some_and(|it| it.body.is_some())
+    };
+    let mut earlier = program.globals_named(&entry.name).take_while(|&it| it != entry.function);
+    is_marked(entry.function)
+        && earlier.any(|it| {
+            is_marked(it)
+                && program.parent(it) == program.parent(entry.function)
+                && !program.are_spelled_alike(&it.into(), &entry.function.into())
+        })
+}
+
+fn calls(program: &Program, caller: DeclRef, callee: DeclRef) -> bool {
+    program.body(caller).is_some_and(|body| body.calls.iter().any(|it| it.callee.decl == callee))
 }
 
 fn check_push_constants(context: &mut Context, entry: &EntryPoint) {

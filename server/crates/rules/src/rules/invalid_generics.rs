@@ -3,7 +3,6 @@ mod cooperative;
 pub mod packs;
 
 use stagelight_model::{BadGenerics, Failure, FailureKind, Symbol};
-use stagelight_syntax::ast::DeclKind;
 
 use crate::prelude::*;
 use crate::wording::typing::{self, shown};
@@ -45,10 +44,7 @@ fn report(context: &mut Context, body: &Body, failure: &Failure) {
             format!("`{name}` requires {} to be {}", shown(program, one), shown(program, other))
         }
         BadGenerics::WrongKind(parameter) => {
-            let takes_value = matches!(
-                program.decl(parameter).kind,
-                DeclKind::Generic { value_type: Some(_), .. }
-            );
+            let takes_value = program.decl(parameter).is_value_parameter();
             format!(
                 "`{}` of `{name}` takes {}",
                 program.name(parameter),
@@ -66,6 +62,7 @@ fn report(context: &mut Context, body: &Body, failure: &Failure) {
                 "`{parameter}` of `{name}` gets a {one} and {other}; cast one, or name it in `<…>`"
             )
         }
+        BadGenerics::Value(value) => format!("`{name}` takes a type here, not {value}"),
         BadGenerics::NotConstant => format!("the arguments of `{name}` must be constants"),
         BadGenerics::Shape => format!("`{name}` takes a scalar type, and sizes from 1 to 4"),
         BadGenerics::NotInferred(parameter) => {

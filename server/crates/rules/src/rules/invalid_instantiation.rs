@@ -1,12 +1,13 @@
-use stagelight_model::{CallKind, Failure, FailureKind};
+use stagelight_model::{CallKind, Failure, FailureKind, Instance};
 
+use super::invalid_declaration::variables;
 use crate::prelude::*;
 use crate::wording::typing::listed;
 
 pub static RULE: Rule = Rule {
     code: "invalid-instantiation",
     severity: Severity::Error,
-    summary: "An HLSL template does not compile for the types that a call gives it.",
+    summary: "An HLSL template does not compile for the types that it is given.",
     page: "\
 A template that has specialisations or overloads is not judged.
 
@@ -17,35 +18,64 @@ Light brighter = twice(light);   // a `Light` has no `+`
     checks: &[Check::Body(check)],
 };
 
+/// Templates may instantiate one another without end.
+const DEEPEST: u32 = 3;
+
 fn check(context: &mut Context, body: &Body) {
     let program = context.program;
     if !program.dialect().typing.has_specializations {
         return;
     }
-    for call in
-        body.calls.iter().filter(|it| it.kind == CallKind::Direct && !it.callee.bindings.is_empty())
-    {
-        let (callee, name) = (call.callee.decl, program.name(call.callee.decl));
-        let types = call.callee.bindings.iter().map(|(_, ty)| ty);
-        let is_judged = program.globals_named(name).eq([callee])
-            && call.callee.bindings.iter().all(|(_, ty)| ty.is_settled())
-            && program.item(callee.item).errors.is_empty()
-            && !program.lacks_header();
-        let Some((generic, instance)) = is_judged
-            .then(|| program.body(callee).zip(program.instantiate(&call.callee)))
-            .flatten()
-        else {
-            continue;
-        };
-        let is_new =
-            |it: &&Failure| is_fatal(it) && generic.failures.iter().all(|own| own.span != it.span);
-        if let Some(failure) = instance.failures.iter().find(is_new) {
-            let message = format!("`{name}` does not compile for {}", listed(program, types));
-            context
-                .report(body.site(call.span), message)
-                .related(instance.site(failure.span), "this is refused");
+    for call in body.calls.iter().filter(|it| !it.callee.bindings.is_empty()) {
+        if let Some(site) = refusal(program, &call.callee, DEEPEST) {
+            let types = listed(program, call.callee.bindings.iter().map(|(_, ty)| ty));
+            let message =
+                format!("`{}` does not compile for {types}", program.name(call.callee.decl));
+            context.report(body.site(call.span), message).related(site, "this is refused");
         }
     }
+}
+
+/// The first place that fails in the instance, and not in the template itself.
+fn refusal(program: &Program, instance: &Instance, depth: u32) -> Option<Site> {
+    let is_alone = |at: DeclRef| {
+        program.decl(at).generics.is_empty() || program.globals_named(program.name(at)).eq([at])
+    };
+    let is_judged = depth > 0
+        && !instance.bindings.is_empty()
+        && program.ancestors(instance.decl).all(is_alone)
+        && instance.bindings.iter().all(|(_, ty)| ty.is_settled())
+        && program.item(instance.decl.item).errors.is_empty()
+        && !program.lacks_header();
+    let (generic, body) =
+        is_judged.then(|| program.body(instance.decl).zip(program.instantiate(instance)))??;
+    let is_new =
+        |it: &&Failure| is_fatal(it) && generic.failures.iter().all(|own| own.span != it.span);
+    if let Some(failure) = body.failures.iter().find(is_new) {
+        return Some(body.site(failure.span));
+    }
+    let is_refused = |&at: &DeclRef| {
+        let fault =
+            |body| variables::fault_in(program, body, at).filter(|it| it.1 == EnumSet::all());
+        fault(&body).is_some() && fault(generic).is_none()
+    };
+    let variables = body.locals.iter().map(|it| it.decl).chain([instance.decl]);
+    if let Some(variable) = variables.into_iter().find(is_refused) {
+        return Some(program.name_site(variable));
+    } else if program.decl(instance.decl).as_aggregate().is_some() {
+        if program.bases(instance).iter().any(|it| it.scalar().is_some()) {
+            return Some(program.name_site(instance.decl));
+        }
+        let mut fields = program.children(instance.decl).filter(|&it| {
+            program.decl(it).as_variable().is_some() && !program.decl(it).has_modifier("static")
+        });
+        return fields.find_map(|it| refusal(program, &instance.beside(it), depth));
+    }
+    let mut calls = body
+        .calls
+        .iter()
+        .filter(|it| it.callee.decl != instance.decl && it.kind == CallKind::Direct);
+    calls.find_map(|it| refusal(program, &it.callee, depth - 1))
 }
 
 fn is_fatal(failure: &Failure) -> bool {
@@ -58,5 +88,8 @@ fn is_fatal(failure: &Failure) -> bool {
             | Swizzle(..)
             | Construction(..)
             | NotIndexable(_)
+            | OutOfBounds { ty: Type::Vector(..), .. }
+            | Generics(..)
+            | NoOverload { .. }
     )
 }

@@ -1,3 +1,4 @@
+mod choices;
 mod cooperative;
 mod restrictions;
 
@@ -19,7 +20,7 @@ each component, and the product of a matrix is `mul`.
 ```glsl
 vec3 lit = albedo * tint.rg;   // `*` cannot combine `vec3` and `vec2`
 ```",
-    checks: &[Check::Body(|context, body| typing::in_body(context, body, report)), Check::Body(restrictions::check), Check::Entry(restrictions::check_choices)],
+    checks: &[Check::Body(|context, body| typing::in_body(context, body, report)), Check::Body(restrictions::check), Check::Entry(choices::check)],
 };
 
 fn report(context: &mut Context, body: &Body, failure: &Failure) {

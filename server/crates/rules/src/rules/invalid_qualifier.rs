@@ -21,17 +21,21 @@ layout(binding = 0) sampler2D albedo;   // it must be a `uniform`
     checks: &[Check::Decl(glsl::check), Check::Decl(check_words), Check::Decl(registers::check), Check::Decl(redeclarations::check), Check::Decl(check_places)],
 };
 
-/// No declaration has two words of one of these. Slang minds only the first six.
-const EXCLUSIVE: [&[&str]; 11] = [
-    &["out", "inout"],
+/// No declaration has two words of one of these. Slang minds only the first five.
+const EXCLUSIVE: [&[&str]; 15] = [
+    &["out", "inout", "__ref", "__constref"],
     &["public", "private", "internal"],
-    &["row_major", "column_major"],
     &["snorm", "unorm"],
     &["static", "uniform"],
     &["nointerpolation", "linear"],
+    &["row_major", "column_major"],
     &["static", "extern"],
     &["uniform", "out"],
     &["nointerpolation", "centroid"],
+    &["nointerpolation", "sample"],
+    &["nointerpolation", "center"],
+    &["extern", "groupshared"],
+    &["vertices", "indices", "primitives", "payload"],
     &["nointerpolation", "noperspective"],
     &["point", "line", "lineadj", "triangle", "triangleadj"],
 ];
@@ -48,14 +52,20 @@ fn check_places(context: &mut Context, at: DeclRef) {
         return;
     }
     let is_judged = |place: &&str| {
-        !matches!(*place, "struct" | "interface" | "enum")
-            && program.item(at.item).errors.is_empty()
+        // The words before `struct S {…} s;` are the variable's.
+        let (item, is_type) =
+            (program.item(at.item), matches!(*place, "struct" | "interface" | "enum"));
+        let has_variable = || {
+            item.exprs.iter().any(|it| matches!(it.kind, ExprKind::Defined(ty) if ty == at.decl))
+        };
+        item.errors.is_empty() && !(is_type && has_variable())
     };
     let Some(place) = place_of(program, at).filter(is_judged) else { return };
     for word in &decl.modifiers {
         if let Some(predicate) = program
             .catalogue
             .find(RowKind::Qualifier, &word.text)
+            .filter(|_| word.text != "volatile" || !program.catalogue.is_extended())
             .and_then(|row| misplacement(row, place))
         {
             context.report(at.site(word.span), format!("`{}` {predicate}", word.text));
@@ -71,7 +81,7 @@ fn check_words(context: &mut Context, at: DeclRef) {
     for (index, Name { text: word, span }) in decl.modifiers.iter().enumerate() {
         let excludes = |other: &&Name| match program.restrictions() {
             Restrictions::Slangc if other.text == *word => !word.starts_with('_'),
-            Restrictions::Slangc => are_in_one(&EXCLUSIVE[..6], word, &other.text),
+            Restrictions::Slangc => are_in_one(&EXCLUSIVE[..5], word, &other.text),
             Restrictions::Dxc if other.text == *word => {
                 matches!(word.as_str(), "in" | "out" | "inout")
             }

@@ -1,10 +1,11 @@
+mod assembly;
 mod slang;
 mod slang_operands;
 
 use rustc_hash::FxHashMap;
 use stagelight_model::Answer;
 use stagelight_source::GlslVersion;
-use stagelight_syntax::ast::{FunctionKind, Item, StmtId, StmtKind};
+use stagelight_syntax::ast::{AggregateKind, FunctionKind, Item, StmtId, StmtKind};
 
 use crate::prelude::*;
 use crate::wording::typing::shown;
@@ -113,8 +114,10 @@ impl Walk<'_, '_> {
     fn bare_return(&mut self, span: Span) {
         let (program, function) = (self.context.program, self.body.owner.decl);
         let ty = program.type_of(&self.body.owner);
-        let is_plain =
-            program.decl(function).as_function().is_some_and(|it| it.kind == FunctionKind::Plain);
+        let is_plain = program.decl(function).as_function().is_some_and(|it| {
+            it.kind == FunctionKind::Plain
+                || it.kind == FunctionKind::Accessor && program.name(function) == "get"
+        });
         if is_plain && ty != Type::Void && !ty.is_open() {
             let message =
                 format!("`{}` must return a {}", program.name(function), shown(program, &ty));
@@ -183,6 +186,8 @@ impl Walk<'_, '_> {
             self.report(item[first].span, "nothing may stand before a `switch`'s first label");
         }
         self.labels(statements);
+        let is_scoped =
+            |ty: &Type| program.aggregate_kind(ty) == Some(AggregateKind::Enum { is_scoped: true });
         let mut seen = FxHashMap::default();
         for &statement in statements {
             let (StmtKind::Case(label), span) = (&item[statement].kind, item[statement].span)
@@ -203,10 +208,11 @@ impl Walk<'_, '_> {
                     continue;
                 }
                 Some(label)
-                    if program.is_enum(ty)
-                        && program.is_enum(body.type_of(label))
-                        && body.type_of(label).declaration() != ty.declaration()
-                        && typing.has_lambdas =>
+                    if *body.type_of(label) == Type::String
+                        || (typing.has_lambdas
+                            || is_scoped(ty)
+                            || is_scoped(body.type_of(label)))
+                            && program.is_convertible(body.type_of(label), ty) == Answer::No =>
                 {
                     self.report(
                         item[label].span,

@@ -1,3 +1,4 @@
+mod custom;
 mod usage;
 
 use stagelight_analysis::derivatives::blocking_calls;
@@ -11,14 +12,13 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A `[Differentiable]` function's result depends on a call that has no derivative.",
     page: "\
-Mark the callee too, or write `no_diff` before the call to treat its result as a constant. Values that pass through structs or arrays
-are not followed.
+Mark the callee too, or write `no_diff` before the call to treat its result as a constant. Values that are stored into a struct or an array are not followed.
 
 ```slang
 float cube(float x) { return x * x * x; }
 [Differentiable] float loss(float x) { return cube(x); }
 ```",
-    checks: &[Check::Body(check), Check::Body(usage::check)],
+    checks: &[Check::Body(check), Check::Body(usage::check), Check::Decl(custom::check)],
 };
 
 fn check(context: &mut Context, body: &Body) {

@@ -8,7 +8,7 @@ use crate::wording::typing;
 pub static RULE: Rule = Rule {
     code: "redefinition",
     severity: Severity::Error,
-    summary: "A name is declared twice in one scope.",
+    summary: "A name is declared twice in one scope, or comes into it from two places.",
     page: "\
 Functions may share a name if their parameters differ. In GLSL and HLSL, a function's parameters are in the scope of its outermost
 locals.
@@ -17,7 +17,7 @@ locals.
 float fog = 0.0;
 float fog = depth * density;   // drop the type
 ```",
-    checks: &[Check::Body(|context, body| typing::in_body(context, body, report_local)), Check::Decl(check)],
+    checks: &[Check::Body(|context, body| typing::in_body(context, body, report_local)), Check::Decl(check), Check::Unresolved(|context, unresolved| typing::by_name(context, unresolved, report_ambiguous))],
 };
 
 fn report_local(context: &mut Context, _: &Body, failure: &Failure) {
@@ -25,6 +25,15 @@ fn report_local(context: &mut Context, _: &Body, failure: &Failure) {
         && context.program.part().enclosure.is_none()
     {
         report(context, later, earlier, Clash::Name);
+    }
+}
+
+fn report_ambiguous(context: &mut Context, body: &Body, failure: &Failure) {
+    if let FailureKind::AmbiguousName(rivals) = &failure.kind {
+        let message =
+            format!("`{}` is ambiguous; two declarations of it are in scope", failure.name);
+        let details = context.report(body.site(failure.span), message);
+        rivals.iter().fold(details, |details, &it| details.related(it, "it may be this"));
     }
 }
 

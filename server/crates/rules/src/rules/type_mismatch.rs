@@ -30,6 +30,11 @@ fn report(context: &mut Context, body: &Body, failure: &Failure) {
             context.report(site, format!("`{}` is {kind}, not a value", failure.name));
             return;
         }
+        FailureKind::NotAType => {
+            let text = program.item(body.item()).slice(failure.span);
+            context.report(site, format!("`{text}` is not a type"));
+            return;
+        }
         FailureKind::NotCallable(ty) => {
             let message =
                 format!("`{}` is a {}, and cannot be called", failure.name, shown(program, ty));
@@ -41,6 +46,12 @@ fn report(context: &mut Context, body: &Body, failure: &Failure) {
     let (found, wanted) = (shown(program, body.type_of(value)), shown(program, expected));
     let (purpose, source) = match *reason {
         Expectation::Declared(at) => (purpose_of(program, at), Some(at)),
+        Expectation::Derivative(at) if program.decl(at).as_function().is_some() => {
+            (" as the derivative of the result".into(), Some(at))
+        }
+        Expectation::Derivative(at) => {
+            (format!(" for `{}` of the derivative", program.name(at)), Some(at))
+        }
         Expectation::Builtin(row, "") => (format!(" for `{}`", row.name()), None),
         Expectation::Builtin(row, _) if row.name() == "operator[]" => {
             (" as the subscript".into(), None)

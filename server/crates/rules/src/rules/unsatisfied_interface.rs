@@ -58,6 +58,8 @@ fn check(context: &mut Context, at: DeclRef) {
             Shortfall::NotDifferentiable => (member, "must be `[Differentiable]`".into()),
             Shortfall::Generics => (member, "must take the same generic arguments".into()),
             Shortfall::NotConstant => (member, "must be `static const`".into()),
+            Shortfall::NotAType => (member, "must be a type".into()),
+            Shortfall::NotAProperty => (member, "must be a property or a field".into()),
             Shortfall::Throws => (member, "cannot throw".into()),
             Shortfall::NoSetter => (member, "needs a `set`".into()),
             Shortfall::Bound(index) => {

@@ -72,6 +72,7 @@ fn check_unset_result(context: &mut Context, entry: &EntryPoint, body: &Body) {
         if item
             .statements_of(entry.function.decl)
             .any(|it| matches!(it.kind, StmtKind::Return(Some(value)) if is_operand(value)))
+            && program.decl(entry.function).attribute("shader").is_none()
         {
             let message = format!(
                 "`{}` has no value, and {TARGETS} refuses to compute with it",

@@ -1,6 +1,6 @@
 //! What DXC asks of arguments beyond their types.
 
-use stagelight_model::{Answer, Position, Scalar, Varying};
+use stagelight_model::{Answer, Length, Position, Scalar, Varying};
 use stagelight_platform::Row;
 use stagelight_syntax::ast::BinaryOperator;
 
@@ -30,6 +30,23 @@ pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
             Some((first, "takes no `bool`"))
         }
         Some("integers") if is_float(first) => Some((first, "takes only integers")),
+        _ if row.has_role(Role::Unsigned)
+            && body
+                .type_of(first)
+                .scalar()
+                .is_some_and(|it| it.is_integer() && !it.is_unsigned())
+            && !is_literal(first) =>
+        {
+            Some((first, "takes only unsigned integers"))
+        }
+        _ if row.has_role(Role::SharedTarget)
+            && matches!(
+                body.type_of(first).scalar(),
+                Some(Scalar::Bool | Scalar::F64 | Scalar::F16)
+            ) =>
+        {
+            Some((first, "does not work on this type"))
+        }
         _ if row.has_role(Role::SharedTarget) && is_float(first) && !takes_floats(row) => {
             Some((first, "works only on integers"))
         }
@@ -38,6 +55,31 @@ pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
             && !program.has_target_in(Api::Vulkan.targets()) =>
         {
             Some((last, "needs a struct here"))
+        }
+        _ if let Some(data) =
+            used.argument("payload").or(row.has_role(Role::StructArgument).then_some(last))
+            && holds_other_than_numbers(program, body.type_of(data), row) =>
+        {
+            Some((data, "needs a struct of numbers, with no object or long vector"))
+        }
+        _ if let Some(status) = used.argument("status")
+            && body.type_of(status).scalar().is_some_and(|it| {
+                it != Scalar::U32 && (it.is_float() || used.row.kind == RowKind::Function)
+            })
+            && !is_literal(status) =>
+        {
+            Some((status, "needs a `uint` as its status"))
+        }
+        _ if row.kind == RowKind::Method
+            && used.receiver.has_role(Role::ByteAddressBuffer)
+            && program.holds(body.type_of(used.expr?), |it| {
+                it.is_object() || matches!(it, Type::Array(_, Length::Unsized))
+            }) =>
+        {
+            Some((first, "loads only numbers, and what is made of them"))
+        }
+        _ if row.has_role(Role::BarrierFlags) && body.type_of(first).has_role(Role::ReadOnly) => {
+            Some((first, "needs a resource that can be written"))
         }
         _ if row.has_role(Role::BarrierFlags) => {
             let wrong = used
@@ -57,6 +99,17 @@ pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
         }
         _ => None,
     }
+}
+
+/// A payload may hold a long vector.
+fn holds_other_than_numbers(program: &Program, ty: &Type, row: &Row) -> bool {
+    let is_payload = row.has_any_role(Role::Trace | Role::Invoke | Role::DispatchMesh)
+        || !row.has_role(Role::StructArgument);
+    !program.has_target_in(Api::Vulkan.targets())
+        && program.holds(ty, |it| {
+            it.is_object() && !(it.is_resource() && row.has_role(Role::CallShader))
+                || !is_payload && matches!(it, Type::Vector(_, 5..))
+        })
 }
 
 fn takes_floats(row: &Row) -> bool {
@@ -100,6 +153,21 @@ pub fn check_entry(context: &mut Context, entry: &EntryPoint) {
     }
 }
 
+/// What the entry point passes, with no condition, for the parameter that `expr` names.
+fn passed<'a>(
+    program: &'a Program,
+    entry: &EntryPoint,
+    body: &Body,
+    expr: ExprId,
+) -> Option<(&'a Body, ExprId)> {
+    let parameter = body.referent(expr).filter(|it| !body.changed.contains(it))?;
+    let index = program.parameters(body.owner.decl).position(|it| it == parameter)?;
+    let caller = program.body(entry.function)?;
+    let call =
+        caller.calls.iter().find(|it| it.callee.decl == body.owner.decl && it.guard.is_none())?;
+    Some((caller, *call.arguments.get(index)?))
+}
+
 fn generated_fault(
     program: &Program,
     entry: &EntryPoint,
@@ -110,12 +178,16 @@ fn generated_fault(
     if let Some(offset) = used.argument("offset")
         && is_texture(body, used)
         && !used.row.has_role(Role::DynamicOffset)
-        && program.is_run_time(body, offset, entry.function)
     {
-        return Some(((offset, "needs a constant offset"), !Target::Sm67.and_later()));
+        let (caller, value) = passed(program, entry, body, offset).unwrap_or((body, offset));
+        if program.is_run_time(caller, value, entry.function) {
+            return Some(((offset, "needs a constant offset"), !Target::Sm67.and_later()));
+        }
     }
     let texel = used.receiver.held().and_then(Type::scalar);
-    if used.row.name().starts_with("Sample") && texel.is_some_and(Scalar::is_integer) {
+    if used.row.name().starts_with("Sample") && texel == Some(Scalar::F64) {
+        return Some(((first, "cannot filter doubles"), Api::Direct3D.targets()));
+    } else if used.row.name().starts_with("Sample") && texel.is_some_and(Scalar::is_integer) {
         let targets = Api::Direct3D.targets() - Target::Sm67.and_later();
         return Some(((first, "cannot filter integers"), targets));
     } else if used.row.has_role(Role::SharedTarget) && is_component_of_texel(program, body, first) {
@@ -128,7 +200,18 @@ fn generated_fault(
                 && it.path.iter().all(|&at| !program.decl(at).has_modifier("nointerpolation"))
         };
         let is_refused = entry.interface(program).iter().any(is_interpolated);
-        return is_refused.then_some(((first, "needs a `nointerpolation` input"), EnumSet::all()));
+        let vertex = used
+            .arguments
+            .get(1)
+            .copied()
+            .filter(|&it| program.is_run_time(body, it, entry.function));
+        let of_vertex = vertex.map(|it| ((it, "needs a constant vertex"), Api::Direct3D.targets()));
+        return is_refused
+            .then_some(((first, "needs a `nointerpolation` input"), EnumSet::all()))
+            .or(of_vertex);
+    } else if used.row.has_role(Role::BarrierFlags) {
+        return super::barriers::fault(program, entry, body, used)
+            .map(|it| (it, Api::Direct3D.targets()));
     }
     let variable = root_variable(program, body, first)
         .filter(|_| used.row.has_any_role(Role::SharedTarget | Role::Evaluates))?;
@@ -137,6 +220,9 @@ fn generated_fault(
         let is_private =
             (decl.is_local || decl.has_modifier("static")) && !decl.has_modifier("groupshared");
         return is_private.then_some(((first, "needs shared memory or a buffer"), EnumSet::all()));
+    }
+    if decl.has_modifier("nointerpolation") {
+        return Some(((first, "cannot take a `nointerpolation` input"), Api::Direct3D.targets()));
     }
     let is_position = |it: &Varying| {
         it.path == [variable]

@@ -1,6 +1,6 @@
 //! Slang's attributes that a struct declares, as `TuneAttribute` does `[Tune(…)]`.
 
-use stagelight_model::Want;
+use stagelight_model::{Answer, Want};
 use stagelight_syntax::ast::Attribute;
 
 use crate::prelude::*;
@@ -26,23 +26,41 @@ fn fault(
 ) -> Option<String> {
     let usage = program.decl(declaration).attribute("__AttributeUsage")?;
     let header = program.signature(declaration.item);
-    let home = match header.slice(usage.span).rsplit(['.', ':']).next()?.trim_end_matches(')') {
-        "Struct" => Some("struct"),
-        "Function" => Some("function"),
-        _ => None,
-    };
+    let homes: &[_] =
+        match header.slice(usage.span).rsplit(['.', ':']).next()?.trim_end_matches(')') {
+            "Struct" => &["struct"],
+            "Function" => &["function"],
+            "Param" => &["parameter"],
+            "Var" => &["global", "field", "local", "parameter"],
+            _ => &[],
+        };
     let is_alone = program.decl(declaration).attributes.len() == 1;
-    if let Some((home, _)) = home.zip(place).filter(|(home, place)| home != place && is_alone) {
-        return Some(format!("belongs on a {home}"));
+    if is_alone && !homes.is_empty() && place.is_some_and(|it| !homes.contains(&it)) {
+        return Some(format!("belongs on a {}", prose::one_of(homes)));
     }
     let (fields, item) =
         (program.fields(&program.type_of(&declaration.into())), program.item(owner.item));
     if attribute.arguments.len() > fields.len() {
         return Some(format!("has more arguments than its struct's {} fields", fields.len()));
     }
-    let is_text = |&argument: &ExprId| matches!(item[argument].kind, ExprKind::String(_));
-    let mut pairs = fields.iter().zip(&attribute.arguments);
-    let ((field, ty), _) =
-        pairs.find(|((_, ty), argument)| ty.scalar().is_some() && is_text(argument))?;
-    Some(format!("needs a {} for `{}`", shown(program, ty), program.name(*field)))
+    let is_required = |it: &&(DeclRef, Type)| {
+        program.decl(it.0).as_variable().is_some_and(|it| it.initializer.is_none())
+    };
+    if let Some((field, _)) = fields.iter().skip(attribute.arguments.len()).find(is_required) {
+        return Some(format!("needs a value for `{}`", program.name(*field)));
+    }
+    let body = program.body(owner)?;
+    fields.iter().zip(&attribute.arguments).find_map(|((field, ty), &value)| {
+        let (name, is_text) =
+            (program.name(*field), matches!(item[value].kind, ExprKind::String(_)));
+        if program.is_constant(body, value) == Answer::No {
+            return Some(format!("needs a constant for `{name}`"));
+        }
+        let is_refused = if is_text {
+            ty.scalar().is_some()
+        } else {
+            *ty == Type::String && body.type_of(value).scalar().is_some()
+        };
+        is_refused.then(|| format!("needs a {} for `{name}`", shown(program, ty)))
+    })
 }

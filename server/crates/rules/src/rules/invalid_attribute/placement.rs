@@ -1,8 +1,9 @@
 //! What the catalogue says of where a word may stand, beside which others, and with which value.
 
 use stagelight_analysis::names::closest;
-use stagelight_platform::Row;
+use stagelight_model::Answer;
 use stagelight_platform::catalogue::Parameter;
+use stagelight_platform::{Capabilities, Row};
 use stagelight_syntax::ast::{AggregateKind, Attribute, DeclKind, StmtKind};
 
 use super::declared;
@@ -61,10 +62,12 @@ pub fn check_statements(context: &mut Context, body: &Body) {
         .filter(|it| !it.attributes.is_empty())
     {
         let place = match statement.kind {
-            _ if program.restrictions() != Restrictions::Slangc => None,
+            StmtKind::Declare(_) => None,
+            _ if program.restrictions() != Restrictions::Slangc => Some("statement"),
             StmtKind::Loop { .. } => Some("loop"),
             StmtKind::If { .. } => Some("branch"),
             StmtKind::Switch { .. } => Some("switch"),
+            StmtKind::Return(_) | StmtKind::Expr(_) => Some("statement"),
             _ => None,
         };
         check(context, function, &statement.attributes, place);
@@ -88,6 +91,7 @@ fn check(context: &mut Context, owner: DeclRef, attributes: &[Attribute], place:
             .and_then(|place| misplacement(row, place))
             .or_else(|| conflict(program, owner, row, attribute, attributes))
             .or_else(|| wrong_literal(program, owner, row, attribute))
+            .or_else(|| wrong_value(program, owner, row, attribute).map(String::from))
             .or_else(|| wrong_word(program, owner, row, attribute));
         if let Some(predicate) = fault {
             // DXC passes over Vulkan's attributes when it compiles for Direct3D.
@@ -144,11 +148,47 @@ fn wrong_literal(
     };
     let lacks_all = attribute.arguments.is_empty()
         && !signature.takes(0)
-        && program.restrictions() == Restrictions::Slangc;
+        && (program.restrictions() == Restrictions::Slangc
+            || row.conditions.fact("takes").is_some());
     match signature.parameters.iter().zip(&attribute.arguments).any(is_wrong) {
         true => Some("takes a string in quotes".into()),
         false => lacks_all.then(|| "needs an argument".into()),
     }
+}
+
+fn wrong_value(
+    program: &Program,
+    owner: DeclRef,
+    row: &Row,
+    attribute: &Attribute,
+) -> Option<&'static str> {
+    let (body, &first) = (program.body(owner)?, attribute.arguments.first()?);
+    let is_slang = program.restrictions() == Restrictions::Slangc;
+    let Some(signature) = row.signatures.first() else {
+        return (is_slang || row.conditions.fact("in").is_some()).then_some("takes no arguments");
+    };
+    let is_computed = |(parameter, &value): (&Parameter, &ExprId)| {
+        matches!(parameter.ty.names()[..], ["int" | "uint"])
+            && program.is_constant(body, value) == Answer::No
+    };
+    let takes_float = signature.parameters.first()?.ty.names() == ["float"];
+    let is_guid =
+        |text: &str| text.len() == 36 && text.chars().all(|it| it.is_ascii_hexdigit() || it == '-');
+    Some(
+        if signature.parameters.iter().zip(&attribute.arguments).any(is_computed)
+            && row.path != "unroll"
+        {
+            "needs a constant"
+        } else if takes_float && *body.type_of(first) == Type::String {
+            "needs a number"
+        } else if signature.parameters[0].name == "guid"
+            && !is_guid(program.attribute_text(owner, attribute)?)
+        {
+            "needs a GUID"
+        } else {
+            return None;
+        },
+    )
 }
 
 fn wrong_word(
@@ -162,7 +202,7 @@ fn wrong_word(
     // Slang takes any capability that holds a stage, such as `ser_raygen`.
     let may_be_capability = row.name().eq_ignore_ascii_case("shader")
         && program.restrictions() == Restrictions::Slangc
-        && word.contains('_');
+        && Capabilities::named(word).is_some_and(Capabilities::limits_stages);
     let is_wrong = known().next().is_some()
         && !may_be_capability
         && !known().any(|it| it.eq_ignore_ascii_case(word));

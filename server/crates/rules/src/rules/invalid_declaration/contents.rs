@@ -27,8 +27,8 @@ impl Subject<'_> {
             Restrictions::Dxc if is_typed && matches!(held, Type::Matrix(..)) => {
                 Some("must hold scalars or vectors")
             }
-            Restrictions::Dxc if ty.is_resource() && *held == Type::Void => {
-                Some("cannot hold `void`")
+            Restrictions::Dxc if ty.is_resource() && matches!(held, Type::Void | Type::String) => {
+                Some("cannot hold `void` or a string")
             }
             Restrictions::Dxc if is_typed => (held.components()? * held.scalar()?.bits() > 128)
                 .then_some("must hold at most four 32-bit numbers"),
@@ -49,10 +49,14 @@ impl Subject<'_> {
                 && (held.scalar().is_some() || matches!(held, Type::Array(..)))
             {
                 "must hold a struct"
-            } else if (is_record || ty.has_role(Role::StructuredBuffer))
-                && program.holds(held, Type::is_resource)
+            } else if (is_record
+                || ty.has_role(Role::StructuredBuffer)
+                || is_block && self.ty != *ty)
+                && program.holds(held, Type::is_object)
+                || (is_block || passes_stages)
+                    && program.holds(held, |it| it.is_object() && !it.is_resource())
             {
-                "cannot hold a resource"
+                "cannot hold a resource or another object"
             } else if is_record
                 && program.flat_count(held) == Some(0)
                 && program.supertypes(held).len() == 1

@@ -1,7 +1,6 @@
 //! What DXC asks of variables.
 
-use std::ops::Range;
-
+use stagelight_model::Want;
 use stagelight_platform::catalogue::Direction;
 use stagelight_syntax::ast::AggregateKind;
 
@@ -13,6 +12,7 @@ use crate::prelude::*;
 impl Subject<'_> {
     pub fn in_hlsl(&self) -> Option<&'static str> {
         self.of_place()
+            .or_else(|| self.of_accesses())
             .or_else(|| self.of_bit_field())
             .or_else(|| self.of_subobject())
             .or_else(|| self.of_words())
@@ -27,7 +27,6 @@ impl Subject<'_> {
         let is_uniform =
             program.is_global_variable(self.at) && !self.has("static") && !self.has("groupshared");
         let is_packed = variable.annotations.iter().any(|it| it.name.text == "packoffset");
-        let is_member = self.holder.is_some_and(|it| it != AggregateKind::Namespace);
         let is_static_member = self.holder == Some(AggregateKind::Struct) && self.has("static");
         let accesses = |name| variable.annotations.iter().filter(|it| it.name.text == name).count();
         Some(
@@ -39,11 +38,39 @@ impl Subject<'_> {
                 "is no field of a payload, so it takes no `read` or `write`"
             } else if accesses("read") > 1 || accesses("write") > 1 {
                 "has its `read` or its `write` twice"
-            } else if (is_local || is_member && !self.has("static"))
+            } else if is_static_member
+                && variable.initializer.is_some()
+                && matches!(self.ty, Type::Vector(..) | Type::Matrix(..) | Type::Array(..))
+            {
+                "is no scalar, so its value must be given outside its struct"
+            } else if is_static_member && self.decl.is_local {
+                "is in a local struct, and cannot be `static`"
+            } else if self.holder == Some(AggregateKind::Interface) {
+                "is a field, which an interface cannot have"
+            } else if !self.is_parameter
+                && !is_static_member
+                && !self.has("extern")
                 && self.is_unsized()
-                && !self.ty.is_resource()
+                && !self.ty.is_object()
             {
                 "needs a length"
+            } else if variable.dimensions.iter().skip(1).any(Option::is_none) {
+                "may leave out only its first length"
+            } else if program.holds(&self.ty, |it| it.has_role(Role::Local))
+                && program.is_global_variable(self.at)
+            {
+                "holds a hit object, which only locals and parameters can"
+            } else if program.is_interface(&self.ty)
+                && program.children(self.ty.declaration()?).next().is_some()
+            {
+                "is of an interface, which has no values in DXC"
+            } else if self.is_plain_local()
+                && variable.initializer.is_none()
+                && variable.ty.is_some_and(|it| self.text_of(it) == "auto")
+            {
+                "needs a value to take its type from"
+            } else if let Some(fault) = self.of_default_value().or_else(|| self.of_definition()) {
+                fault
             } else if is_local && variable.semantic.is_some() {
                 "is a local, and takes no semantic"
             } else if is_packed && !matches!(self.holder, Some(AggregateKind::Block { .. })) {
@@ -77,12 +104,94 @@ impl Subject<'_> {
         )
     }
 
+    /// A payload passes from the caller through any-hit shaders to one closest-hit or miss shader, and back.
+    fn of_accesses(&self) -> Option<&'static str> {
+        let stages = |access: &str| {
+            let lists = self.variable.annotations.iter().filter(|it| it.name.text == access);
+            Vec::from_iter(lists.flat_map(|it| &it.arguments).map(|&it| self.text_of(it)))
+        };
+        let (reads, writes) = (stages("read"), stages("write"));
+        let flows = |writer: &str, reader: &str| {
+            writer == "caller" || writer == "anyhit" || reader == "caller"
+        };
+        if self.program.has_target_in(Api::Vulkan.targets()) {
+            None
+        } else if writes.iter().any(|writer| !reads.iter().any(|reader| flows(writer, reader))) {
+            Some("is written by a stage, and read by none after it")
+        } else {
+            reads
+                .iter()
+                .any(|reader| !writes.iter().any(|writer| flows(writer, reader)))
+                .then_some("is read by a stage, and written by none before it")
+        }
+    }
+
+    fn text_of(&self, expr: ExprId) -> &str {
+        let item = self.program.item(self.at.item);
+        item.slice(item[expr].span)
+    }
+
+    fn of_default_value(&self) -> Option<&'static str> {
+        let (program, value) =
+            (self.program, self.variable.initializer.filter(|_| self.is_parameter)?);
+        let function = program.parent(self.at)?;
+        let index = program.parameters(function).position(|it| it == self.at)?;
+        let has_default = |other: DeclRef| {
+            program.parent(other) == program.parent(function)
+                && program.decl(other).generics.is_empty()
+                && program.are_spelled_alike(&other.into(), &function.into())
+                && program
+                    .parameters(other)
+                    .nth(index)
+                    .and_then(|it| program.decl(it).as_variable())
+                    .is_some_and(|it| it.initializer.is_some())
+        };
+        if self.body.referent(value).is_some_and(|it| {
+            program.parent(it) == Some(function) && program.decl(it).as_variable().is_some()
+        }) {
+            return Some("cannot have another parameter as its default");
+        }
+        let mut earlier =
+            program.globals_named(program.name(function)).take_while(|&it| it != function);
+        (program.globals_named(program.name(function)).any(|it| it == function)
+            && earlier.any(has_default))
+        .then_some("has a default in an earlier declaration already")
+    }
+
+    /// Of `int S::count = 1;`.
+    fn of_definition(&self) -> Option<&'static str> {
+        let (program, item) = (self.program, self.program.item(self.at.item));
+        let before = item.text[..self.decl.name.span.start as usize]
+            .trim_end()
+            .strip_suffix("::")?
+            .trim_end();
+        let owner = before.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next()?;
+        let [holder] = &program.lookup(&self.at.into(), owner, Want::Type).decls[..] else {
+            return None;
+        };
+        let holder = Some(program.type_of(holder))
+            .filter(|it| program.is_plain_data(it) && program.is_sound())?;
+        let found = program.member(&holder, &self.decl.name.text, Want::Anything);
+        let Some(member) =
+            found.decls.first().filter(|it| program.decl(it.decl).has_modifier("static"))
+        else {
+            return Some("is no static member of that struct");
+        };
+        let declared = program.type_of(member);
+        (declared.scalar().and(self.ty.scalar()).is_some() && declared != self.ty)
+            .then_some("has another type in its struct")
+    }
+
     fn of_bit_field(&self) -> Option<&'static str> {
         let width = self.program.evaluate(self.body, self.variable.bit_width?, &[]);
         Some(if !self.program.dialect().modules.is_hlsl_2021 {
             "is a bit field, which needs HLSL 2021"
         } else if self.has("static") || self.variable.semantic.is_some() {
             "is a bit field, so it cannot be `static` or have a semantic"
+        } else if !self.variable.dimensions.is_empty()
+            || self.body.type_of(self.variable.bit_width?).scalar()?.is_float()
+        {
+            "is a bit field, so it must be one integer with a whole width"
         } else if !width?.is_true() && !self.decl.name.text.is_empty() {
             "has no bits, so it cannot have a name"
         } else {
@@ -107,7 +216,14 @@ impl Subject<'_> {
                 _ => *given == Type::String,
             }
         };
-        if values.len() != wanted.len() {
+        if values.iter().any(|&it| {
+            self.body.type_of(it).scalar().is_some()
+                && self.program.is_run_time(self.body, it, self.at)
+        }) {
+            return Some("is a subobject, so its values must be constants");
+        } else if wanted == ["signature"] && values.iter().any(|&it| self.text_of(it) == "\"\"") {
+            return Some("needs a root signature, and has an empty string");
+        } else if values.len() != wanted.len() {
             return Some("has the wrong number of values for its kind of subobject");
         }
         values
@@ -117,142 +233,41 @@ impl Subject<'_> {
             .then_some("has a string for a number, or the reverse")
     }
 
-    /// Words that suit only some types.
     fn of_words(&self) -> Option<&'static str> {
-        let ty = self.ty.innermost();
-        let is_texture = ty.has_role(Role::ReadOnly) || ty.scalar().is_some();
-        Some(
-            if (self.has("row_major") || self.has("column_major"))
-                && matches!(ty, Type::Scalar(_) | Type::Vector(..))
-            {
-                "is no matrix, so it has no order of rows and columns"
-            } else if (self.has("unorm") || self.has("snorm"))
-                && ty.scalar().is_some_and(|it| !it.is_float())
-            {
-                "must be a float to be normalised"
-            } else if self.has("globallycoherent") && is_texture {
-                "cannot be `globallycoherent`; only a resource that can be written is"
-            } else {
-                return self.of_packing();
-            },
-        )
+        of_words(self.program, self.at, &self.ty).or_else(|| self.of_packing())
     }
+}
 
-    /// The components of a `cbuffer` that a `packoffset` gives to a scalar or a vector.
-    fn packed_range(&self, at: DeclRef) -> Option<Range<u32>> {
-        let (program, item) = (self.program, self.program.item(at.item));
-        let packing = program
-            .decl(at)
-            .as_variable()?
-            .annotations
-            .iter()
-            .rfind(|it| it.name.text == "packoffset")?;
-        let written =
-            item.slice(item[*packing.arguments.first()?].span).strip_prefix(['c', 'C'])?;
-        let (register, component) = written.split_once('.').unwrap_or((written, "x"));
-        let start = register.parse::<u32>().ok()?.checked_mul(4)? + "xyzw".find(component)? as u32;
-        let ty = program.type_of(&at.into());
-        let is_plain = matches!(ty, Type::Scalar(it) | Type::Vector(it, _) if it.bits() == 32);
-        is_plain.then_some(start..start.checked_add(ty.components()?)?)
-    }
+/// Words that suit only some types.
+pub fn of_words(program: &Program, at: DeclRef, ty: &Type) -> Option<&'static str> {
+    let (ty, has) = (ty.innermost(), |word| program.decl(at).has_modifier(word));
+    let is_other = ty.is_object() || ty.declaration().is_some();
+    let is_unwritable = ty.has_role(Role::ReadOnly)
+        || ty.has_role(Role::Sampler)
+        || program.is_plain_data(ty)
+        || *ty == Type::Void;
+    Some(
+        if (has("row_major") || has("column_major"))
+            && (is_other || matches!(ty, Type::Scalar(_) | Type::Vector(..)))
+        {
+            "is no matrix, so it has no order of rows and columns"
+        } else if (has("unorm") || has("snorm"))
+            && (is_other || ty.scalar().is_some_and(|it| !it.is_float()))
+        {
+            "must be a float to be normalised"
+        } else if (has("globallycoherent") || has("reordercoherent")) && is_unwritable {
+            "cannot be coherent; only a resource that can be written is"
+        } else if (has("row_major") || has("column_major")) && has_other_order(program, at) {
+            "has a type whose alias gives it the other order of rows and columns"
+        } else {
+            return None;
+        },
+    )
+}
 
-    fn of_packing(&self) -> Option<&'static str> {
-        let own = self.packed_range(self.at)?;
-        let earlier =
-            self.program.children(self.program.parent(self.at)?).take_while(|&it| it != self.at);
-        if own.start / 4 != (own.end - 1) / 4 {
-            return Some("does not fit into the rest of its register");
-        }
-        let mut others = earlier.filter_map(|it| self.packed_range(it));
-        others
-            .any(|it| it.start < own.end && own.start < it.end)
-            .then_some("overlaps an earlier member")
-    }
-
-    /// What DXC cannot write as SPIR-V.
-    pub fn on_vulkan(&self) -> Option<&'static str> {
-        let (program, ty) = (self.program, self.ty.innermost());
-        let has = |name| self.decl.attribute(name).is_some();
-        let is_uniform =
-            program.is_global_variable(self.at) && !self.has("static") && !self.has("groupshared");
-        let is_builtin = has("vk::ext_builtin_input") || has("vk::ext_builtin_output");
-        let is_struct = is_uniform && ty.declaration().is_some();
-        let is_buffer =
-            |it: &Type| it.has_role(Role::StorageBuffer) || it.has_role(Role::ConstantBuffer);
-        let is_counted = ty.has_role(Role::StructuredBuffer) && !ty.has_role(Role::ReadOnly);
-        Some(
-            if has("vk::push_constant")
-                && (ty.scalar().is_some() || ty.has_role(Role::BufferPointer) || self.ty != *ty)
-            {
-                "must be a struct to be pushed"
-            } else if self.ty.has_role(Role::BufferPointer)
-                && self.is_plain_local()
-                && self.variable.initializer.is_none()
-            {
-                "is a pointer, which has no default, so it needs a value"
-            } else if program.has_attribute(self.decl, Role::SpecializationConstant)
-                && self.is_computed()
-            {
-                "is a specialisation constant, so it needs a constant as its value"
-            } else if has("vk::image_format") && ty.scalar().is_some() {
-                "is no image, so it has no format"
-            } else if program.has_attribute(self.decl, Role::ShaderRecord)
-                && !ty.is_open()
-                && !ty.has_role(Role::ConstantBuffer)
-            {
-                "must be a `ConstantBuffer` to be a shader record"
-            } else if has("vk::binding") && ty.scalar().is_some() && self.holder.is_none() {
-                "goes into `$Globals`, so it has no binding of its own"
-            } else if has("vk::counter_binding") && ty.is_resource() && !is_counted {
-                "has no counter to bind"
-            } else if has("vk::input_attachment_index")
-                && ty.is_resource()
-                && !ty.has_role(Role::InputAttachment)
-            {
-                "is no `SubpassInput`, so it has no attachment"
-            } else if is_builtin
-                && (!self.has("static") || has("vk::ext_builtin_input") && !self.has("const"))
-            {
-                "is a built-in, so it must be `static`, and `const` too if it is an input"
-            } else if is_struct && program.holds(ty, is_buffer) {
-                "is a global struct, and cannot hold a buffer"
-            } else if is_struct
-                && program.holds(ty, Type::is_resource)
-                && program.holds(ty, |it| it.scalar().is_some())
-            {
-                "is a global struct, and cannot hold both resources and numbers"
-            } else if is_uniform && is_counted && matches!(self.ty.element(), Some(Type::Array(..)))
-            {
-                "has a counter, so it cannot be an array of arrays"
-            } else if ty.has_role(Role::InputAttachment)
-                && self.has("static")
-                && self.variable.initializer.is_none()
-                && has("vk::input_attachment_index")
-            {
-                "is an attachment, and cannot be `static`"
-            } else if *ty == Type::String && self.variable.initializer.is_none() {
-                "needs a value"
-            } else if program.has_attribute(self.decl, Role::SpecializationConstant)
-                && ty.scalar().is_some_and(|it| it.bits() != 32)
-            {
-                "is a specialisation constant, so it must have 32 bits"
-            } else {
-                return self.of_image_format();
-            },
-        )
-    }
-
-    /// Formats end in `i` and `ui` as their integers do.
-    fn of_image_format(&self) -> Option<&'static str> {
-        let format =
-            self.program.attribute_text(self.at, self.decl.attribute("vk::image_format")?)?;
-        let scalar = self.ty.innermost().held()?.scalar()?;
-        let is_known = format.starts_with('r');
-        let fits = match format.ends_with('i') {
-            true if self.ty.innermost().has_role(Role::ReadOnly) => scalar.is_integer(),
-            true => scalar.is_integer() && scalar.is_unsigned() == format.ends_with("ui"),
-            false => scalar.is_float(),
-        };
-        (is_known && !fits).then_some("holds another kind of number than its format does")
-    }
+fn has_other_order(program: &Program, at: DeclRef) -> bool {
+    let other =
+        if program.decl(at).has_modifier("row_major") { "column_major" } else { "row_major" };
+    let alias = program.decl(at).as_variable().and_then(|it| program.body(at)?.referent(it.ty?));
+    alias.is_some_and(|it| program.decl(it).has_modifier(other))
 }

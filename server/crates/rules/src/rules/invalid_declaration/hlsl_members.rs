@@ -1,6 +1,6 @@
 //! What DXC asks of types, templates and functions.
 
-use stagelight_model::Want;
+use stagelight_model::{Answer, Want};
 use stagelight_syntax::ast::{AggregateKind, DeclKind, Function, FunctionKind};
 
 use crate::prelude::*;
@@ -8,12 +8,10 @@ use crate::prelude::*;
 pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
     let decl = program.decl(at);
     let body = || program.body(at);
+    if let Some(fault) = super::hlsl_templates::fault(program, at) {
+        return Some(fault);
+    }
     Some(match &decl.kind {
-        DeclKind::Aggregate(_)
-            if !decl.generics.is_empty() && !program.dialect().modules.is_hlsl_2021 =>
-        {
-            "is a template, which needs HLSL 2021"
-        }
         DeclKind::Aggregate(it)
             if matches!(it.kind, AggregateKind::Enum { .. }) && it.braces.is_none() =>
         {
@@ -30,11 +28,32 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
         {
             "is a type, which has no storage"
         }
-        DeclKind::Generic { is_pack: true, .. } => "is a pack, and HLSL has no variadic templates",
-        DeclKind::Generic { value_type: Some(_), .. }
-            if program.type_of(&at.into()).scalar()?.is_float() =>
+        DeclKind::Alias { .. }
+            if [
+                "uniform",
+                "extern",
+                "in",
+                "out",
+                "inout",
+                "linear",
+                "nointerpolation",
+                "centroid",
+            ]
+            .iter()
+            .any(|it| decl.has_modifier(it)) =>
         {
-            "must be an integer, a `bool` or an enum"
+            "is a type, and has a word that only a variable takes"
+        }
+        DeclKind::Alias { .. } => {
+            let ty = program.type_of(&at.into());
+            let is_strings = *ty.innermost() == Type::String && ty != Type::String;
+            return super::hlsl::of_words(program, at, &ty)
+                .or(is_strings.then_some("cannot be an array of strings"));
+        }
+        &DeclKind::Using { target } => {
+            let names_all = program.item(at.item).slice(decl.span).contains("namespace");
+            let is_namespace = program.namespace_of(body()?.symbol(target)?).is_some();
+            return (names_all && !is_namespace).then_some("needs a namespace");
         }
         DeclKind::Aggregate(it) if !it.bases.is_empty() => {
             let bases = program.bases(&at.into());
@@ -43,18 +62,30 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
                 AggregateKind::Struct if bases.iter().filter(is_struct).count() > 1 => {
                     "can inherit only one struct"
                 }
-                AggregateKind::Struct if bases.iter().any(|it| it.scalar().is_some()) => {
-                    "cannot inherit a number"
+                AggregateKind::Struct
+                    if bases.iter().any(|it| {
+                        it.scalar().is_some() || it.is_object() || program.is_enum(it)
+                    }) =>
+                {
+                    "can only inherit a struct or an interface"
                 }
                 AggregateKind::Struct if bases.iter().any(|it| is_incomplete(program, at, it)) => {
                     "inherits a struct that is not defined"
                 }
                 AggregateKind::Interface => "is an interface, and cannot inherit",
-                AggregateKind::Enum { .. } if bases[0].scalar()?.is_float() => {
+                AggregateKind::Enum { .. }
+                    if program.is_plain_data(&bases[0])
+                        && !matches!(bases[0], Type::Scalar(it) if !it.is_float()) =>
+                {
                     "must be based on an integer"
                 }
                 _ => return None,
             }
+        }
+        &DeclKind::EnumCase { value: Some(value) }
+            if program.is_constant(body()?, value) == Answer::No =>
+        {
+            "needs a constant as its value"
         }
         &DeclKind::EnumCase { value: Some(value) }
             if body()?.type_of(value).scalar()?.is_float() =>
@@ -95,23 +126,41 @@ pub fn of_function(program: &Program, at: DeclRef, function: &Function) -> Optio
     let is_operator = function.kind == FunctionKind::Operator;
     let takes_its_operands = match decl.name.text.as_str() {
         "operator()" => true,
-        "operator[]" => function.parameters.len() == 1,
-        _ => function.parameters.len() < 2,
+        "operator!" | "operator~" => function.parameters.is_empty(),
+        "operator+" | "operator-" | "operator*" | "operator&" => function.parameters.len() < 2,
+        _ => function.parameters.len() == 1,
     };
+    let has_default = || {
+        program
+            .parameters(at)
+            .any(|it| program.decl(it).as_variable().is_some_and(|it| it.initializer.is_some()))
+    };
+    let holder =
+        program.parent(at).and_then(|it| program.decl(it).as_aggregate()).map(|it| it.kind);
+    let is_exported = decl.has_modifier("export");
+    if let Some(fault) = super::hlsl_templates::fault(program, at) {
+        return Some(fault);
+    }
     Some(if is_operator && decl.has_modifier("static") {
         "is an operator, and cannot be `static`"
     } else if is_operator && !takes_its_operands {
         "has the wrong number of parameters; its first operand is `this`"
-    } else if decl.has_modifier("static") && decl.has_modifier("export") {
-        "is `static`, and cannot be exported"
+    } else if is_operator && decl.name.text != "operator()" && has_default() {
+        "is an operator, so its parameter has no default"
+    } else if is_exported && (decl.has_modifier("static") || holder == Some(AggregateKind::Struct))
+    {
+        "is `static` or a method, and cannot be exported"
+    } else if decl.has_modifier("static") && holder == Some(AggregateKind::Interface) {
+        "is in an interface, and cannot be `static`"
+    } else if function.parameters.len() > 1
+        && program.parameter_types(&at.into()).contains(&Type::Void)
+    {
+        "can have `void` only as its one parameter"
     } else if result == Type::String {
         "cannot return a string"
-    } else if (decl.has_modifier("row_major") || decl.has_modifier("column_major"))
-        && matches!(result, Type::Scalar(_) | Type::Vector(..))
-    {
-        "returns no matrix, so it has no order of rows and columns"
     } else {
-        return of_definition(program, at, function.qualifier?);
+        return super::hlsl::of_words(program, at, &result)
+            .or_else(|| of_definition(program, at, function.qualifier?));
     })
 }
 

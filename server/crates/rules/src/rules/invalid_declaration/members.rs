@@ -73,12 +73,6 @@ fn of_function(program: &Program, at: DeclRef, function: &Function) -> Option<&'
         _ if program.restrictions() == Restrictions::Glslang => {
             return in_glsl(program, at, function);
         }
-        _ if !decl.generics.is_empty()
-            && program.restrictions() == Restrictions::Dxc
-            && !dialect.modules.is_hlsl_2021 =>
-        {
-            "is a template, which needs HLSL 2021"
-        }
         FunctionKind::Operator if decl.name.text == "operator" => {
             "cannot convert; HLSL has no such operators"
         }
@@ -91,17 +85,22 @@ fn of_function(program: &Program, at: DeclRef, function: &Function) -> Option<&'
             "must be a member of a struct"
         }
         FunctionKind::Operator
-            if [
-                "operator=",
-                "operator++",
-                "operator--",
-                "operator->",
-                "operator+=",
-                "operator-=",
-                "operator*=",
-                "operator/=",
-            ]
-            .contains(&decl.name.text.as_str()) =>
+            if matches!(
+                decl.name.text.trim_start_matches("operator"),
+                "=" | "++"
+                    | "--"
+                    | "->"
+                    | "+="
+                    | "-="
+                    | "*="
+                    | "/="
+                    | "%="
+                    | "&="
+                    | "|="
+                    | "^="
+                    | "<<="
+                    | ">>="
+            ) =>
         {
             "cannot be overloaded"
         }
@@ -164,6 +163,10 @@ fn of_scope(program: &Program, at: DeclRef) -> Option<&'static str> {
             "cannot be defined inside a function; use a lambda"
         }
         DeclKind::Module { .. } if !is_at_top => "must be outside types and functions",
+        DeclKind::Using { .. } if !is_at_top && !is_in_function => "cannot be in a type",
+        DeclKind::Alias { .. } if is_in_interface => {
+            "cannot be declared in an interface; use an `associatedtype`"
+        }
         DeclKind::AssociatedType { .. } if !is_in_interface => "must be in an interface",
         DeclKind::Aggregate(it)
             if matches!(it.kind, Extension { .. } | Namespace) && !is_at_top =>
@@ -178,6 +181,9 @@ fn of_scope(program: &Program, at: DeclRef) -> Option<&'static str> {
         DeclKind::Aggregate(it) if matches!(it.kind, Struct | Enum { .. }) && is_in_interface => {
             "cannot be declared in an interface; use an `associatedtype`"
         }
+        _ if decl.has_modifier("override") && is_at_top => {
+            "is no member of a type, and overrides nothing"
+        }
         _ if decl.has_modifier("private") && is_at_top => {
             "is no member of a type, and cannot be `private`"
         }
@@ -186,9 +192,14 @@ fn of_scope(program: &Program, at: DeclRef) -> Option<&'static str> {
 }
 
 fn of_bases(program: &Program, at: DeclRef) -> Option<&'static str> {
+    let is_parameter = |ty: &Type| matches!(*ty, Type::Generic(it) if matches!(program.decl(it).kind, DeclKind::Generic { .. }));
     let is_concrete = |ty: &Type| {
         ty.scalar().is_some()
             || ty.is_resource()
+            || matches!(ty, Type::Array(..) | Type::Pointer(_))
+            || is_parameter(ty)
+            || ty.has_role(Role::Optional)
+            || ty.has_role(Role::DifferentialPair)
             || matches!(
                 program.aggregate_kind(ty),
                 Some(AggregateKind::Struct | AggregateKind::Enum { .. })
@@ -210,7 +221,11 @@ fn of_bases(program: &Program, at: DeclRef) -> Option<&'static str> {
             "can only have interfaces as its bases"
         }
         Some(AggregateKind::Struct)
-            if bases.iter().any(|it| is_concrete(it) && it.declaration().is_none()) =>
+            if bases.iter().any(|it| {
+                is_concrete(it) && it.declaration().is_none()
+                    || program.is_enum(it)
+                    || program.is_class(it) && !decl.has_modifier("class")
+            }) =>
         {
             "can only have a struct or interfaces as its bases"
         }
@@ -219,7 +234,9 @@ fn of_bases(program: &Program, at: DeclRef) -> Option<&'static str> {
         }
         Some(AggregateKind::Enum { .. })
             if bases.iter().any(|it| {
-                is_concrete(it) && !matches!(it, Type::Scalar(scalar) if !scalar.is_float())
+                is_concrete(it)
+                    && !is_parameter(it)
+                    && !matches!(it, Type::Scalar(scalar) if !scalar.is_float())
             }) =>
         {
             "must be based on an integer"

@@ -1,8 +1,8 @@
 //! What slangc asks of variables.
 
 use stagelight_analysis::derivatives::carries;
-use stagelight_model::{Length, Symbol};
-use stagelight_syntax::ast::{AggregateKind, BinaryOperator};
+use stagelight_model::Length;
+use stagelight_syntax::ast::{AggregateKind, BinaryOperator, FunctionKind};
 
 use super::slang_members::depends_on_itself;
 use super::variables::Subject;
@@ -56,8 +56,31 @@ impl Subject<'_> {
                     .is_some_and(|it| self.program.decl(it).attribute("raypayload").is_some())
             {
                 "is in a `[raypayload]`, so it needs `read(…)` or `write(…)`"
-            } else if is_bare && is_at_top {
+            } else if is_bare && (is_at_top || self.holder.is_some()) {
                 "needs a type or a value"
+            } else if self.lacks_constant_value() {
+                "is a constant, so it needs a value"
+            } else if matches!(self.ty, Type::Pointer(_))
+                && (self.has("globallycoherent") || self.has("coherent"))
+            {
+                "is a pointer, and cannot be coherent; use `loadCoherent` and `storeCoherent`"
+            } else if matches!(&self.ty, Type::Pointer(target) if self.program.is_class(target)) {
+                "cannot point to a class; use `NativeRef`"
+            } else if !self.is_parameter
+                && matches!(self.ty, Type::Generic(_))
+                && is_pack()
+                && self.variable.ty.is_some()
+            {
+                "cannot have a pack as its type; use a `Tuple`"
+            } else if self.variable.bit_width.is_some() && self.ty == Type::BOOL {
+                "is a bit field, so it must be an integer"
+            } else if self.is_parameter
+                && self.ty.scalar().is_some()
+                && (self.has("readonly") || self.has("writeonly"))
+            {
+                "is no image, so it takes no memory qualifier"
+            } else if self.has_unknown_stage() {
+                "can be read and written only by `caller`, `anyhit`, `closesthit` and `miss`"
             } else if self.has("private") && is_at_top {
                 "is no member of a type, and cannot be `private`"
             } else if self.decl.attribute("DerivativeMember").is_some() && self.holder.is_none() {
@@ -75,12 +98,44 @@ impl Subject<'_> {
         )
     }
 
+    fn lacks_constant_value(&self) -> bool {
+        self.has("static")
+            && self.has("const")
+            && self.variable.initializer.is_none()
+            && !self.is_linked()
+            && self.holder != Some(AggregateKind::Interface)
+            && !self.program.catalogue.is_extended()
+    }
+
+    fn is_linked(&self) -> bool {
+        ["extern", "export", "__extern_cpp"].iter().any(|it| self.has(it))
+            || !self.decl.attributes.is_empty()
+            || !self.decl.layout.is_empty()
+    }
+
+    fn has_unknown_stage(&self) -> bool {
+        let item = self.program.item(self.at.item);
+        let accesses = self
+            .variable
+            .annotations
+            .iter()
+            .filter(|it| matches!(&*it.name.text, "read" | "write"));
+        accesses.flat_map(|it| &it.arguments).any(|&it| {
+            !matches!(item.slice(item[it].span), "caller" | "anyhit" | "closesthit" | "miss")
+        })
+    }
+
+    /// An array with no length, or a struct that ends in one.
+    fn is_endless(&self) -> bool {
+        let is_endless =
+            |it: &Type| matches!(it, Type::Array(_, Length::Unsized)) && !it.is_resource();
+        self.variable.initializer.is_none() && self.program.holds(&self.ty, is_endless)
+    }
+
     fn of_global(&self) -> Option<&'static str> {
         let has_value = self.variable.initializer.is_some();
-        let is_linked = ["extern", "export", "__extern_cpp"].iter().any(|it| self.has(it))
-            || !self.decl.attributes.is_empty()
-            || !self.decl.layout.is_empty();
-        let (is_static, is_const) = (self.has("static"), self.has("const"));
+        let (is_static, is_const, is_linked) =
+            (self.has("static"), self.has("const"), self.is_linked());
         let is_outermost = self.holder.is_none_or(|it| it == AggregateKind::Namespace);
         let is_number = self.ty.innermost().scalar().is_some();
         Some(
@@ -92,12 +147,9 @@ impl Subject<'_> {
                 && is_outermost
             {
                 "is a constant outside a function, so it must be `static const`"
-            } else if is_static && is_const && !has_value && !is_linked {
-                "is a constant, so it needs a value"
             } else if is_static
                 && is_const
-                && is_number
-                && (self.is_computed() || self.is_plain_call())
+                && (is_number && self.is_computed() || self.is_run_time())
             {
                 "needs a constant as its value"
             } else if is_static && is_const && depends_on_itself(self.program, self.at) {
@@ -108,7 +160,7 @@ impl Subject<'_> {
                 "is `groupshared`, and cannot have an initializer"
             } else if is_static && !is_const && self.program.holds(&self.ty, Type::is_resource) {
                 "holds a resource, and cannot be `static`"
-            } else if is_static && !is_const && (self.has("export") || self.has("extern")) {
+            } else if is_static != is_const && (self.has("export") || self.has("extern")) {
                 "is linked, so it must be `static const`"
             } else if is_static && self.program.has_attribute(self.decl, Role::PushConstant) {
                 "is pushed, and cannot be `static`"
@@ -118,16 +170,32 @@ impl Subject<'_> {
         )
     }
 
-    /// Of an integer, from a function that says nothing of being evaluated early.
-    fn is_plain_call(&self) -> bool {
-        let value = self.variable.initializer.map(|it| &self.program.item(self.at.item)[it].kind);
-        let Some(&ExprKind::Call { callee, .. }) = value else { return false };
-        let Some(Symbol::Declared(function)) = self.body.symbol(callee) else { return false };
-        let decl = self.program.decl(function.decl);
-        matches!(self.ty, Type::Scalar(it) if it.is_integer())
-            && decl.attributes.is_empty()
-            && decl.modifiers.is_empty()
-            && decl.as_function().is_some_and(|it| it.parameters.is_empty())
+    /// Whether its value names a global that is no constant, or calls a function of the program.
+    fn is_run_time(&self) -> bool {
+        let (program, item) = (self.program, self.program.item(self.at.item));
+        let Some(value) = self.variable.initializer else { return false };
+        let varies = |&expr: &ExprId| match item[expr].kind {
+            ExprKind::Call { callee, .. } => self.body.referent(callee).is_some_and(|it| {
+                let decl = program.decl(it);
+                decl.attributes.is_empty()
+                    && !decl.has_modifier("constexpr")
+                    && decl.generics.is_empty()
+                    && decl
+                        .as_function()
+                        .is_some_and(|it| it.kind == FunctionKind::Plain && it.body.is_some())
+            }),
+            ExprKind::Name(_) => self.body.referent(expr).is_some_and(|it| {
+                program.is_global_variable(it) && !program.decl(it).has_modifier("const")
+            }),
+            _ => false,
+        };
+        let is_measured = item.slice(item[value].span).contains("of(");
+        !is_measured
+            && self
+                .body
+                .exprs()
+                .filter(|&it| item[value].span.contains(item[it].span))
+                .any(|it| varies(&it))
     }
 
     fn divides_by_zero(&self) -> bool {
@@ -164,12 +232,7 @@ impl Subject<'_> {
             AggregateKind::Extension { .. } if !self.has("static") && !self.has("extern") => {
                 "is a field, which an extension cannot add"
             }
-            AggregateKind::Struct
-                if self.is_unsized()
-                    && !self.has("static")
-                    && !self.ty.is_resource()
-                    && !is_last() =>
-            {
+            AggregateKind::Struct if !self.has("static") && self.is_endless() && !is_last() => {
                 "has no length, so it must be the last field"
             }
             AggregateKind::Struct if !self.has("static") => {
@@ -189,9 +252,10 @@ impl Subject<'_> {
             |it: &Type| matches!(it, Type::Array(_, Length::Unsized)) && !it.is_resource();
         let is_declared = || program.item(self.at.item).slice(self.decl.span).ends_with(';');
         Some(
-            if self.is_plain_local()
-                && variable.initializer.is_none()
-                && program.holds(&self.ty, is_endless)
+            if (self.is_plain_local()
+                || self.has("static") && !self.is_linked()
+                || self.is_parameter && self.ty.declaration().is_some())
+                && self.is_endless()
             {
                 "needs a length"
             } else if matches!(self.holder, Some(AggregateKind::Block { .. }))
@@ -205,7 +269,8 @@ impl Subject<'_> {
                 && is_declared()
             {
                 "needs a type or a value"
-            } else if matches!(self.ty, Type::Array(..))
+            } else if !self.is_parameter
+                && matches!(self.ty, Type::Array(..))
                 && program.holds(&self.ty, |it| it.has_role(Role::ParameterBlock))
             {
                 "cannot be an array of parameter blocks"

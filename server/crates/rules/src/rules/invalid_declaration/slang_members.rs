@@ -1,6 +1,6 @@
 //! What slangc asks of extensions, overrides, accessors and generic parameters.
 
-use stagelight_model::Want;
+use stagelight_model::{Answer, Want};
 use stagelight_syntax::ast::{AggregateKind, DeclId, DeclKind, Function, FunctionKind};
 
 use crate::prelude::*;
@@ -29,8 +29,12 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
         DeclKind::Alias { .. } if decl.has_modifier("const") || decl.has_modifier("volatile") => {
             Some("is a type, and cannot be `const` or `volatile`")
         }
-        DeclKind::EnumCase { value: Some(_) } => {
-            depends_on_itself(program, at).then_some("cannot depend on itself")
+        DeclKind::EnumCase { value: Some(_) } if depends_on_itself(program, at) => {
+            Some("cannot depend on itself")
+        }
+        &DeclKind::EnumCase { value: Some(value) } => {
+            (program.is_constant(program.body(at)?, value) == Answer::No)
+                .then_some("needs a constant as its value")
         }
         DeclKind::Alias { .. } => names_itself(program, at).then_some("stands for itself"),
         _ => None,
@@ -151,11 +155,23 @@ fn of_generic(program: &Program, at: DeclRef) -> Option<&'static str> {
         || ty.has_role(Role::Interface)
     {
         "must be an integer, a `bool` or an enum"
+    } else if extended.is_some_and(|it| item.slice(item[it].span) == decl.name.text)
+        && bounds.is_empty()
+        && owner.constraints.is_empty()
+    {
+        "needs a constraint to be extended"
+    } else if value_type.is_some()
+        && default.is_some_and(|it| program.body(at).is_some_and(|body| body.is_type(it)))
+    {
+        "takes a value, and has a type as its default"
     } else if extended.is_some() && default.is_some() {
         "is inferred from what is extended, and cannot have a default"
     } else if extended.is_some_and(|it| !mentions(item.slice(item[it].span), &decl.name.text))
-        && owner.generics.len() == 1
         && owner.constraints.is_empty()
+        && owner
+            .generics
+            .iter()
+            .all(|&it| it == at.decl || !mentions(item.slice(item[it].span), &decl.name.text))
     {
         "is no part of what is extended"
     } else {
@@ -185,19 +201,24 @@ fn of_aggregate(program: &Program, at: DeclRef, kind: AggregateKind) -> Option<&
     }
 }
 
-/// Of a constant's value, directly or through one other.
 pub fn depends_on_itself(program: &Program, constant: DeclRef) -> bool {
-    let Some(body) = program.body(constant) else { return false };
+    const MOST_VISITED: usize = 32;
     let is_constant = |&it: &DeclRef| {
-        it == constant
-            || program.decl(it).has_modifier("const")
+        program.decl(it).has_modifier("const")
             || matches!(program.decl(it).kind, DeclKind::EnumCase { .. })
     };
-    let mut named = body.exprs().filter_map(|it| body.referent(it)).filter(is_constant);
-    named.any(|it| program.body(it).is_some_and(|it| it.refers_to(constant)))
+    let mut pending = vec![constant];
+    for _ in 0..MOST_VISITED {
+        let Some(body) = pending.pop().and_then(|it| program.body(it)) else { break };
+        if body.refers_to(constant) {
+            return true;
+        }
+        pending.extend(body.exprs().filter_map(|it| body.referent(it)).filter(is_constant));
+    }
+    false
 }
 
-/// Follows aliases that are bare names.
+/// Follows aliases to the name that they start with.
 fn names_itself(program: &Program, alias: DeclRef) -> bool {
     const LONGEST_CHAIN: usize = 8;
     let next = |&at: &DeclRef| {
@@ -205,10 +226,14 @@ fn names_itself(program: &Program, alias: DeclRef) -> bool {
             return None;
         };
         let item = program.signature(at.item);
-        let named =
-            if let ExprKind::Generic { base, .. } = item[target].kind { base } else { target };
+        let named = match item[target].kind {
+            ExprKind::Generic { base, .. } | ExprKind::Index { base, .. } => base,
+            _ => target,
+        };
         let ExprKind::Name(name) = &item[named].kind else { return None };
-        program.globals_named(name).next().filter(|_| program.parent(at).is_none())
+        let found = program.lookup(&at.into(), name, Want::Type);
+        // One in a type may give a name to its namesake outside.
+        found.decls.first().map(|it| it.decl).filter(|&it| it != at || program.parent(at).is_none())
     };
     std::iter::successors(next(&alias), next).take(LONGEST_CHAIN).any(|it| it == alias)
 }

@@ -113,6 +113,14 @@ fn of_dynamic(program: &Program, at: DeclRef) -> Option<&'static str> {
             true => (!decl.generics.is_empty()).then_some("is `dyn`, and cannot be generic"),
         };
     }
+    if let Some(aggregate) =
+        decl.as_aggregate().filter(|it| it.kind != AggregateKind::Interface && !it.bases.is_empty())
+    {
+        let is_plain = aggregate.kind == AggregateKind::Struct && decl.generics.is_empty();
+        return (!is_plain
+            && program.bases(&at.into()).iter().filter_map(Type::declaration).any(is_dynamic))
+        .then_some("cannot conform to a `dyn` interface; only a struct that is not generic can");
+    }
     let is_refused = match decl.kind {
         DeclKind::AssociatedType { .. } => true,
         DeclKind::Function(_) => {
@@ -145,12 +153,21 @@ pub fn field_fault(program: &Program, holder: DeclRef, ty: &Type) -> Option<&'st
         "is a reference, which only a parameter or a result can be"
     } else if is_unpackable && is_dynamic() {
         "is no plain data, so its struct cannot conform to a `dyn` interface"
-    } else if ty.innermost().declaration() == Some(holder)
-        && program.has_pack(holder)
-        && !program.is_class(ty)
-    {
+    } else if holds_again(program, holder, ty) {
         "would hold its own struct"
     } else {
         return None;
     })
+}
+
+/// In an `Optional`, or with ever larger arguments.
+fn holds_again(program: &Program, holder: DeclRef, field: &Type) -> bool {
+    let is_own = |ty: &Type| {
+        ty.innermost().declaration() == Some(holder) && !program.is_class(ty.innermost())
+    };
+    let grows = |ty: &Type| matches!(ty, Type::Declared(it) if it.bindings.iter().any(|(_, argument)| argument.declaration().is_some()));
+    match field.held() {
+        Some(held) => field.has_role(Role::Optional) && is_own(held),
+        None => is_own(field) && (program.has_pack(holder) || grows(field)),
+    }
 }

@@ -18,17 +18,18 @@ pub struct Subject<'a> {
     pub is_parameter: bool,
 }
 
-/// With the targets that refuse it.
-pub fn fault(
+/// With the targets that refuse it. The body may be that of a template's instance.
+pub fn fault_in(
     program: &Program,
+    body: &Body,
     at: DeclRef,
-    variable: &Variable,
 ) -> Option<(&'static str, EnumSet<Target>)> {
-    let (decl, body, parent) = (program.decl(at), program.body(at)?, program.parent(at));
+    let (decl, parent) = (program.decl(at), program.parent(at));
+    let variable = decl.as_variable()?;
     let ty = body
         .local(at)
         .filter(|_| decl.is_local)
-        .map_or_else(|| program.type_of(&at.into()), |it| it.ty.clone());
+        .map_or_else(|| program.type_of(&body.owner.beside(at)), |it| it.ty.clone());
     let holder = parent.and_then(|it| Some(program.decl(it).as_aggregate()?.kind));
     let is_parameter =
         holder.is_none() && parent.is_some_and(|it| program.parameters(it).any(|own| own == at));

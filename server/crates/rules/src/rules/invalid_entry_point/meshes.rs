@@ -1,9 +1,10 @@
 //! How a mesh shader declares and fills its outputs, and how often some calls may run.
 
-use stagelight_model::{Access, Length};
+use stagelight_model::{Access, Guard, Length};
 
 use crate::prelude::*;
 
+const MOST_PAYLOAD_SCALARS: u32 = 4096;
 const ARRAYS: [&str; 3] = ["vertices", "indices", "primitives"];
 const MOST_OUTPUTS: u32 = 256;
 
@@ -22,6 +23,12 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
         if [Role::MeshVertices, Role::MeshIndices, Role::MeshPrimitives].into_iter().any(is_output)
         {
             check_reads(context, entry, body, at);
+        }
+        if program.decl(at).has_modifier("payload") && program.restrictions() == Restrictions::Dxc {
+            if earlier.iter().any(|it| it.0 == "payload") {
+                context.report(at, "a mesh shader takes one payload").in_entry(entry);
+            }
+            earlier.push(("payload", None));
         }
         let Some(word) = ARRAYS.into_iter().find(|it| program.decl(at).has_modifier(it)) else {
             continue;
@@ -82,7 +89,21 @@ fn check_reads(context: &mut Context, entry: &EntryPoint, body: &Body, array: De
                 program.decl(it.decl).span.contains(item[name].span) && !body.refers_to(it.decl)
             })
     };
+    let is_whole =
+        program.decl(array).has_modifier("indices") && program.restrictions() == Restrictions::Dxc;
     for expr in body.exprs().filter(|_| body.failures.is_empty() && item.errors.is_empty()) {
+        if let ExprKind::Member { base: element, .. } = item[expr].kind
+            && let ExprKind::Index { base, .. } = item[element].kind
+            && is_whole
+            && body.referent(base) == Some(array)
+            && body.type_of(expr) != body.type_of(element)
+        {
+            let message = format!("a primitive's indices are written all at once on {TARGETS}");
+            context
+                .report(body.site(item[expr].span), message)
+                .in_entry(entry)
+                .on(Api::Direct3D.targets());
+        }
         if let ExprKind::Index { base, .. } = item[expr].kind
             && body.referent(base) == Some(array)
             && !is_stored(base)
@@ -111,6 +132,26 @@ fn check_single_calls(context: &mut Context, entry: &EntryPoint) {
         .reach(program)
         .uses_where(|it| it.row.has_any_role(Role::SetsCounts | Role::DispatchMesh));
     let calls: Vec<_> = calls.filter(|it| it.index == 0).collect();
+    for call in calls.iter().filter(|it| it.used.row.has_role(Role::DispatchMesh)) {
+        let body = &call.visit.body;
+        let payload = call.used.arguments.last().map(|&it| body.type_of(it));
+        let is_large = |ty: &Type| {
+            program.flat_count(ty) > Some(MOST_PAYLOAD_SCALARS)
+                && !program.holds(ty, |it| it.scalar().is_some_and(|it| it.bits() < 32))
+        };
+        let varies = |guard: &Guard| matches!(*guard, Guard::When(condition, _) if program.is_run_time(body, condition, entry.function));
+        let predicate = match () {
+            () if payload.is_some_and(is_large) => "takes a payload of 16 KB at most",
+            () if calls.len() == 1 && body.guards_of(call.used.guard).any(varies) => {
+                "must run on every path"
+            }
+            () => continue,
+        };
+        context
+            .report(call.site(), format!("`{}` {predicate} on {TARGETS}", call.used.row.name()))
+            .in_entry(entry)
+            .on(Api::Direct3D.targets());
+    }
     if let [first, second, ..] = calls[..]
         && (first.used.guard == second.used.guard
             || first.used.guard.is_none()

@@ -38,6 +38,7 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
             details.related(function.site(attribute.span), "set here");
         }
     }
+    check_uses(context, entry, &launch);
     for at in program.parameters(function) {
         if let Some(predicate) = of_parameter(program, function, at, &launch) {
             let start = at.site(Span::empty_at(program.decl(at).span.start));
@@ -99,6 +100,38 @@ fn of_function(
     })
 }
 
+fn is_tracked(program: &Program, input: &Type) -> bool {
+    input
+        .held()
+        .and_then(Type::declaration)
+        .is_some_and(|it| program.decl(it).attribute("NodeTrackRWInputSharing").is_some())
+}
+
+fn check_uses(context: &mut Context, entry: &EntryPoint, launch: &str) {
+    let program = context.program;
+    for reached in entry.reach(program).uses_where(|it| {
+        it.row.has_any_role(Role::TracksSharing | Role::GroupSync | Role::Derivative)
+    }) {
+        let (row, record) = (reached.used.row, &reached.used.receiver);
+        let predicate = match () {
+            () if row.has_role(Role::TracksSharing)
+                && record.is_settled()
+                && !is_tracked(program, record) =>
+            {
+                "needs `[NodeTrackRWInputSharing]` on the record's struct"
+            }
+            () if row.has_role(Role::GroupSync) && launch == "thread" => {
+                "needs a group, which a thread's launch lacks"
+            }
+            () if row.has_role(Role::Derivative) && launch != "broadcasting" => {
+                "needs quads, which only a broadcasting launch has"
+            }
+            () => continue,
+        };
+        context.report(reached.site(), format!("`{}` {predicate}", row.name())).in_entry(entry);
+    }
+}
+
 fn holds_struct(program: &Program, record: &Type) -> bool {
     program.flat_count(record).is_none()
         || program.supertypes(record).len() > 1
@@ -109,7 +142,9 @@ fn grid_fields(program: &Program, record: &Type) -> Vec<Type> {
     let is_grid = |at| {
         program.semantic_of(at).is_some_and(|it| it.name.eq_ignore_ascii_case("SV_DispatchGrid"))
     };
-    program.fields(record).into_iter().filter(|it| is_grid(it.0)).map(|it| it.1).collect()
+    let own = program.fields(record);
+    let inner = own.iter().flat_map(|it| program.fields(&it.1));
+    own.iter().cloned().chain(inner).filter(|it| is_grid(it.0)).map(|it| it.1).collect()
 }
 
 fn of_parameter(
@@ -119,7 +154,16 @@ fn of_parameter(
     launch: &str,
 ) -> Option<&'static str> {
     let (decl, ty) = (program.decl(at), program.type_of(&at.into()));
-    let Type::Builtin(row, _) = ty.innermost() else { return None };
+    let Type::Builtin(row, _) = ty.innermost() else {
+        let name = program.semantic_of(at).map(|it| it.name.to_ascii_lowercase());
+        let is_given = match name.as_deref() {
+            Some("sv_dispatchthreadid" | "sv_groupid") => launch == "broadcasting",
+            Some("sv_groupthreadid" | "sv_groupindex") => launch != "thread",
+            name => ty.scalar().is_none() || name.is_some_and(|it| it.starts_with("sv_")),
+        };
+        return (!is_given)
+            .then_some("is no record, and no system value that this kind of launch gives");
+    };
     let is_input = row.has_role(Role::NodeInput);
     let mut earlier = program.parameters(function).take_while(|&it| it != at);
     let grids = ty.held().map(|it| grid_fields(program, it)).unwrap_or_default();
@@ -137,6 +181,8 @@ fn of_parameter(
         "is a second input; a node has one"
     } else if grids.len() > 1 || grids.iter().any(is_no_grid) {
         "needs a record with one `SV_DispatchGrid`, of up to three unsigned integers"
+    } else if is_input && row.has_role(Role::ConstantResult) && is_tracked(program, &ty) {
+        "has a record that is tracked for sharing, so it must be a `RWDispatchNodeInputRecord`"
     } else if is_input && launch != "coalescing" && decl.attribute("MaxRecords").is_some() {
         "is one record, so it takes no `[MaxRecords]`"
     } else {
@@ -167,7 +213,7 @@ fn of_attributes(
     };
     Some(
         if !ty.has_role(Role::NodeOutput)
-            && ["AllowSparseNodes", "NodeID", "MaxRecordsSharedWith"].into_iter().any(has)
+            && ["AllowSparseNodes", "MaxRecordsSharedWith"].into_iter().any(has)
         {
             "is no output, and has an output's attribute"
         } else if !ty.has_role(Role::NodeOutputArray)

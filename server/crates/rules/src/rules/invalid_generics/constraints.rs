@@ -37,7 +37,9 @@ fn of_types(
     constraint: &Constraint,
 ) -> Option<&'static str> {
     let (item, is_equality) = (program.item(at.item), constraint.relation == Relation::Equals);
-    let is_number = |it: ExprId| body.is_type(it) && body.type_of(it).scalar().is_some();
+    let is_concrete = |it: ExprId| {
+        body.is_type(it) && program.is_plain_data(body.type_of(it)) && body.type_of(it).is_settled()
+    };
     let is_interface = |&it: &ExprId| {
         program.is_interface(body.type_of(it)) && item.slice(item[it].span) != "This"
     };
@@ -52,9 +54,9 @@ fn of_types(
             "a type cannot equal an interface; write `:`"
         } else if is_equality && constraint.bounds.iter().any(is_count) {
             "`countof(…)` must stand on the left"
-        } else if is_number(constraint.subject) && (!is_equality || is_number(first)) {
+        } else if is_concrete(constraint.subject) && (!is_equality || is_concrete(first)) {
             "this constrains none of the parameters"
-        } else if !is_equality && is_number(first) {
+        } else if !is_equality && is_concrete(first) {
             "a type can only be constrained by an interface"
         } else {
             return None;

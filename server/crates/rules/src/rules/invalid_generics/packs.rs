@@ -1,9 +1,10 @@
 //! `each`, `expand`, and how many arguments a pack gets.
 
-use stagelight_model::{Call, CallKind};
+use stagelight_model::{Answer, Call, CallKind};
 use stagelight_syntax::ast::{DeclKind, Item, Relation};
 
 use crate::prelude::*;
+use crate::wording::typing::shown;
 
 pub fn is_pack(program: &Program, at: DeclRef) -> bool {
     program.decl(at).is_pack()
@@ -94,6 +95,20 @@ fn of_count(program: &Program, body: &Body, call: &Call) -> Option<String> {
         return Some(format!(
             "`{name}` takes {takers} packs of one length, which {given} arguments cannot fill"
         ));
+    }
+    let bounds = program.bases(&pack.into());
+    for &argument in &call.arguments[call.arguments.len() - given..] {
+        let ty = body.type_of(argument);
+        if let Some(bound) = bounds
+            .iter()
+            .find(|it| program.is_interface(it) && program.conforms(ty, it) == Answer::No)
+        {
+            return Some(format!(
+                "{} does not conform to {}, as `{name}` requires",
+                shown(program, ty),
+                shown(program, bound)
+            ));
+        }
     }
     decl.constraints.iter().filter(|it| it.relation == Relation::Holds).find_map(|it| {
         match (queried(header, it.subject)?.0, it.bounds.first()) {

@@ -1,7 +1,7 @@
 //! Operands that the types allow, and one compiler does not.
 
-use stagelight_model::{Guard, Scalar};
-use stagelight_syntax::ast::{AggregateKind, BinaryOperator, Item, Stmt, StmtKind, UnaryOperator};
+use stagelight_model::{Length, Scalar};
+use stagelight_syntax::ast::{AggregateKind, BinaryOperator, UnaryOperator};
 
 use crate::prelude::*;
 
@@ -26,17 +26,18 @@ fn in_hlsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
     };
     match *kind {
         ExprKind::Binary { operator: BinaryOperator::Remainder, left, right }
-            if is_double(left) && is_double(right) =>
-        {
-            Some("`%` takes no doubles")
-        }
+        | ExprKind::Assign {
+            operator: Some(BinaryOperator::Remainder),
+            target: left,
+            value: right,
+        } if is_double(left) && is_double(right) => Some("`%` takes no doubles"),
         ExprKind::Conditional { then, otherwise, .. }
             if [then, otherwise].iter().all(|&it| {
                 program.aggregate_kind(body.type_of(it)) == Some(AggregateKind::Struct)
-                    || matches!(body.type_of(it), Type::Array(..))
+                    || matches!(body.type_of(it), Type::Array(..) | Type::Void)
             }) =>
         {
-            Some("`?:` cannot choose between structs or arrays; write an `if`")
+            Some("`?:` chooses only between numbers and resources; write an `if`")
         }
         ExprKind::Unary {
             operator: UnaryOperator::Increment | UnaryOperator::Decrement,
@@ -64,10 +65,20 @@ fn in_hlsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
             let is_measured =
                 matches!(&item[callee].kind, ExprKind::Name(name) if name == "sizeof");
             let ty = body.type_of(operand);
-            (is_measured
-                && (matches!(ty, Type::Void | Type::String)
-                    || program.holds(ty, Type::is_resource)))
-            .then_some("`sizeof` takes only numbers, and what is made of them")
+            let is_bare = matches!(&item[operand].kind, ExprKind::Integer { suffix, .. } | ExprKind::Float { suffix, .. } if suffix.is_empty());
+            let is_sizeless = |at: DeclRef| {
+                program.decl(at).as_function().is_some()
+                    && !matches!(item[operand].kind, ExprKind::Index { .. })
+                    || program.decl(at).as_variable().is_some_and(|it| it.bit_width.is_some())
+            };
+            let is_refused = || {
+                is_bare
+                    || matches!(ty, Type::Void | Type::String | Type::Array(_, Length::Unsized))
+                    || program.holds(ty, Type::is_object)
+                    || body.referent(operand).is_some_and(is_sizeless)
+            };
+            (is_measured && is_refused())
+                .then_some("`sizeof` takes only typed numbers, and what is made of them")
         }
         _ => None,
     }
@@ -124,87 +135,4 @@ fn in_glsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
         }
         _ => super::cooperative::fault(body, kind),
     }
-}
-
-/// DXIL names each resource by itself, so a variable cannot hold one of two.
-pub fn check_choices(context: &mut Context, entry: &EntryPoint) {
-    let program = context.program;
-    let Some(body) =
-        program.body(entry.function).filter(|_| program.restrictions() == Restrictions::Dxc)
-    else {
-        return;
-    };
-    let item = program.item(body.item());
-    let is_open = |condition: ExprId| program.is_run_time(body, condition, entry.function);
-    let mut held: Vec<(DeclRef, DeclRef)> = Vec::new();
-    for local in body.locals.iter().filter(|it| it.ty.is_resource()) {
-        let first = program.decl(local.decl).as_variable().and_then(|it| it.initializer);
-        held.extend(first.and_then(|it| Some((local.decl, global_of(program, body, it)?))));
-    }
-    for expr in body.exprs().filter(|&it| body.type_of(it).is_resource()) {
-        let (local, choice) = match item[expr].kind {
-            ExprKind::Conditional { condition, then, otherwise } => {
-                let [one, other] = [then, otherwise].map(|it| global_of(program, body, it));
-                (None, one.zip(other).filter(|(one, other)| one != other).map(|_| condition))
-            }
-            ExprKind::Assign { target, value, .. } => {
-                let Some((write, global)) = body
-                    .writes
-                    .iter()
-                    .find(|it| it.expr == target)
-                    .zip(global_of(program, body, value))
-                else {
-                    continue;
-                };
-                let has_other = held.iter().any(|it| it.0 == write.variable && it.1 != global);
-                held.push((write.variable, global));
-                let condition = body.guards_of(write.guard).next().and_then(|it| {
-                    if let Guard::When(condition, _) = *it { Some(condition) } else { None }
-                });
-                (Some(write.variable), condition.filter(|_| has_other))
-            }
-            _ => continue,
-        };
-        // It matters where the variable is used after the paths have met.
-        let is_later_use = |&it: &ExprId| {
-            it > expr
-                && body.referent(it) == local
-                && !body.writes.iter().any(|write| write.expr == it)
-        };
-        let used = body
-            .exprs()
-            .filter(is_later_use)
-            .last()
-            .filter(|&it| local.is_some() && is_outermost(item, entry.function, it));
-        if let Some(condition) =
-            choice.filter(|&it| is_open(it) && (local.is_none() || used.is_some()))
-        {
-            let message = format!(
-                "a resource cannot be chosen at run time on {TARGETS}; index an array of them"
-            );
-            let details = context
-                .report(body.site(item[expr].span), message)
-                .in_entry(entry)
-                .on(Api::Direct3D.targets());
-            let details = details.related(site_of(program, body, condition), "by this");
-            used.into_iter().fold(details, |details, it| {
-                details.related(site_of(program, body, it), "used here")
-            });
-        }
-    }
-}
-
-/// The global that a resource is, also through a local that only names it.
-fn global_of(program: &Program, body: &Body, resource: ExprId) -> Option<DeclRef> {
-    let named = body.referent(resource)?;
-    let at = match program.decl(named).is_local && !body.changed.contains(&named) {
-        true => body.referent(program.decl(named).as_variable()?.initializer?)?,
-        false => named,
-    };
-    (program.is_global_variable(at) && !program.decl(at).has_modifier("static")).then_some(at)
-}
-
-fn is_outermost(item: &Item, function: DeclRef, expr: ExprId) -> bool {
-    let is_branch = |it: &Stmt| matches!(it.kind, StmtKind::If { .. } | StmtKind::Switch { .. });
-    !item.statements_of(function.decl).any(|it| is_branch(it) && it.span.contains(item[expr].span))
 }

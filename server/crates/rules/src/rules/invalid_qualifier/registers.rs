@@ -60,8 +60,12 @@ fn of_register(program: &Program, at: DeclRef, words: &[&str]) -> Option<String>
     let is_number = || program.type_of(&at.into()).innermost().scalar().is_some();
     Some(if is_judged && (!is_class || is_misspelled) {
         format!("`{slot}` is no register or space")
-    } else if is_dxc && space.is_some_and(|it| it.len() == 1 && it.parse::<u32>().is_err()) {
+    } else if is_dxc && space.is_some_and(|it| it.parse::<u32>().is_err() && it.len() < 3) {
         "a space needs its number, as in `space1`".into()
+    } else if is_dxc && words.len() > 1 && words[0].starts_with("space") {
+        "the space comes after the register".into()
+    } else if is_dxc && decl.is_cbuffer_or_tbuffer() && is_slot && words[0] != *slot {
+        "a buffer's register cannot be for one profile".into()
     } else if is_dxc && class == 'c' && space.is_some_and(|it| it != "0") && is_number() {
         "a global constant is in `$Globals`, and has no space of its own".into()
     } else if is_dxc && is_slot && "tu".contains(class) && is_number() {
@@ -79,7 +83,9 @@ fn of_packing(decl: &Decl, words: &[&str]) -> Option<String> {
     Some(if decl.as_aggregate().is_some() {
         "`packoffset` belongs on a member, and not on its buffer".into()
     } else if number.parse::<u32>().is_ok()
-        && (!class.eq_ignore_ascii_case("c") || !"xyzwrgba".contains(component))
+        && (!class.eq_ignore_ascii_case("c")
+            || component.len() != 1
+            || !"xyzwrgba".contains(component))
     {
         "`packoffset` takes a `c` register and a component, as in `c1.y`".into()
     } else {
@@ -104,6 +110,7 @@ fn register_classes(program: &Program, at: DeclRef, decl: &Decl) -> Option<&'sta
         () if row.has_role(Role::ConstantBuffer) => "b",
         () if row.has_role(Role::ReadOnly) && row.has_role(Role::SampledImage) => for_texture,
         () if row.has_role(Role::ReadOnly) => for_texture,
+        () if row.has_role(Role::Sampler) && program.dialect().modules.has_modules => "s",
         () if is_writable && !row.path.contains("Sampler")
             || row.has_role(Role::StructuredBuffer) =>
         {

@@ -41,7 +41,7 @@ fn a_register_has_its_resources_class() {
             Texture2D albedo : register(t0, space1); cbuffer Frame : register(b0) {{ float time; }};
             RWTexture2D<float> canvas : register(t1); //~ error[invalid-qualifier] needs a `u` register
             cbuffer Late : register(t2) {{ float fog; }}; //~ error[invalid-qualifier] `b`
-            static row_major column_major float4x4 turn; //~ error[invalid-qualifier] cannot stand with"
+            static uniform float4x4 turn; //~ error[invalid-qualifier] cannot stand with"
         ));
     }
 }

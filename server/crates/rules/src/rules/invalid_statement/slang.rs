@@ -1,5 +1,6 @@
 //! What only slangc refuses of statements, and of `is`, `as` and `new`.
 
+use stagelight_platform::Capabilities;
 use stagelight_syntax::ast::{AggregateKind, BinaryOperator, FunctionKind, Item, Stmt, StmtKind};
 
 use crate::prelude::*;
@@ -74,12 +75,23 @@ fn of_statement(program: &Program, body: &Body, statement: &Stmt) -> Option<(Spa
                 format!("the result of `{}` must be used", program.name(function)),
             ))
         }
-        StmtKind::CapabilitySwitch(arms) if item.slice(statement.span).starts_with("__target") => {
-            let label = arms
-                .iter()
-                .flat_map(|it| &it.labels)
-                .find(|it| it.text.parse::<Stage>().is_ok())?;
-            Some((label.span, format!("`{}` is a stage; write `__stage_switch`", label.text)))
+        StmtKind::CapabilitySwitch(arms) => {
+            let is_of_targets = item.slice(statement.span).starts_with("__target");
+            let mut labels =
+                arms.iter().flat_map(|it| &it.labels).filter(|it| it.text != "default");
+            labels.find_map(|label| {
+                let predicate = match (is_of_targets, label.text.parse::<Stage>().is_ok()) {
+                    (true, true) => "is a stage; write `__stage_switch`",
+                    (true, false) if Capabilities::named(&label.text)?.target_count() > 1 => {
+                        "is a capability of several targets"
+                    }
+                    (false, false) if !Capabilities::named(&label.text)?.limits_stages() => {
+                        "is no stage"
+                    }
+                    _ => return None,
+                };
+                Some((label.span, format!("`{}` {predicate}", label.text)))
+            })
         }
         _ => None,
     }
@@ -129,24 +141,43 @@ fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<String>
         program.aggregate_kind(ty) == Some(AggregateKind::Struct) && !program.is_class(ty)
     };
     match &item[expr].kind {
-        &ExprKind::Binary { operator: BinaryOperator::Is | BinaryOperator::As, left, right } => {
+        &ExprKind::Binary {
+            operator: operator @ (BinaryOperator::Is | BinaryOperator::As),
+            left,
+            right,
+        } => {
             let (from, to) = (body.type_of(left), body.type_of(right));
-            let is_unrelated = [from, to].iter().all(|it| is_struct(it) && it.is_settled())
-                && !body.is_type(left)
-                && [(from, to), (to, from)].iter().all(|(a, b)| {
-                    program.supertypes(a).iter().all(|it| it.declaration() != b.declaration())
-                });
-            if (program.is_interface(from) || is_struct(from) && !body.is_type(left))
-                && program.is_interface(to)
-                && from != to
-                && program.supertypes(from).iter().all(|it| it != to)
-            {
-                Some(format!("{} is an interface; test for a concrete type", shown(program, to)))
-            } else {
-                is_unrelated.then(|| {
-                    format!("a {} is never a {}", shown(program, from), shown(program, to))
+            let inherits = |one: &Type, other: &Type| {
+                program.supertypes(one).iter().any(|it| {
+                    it == other
+                        || it.declaration().is_some() && it.declaration() == other.declaration()
                 })
+            };
+            let is_concrete =
+                |ty: &Type| (is_struct(ty) || ty.scalar().is_some()) && ty.is_settled();
+            let is_optional = || {
+                program
+                    .ancestors(body.owner.decl)
+                    .any(|it| program.decl(it).constraints.iter().any(|it| it.is_optional))
+            };
+            let is_known = program.is_interface(from)
+                || is_struct(from) && !body.is_type(left)
+                || matches!(from, Type::Generic(_)) && !is_optional();
+            if program.is_interface(to)
+                && (operator == BinaryOperator::As || is_known && !inherits(from, to))
+            {
+                return Some(format!(
+                    "{} is an interface; test for a concrete type",
+                    shown(program, to)
+                ));
             }
+            let is_unrelated = is_concrete(from)
+                && is_concrete(to)
+                && !body.is_type(left)
+                && !inherits(from, to)
+                && !inherits(to, from);
+            is_unrelated
+                .then(|| format!("a {} is never a {}", shown(program, from), shown(program, to)))
         }
         ExprKind::Name(word) if word == "this" && body.symbol(expr).is_none() => {
             let function = program.decl(body.owner.decl);

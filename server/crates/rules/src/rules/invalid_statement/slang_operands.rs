@@ -1,8 +1,8 @@
 //! What only slangc refuses of pointers, classes, lambdas and types that cannot be copied.
 
-use stagelight_model::Answer;
+use stagelight_model::{Answer, Want};
 use stagelight_platform::catalogue::Direction;
-use stagelight_syntax::ast::{BinaryOperator, DeclId, StmtKind, UnaryOperator};
+use stagelight_syntax::ast::{BinaryOperator, DeclId, DeclKind, StmtKind, UnaryOperator};
 
 use crate::prelude::*;
 use crate::rules::invalid_declaration::slang_types::is_non_copyable;
@@ -10,13 +10,13 @@ use crate::rules::invalid_generics::packs;
 
 pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static str> {
     let (item, function) = (program.item(body.item()), body.owner.decl);
-    let is_plain = |it: ExprId| !body.is_type(it) && body.type_of(it).scalar().is_some();
-    let is_local_constant = |it: ExprId| {
-        body.is_writable(it) == Answer::No
-            && body.referent(it).is_some_and(|it| program.decl(it).is_local)
+    let is_plain = |it: ExprId| {
+        !body.is_type(it)
+            && program.is_plain_data(body.type_of(it))
+            && program.member(body.type_of(it), "operator*", Want::Callable).is_empty()
+            && program.globals_named("operator*").next().is_none()
     };
-    let is_bare_number =
-        |it: ExprId| matches!(item[it].kind, ExprKind::Integer { .. } | ExprKind::Float { .. });
+    let is_pointer = |it: ExprId| !body.is_type(it) && matches!(body.type_of(it), Type::Pointer(_));
     Some(match item[expr].kind {
         ExprKind::Unary { operator: UnaryOperator::Dereference, operand }
             if is_plain(operand) && !follows_type(program, body, expr) =>
@@ -24,10 +24,9 @@ pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static st
             "`*` needs a pointer"
         }
         ExprKind::Unary { operator: UnaryOperator::AddressOf, operand }
-            if (is_local_constant(operand) || is_bare_number(operand))
-                && !follows_type(program, body, expr) =>
+            if body.is_writable(operand) == Answer::No && !follows_type(program, body, expr) =>
         {
-            "a constant has no address"
+            "what cannot be written has no address"
         }
         ExprKind::Member { base, ref name, .. }
             if program.is_plain_data(body.type_of(base))
@@ -74,6 +73,32 @@ pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static st
         {
             "`__return_val` needs a result that cannot be copied"
         }
+        ExprKind::Binary { operator, left, right }
+            if is_pointer(left)
+                && (operator == BinaryOperator::Multiply
+                    && body.type_of(right).scalar().is_some()
+                    || operator == BinaryOperator::Add && is_pointer(right)) =>
+        {
+            "a pointer only moves by adding or subtracting an integer"
+        }
+        ExprKind::Unary {
+            operator: UnaryOperator::Increment | UnaryOperator::Decrement,
+            operand,
+        } if program.is_enum(body.type_of(operand))
+            && program.globals_named("operator++").next().is_none() =>
+        {
+            "an enum cannot be stepped"
+        }
+        ExprKind::Index { ref indices, .. }
+            if body.is_type(expr)
+                && program.evaluate(body, *indices.first()?, &[])?.as_integer()? < 0 =>
+        {
+            "an array cannot have a negative length"
+        }
+        ExprKind::Lambda(lambda) if captures_non_copyable(program, body, lambda) => {
+            "a lambda cannot capture what cannot be copied"
+        }
+        ExprKind::Opaque(_) => return super::assembly::fault(item.slice(item[expr].span)),
         ExprKind::Lambda(lambda) if has_mixed_results(program, body, lambda) => {
             "a lambda must return one type throughout"
         }
@@ -101,7 +126,11 @@ fn of_measure(
     let item = program.item(body.item());
     let is_function =
         |it| body.referent(it).is_some_and(|it| program.decl(it).as_function().is_some());
-    let is_data = |it| program.is_plain_data(body.type_of(it));
+    let is_lone = |at: DeclRef| matches!(&program.decl(at).kind, DeclKind::Generic { is_pack: false, bounds, .. } if bounds.is_empty());
+    let is_data = |it| {
+        program.is_plain_data(body.type_of(it))
+            || body.is_type(it) && body.referent(it).is_some_and(is_lone)
+    };
     let is_pack = |it| body.referent(it).is_some_and(|it| packs::is_pack(program, it));
     Some(match (item.slice(item[callee].span), arguments) {
         ("sizeof" | "alignof", &[measured, ..]) if is_function(measured) => {
@@ -109,6 +138,25 @@ fn of_measure(
         }
         ("sizeof" | "alignof", &[_, layout]) if body.type_of(layout).scalar().is_some() => {
             "the second argument must be a layout, such as `Std430DataLayout`"
+        }
+        ("sizeof" | "alignof", &[measured, ..])
+            if body.symbol(measured).is_some_and(|it| program.namespace_of(it).is_some()) =>
+        {
+            "a namespace has no size"
+        }
+        ("__floatAsInt", &[value])
+            if program.is_constant(body, value) == Answer::No
+                || body.type_of(value).scalar().is_some_and(|it| !it.is_float()) =>
+        {
+            "this needs a float that is a constant"
+        }
+        ("__first" | "__last" | "__trimFirst" | "__trimLast" | "__packBranch", &[pack, ..])
+            if is_data(pack) && !is_pack(pack) =>
+        {
+            "this needs a pack or a tuple"
+        }
+        ("__first" | "__last", &[pack]) if may_be_empty(program, body, pack) => {
+            "this pack may be empty; require `nonempty(…)` of it"
         }
         ("countof", &[counted])
             if is_data(counted) && !is_pack(counted) && item.prefixed(counted).is_none() =>
@@ -119,10 +167,30 @@ fn of_measure(
     })
 }
 
+fn may_be_empty(program: &Program, body: &Body, pack: ExprId) -> bool {
+    let is_constrained =
+        program.ancestors(body.owner.decl).any(|it| !program.decl(it).constraints.is_empty());
+    let is_branched = program.item(body.item()).text.contains("__packBranch");
+    let is_pack = matches!(*body.type_of(pack), Type::Generic(it) if packs::is_pack(program, it))
+        || body.referent(pack).is_some_and(|it| packs::is_pack(program, it));
+    is_pack && !is_constrained && !is_branched
+}
+
 /// `(T)*p` and `(a) & b` may have been read either way.
 fn follows_type(program: &Program, body: &Body, expr: ExprId) -> bool {
     let item = program.item(body.item());
     item.text[..item[expr].span.start as usize].trim_end().ends_with(')')
+}
+
+fn captures_non_copyable(program: &Program, body: &Body, lambda: DeclId) -> bool {
+    let item = program.item(body.item());
+    let is_captured = |at: DeclRef| {
+        program.decl(at).is_local && !item[lambda].span.contains(program.decl(at).span)
+    };
+    let mut inside = body.exprs().filter(|&it| item[lambda].span.contains(item[it].span));
+    inside.any(|it| {
+        body.referent(it).is_some_and(is_captured) && is_non_copyable(program, body.type_of(it))
+    })
 }
 
 fn has_mixed_results(program: &Program, body: &Body, lambda: DeclId) -> bool {

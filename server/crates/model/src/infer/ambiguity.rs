@@ -1,0 +1,268 @@
+//! Names and calls that could mean several declarations equally well.
+
+use stagelight_platform::Restrictions;
+use stagelight_platform::catalogue::Direction;
+use stagelight_syntax::ast::{AggregateKind, DeclKind, ExprId};
+
+use super::Inference;
+use super::arguments::overloads;
+use super::name::Path;
+use crate::outline::List;
+use crate::overload::{Callee, Candidate};
+use crate::{DeclRef, FailureKind, Scalar, Type};
+
+impl Inference<'_> {
+    /// Among declared functions that each convert some argument worse than another does.
+    pub(super) fn ambiguity(
+        &self,
+        candidates: &[Candidate],
+        arguments: &[ExprId],
+    ) -> Option<FailureKind> {
+        let program = self.program;
+        let is_plain = |it: &Candidate| match &it.callee {
+            Callee::Declared(function) => program.decl(function.decl).generics.is_empty(),
+            Callee::Builtin(..) => false,
+        };
+        if candidates.len() < 2 || !candidates.iter().all(is_plain) {
+            return None;
+        } else if program.dialect().typing.narrows_scalars {
+            return self.tie(candidates, arguments).or_else(|| match program.restrictions() {
+                Restrictions::Slangc => self.slang_tie(candidates, arguments),
+                Restrictions::Dxc => self.hlsl_tie(candidates, arguments),
+                _ => None,
+            });
+        }
+        let fitting: Vec<_> = candidates.iter().filter(|it| it.score.cost.is_some()).collect();
+        let is_exact = |it: &Candidate, index: usize| {
+            *self.body.type_of(arguments[index]) == it.parameters[index]
+        };
+        let beats_somewhere = |one: &Candidate, other: &Candidate| {
+            (0..arguments.len()).any(|index| is_exact(one, index) && !is_exact(other, index))
+        };
+        let is_beaten = |own: &&Candidate| fitting.iter().any(|other| beats_somewhere(other, own));
+        fitting.iter().all(is_beaten).then(|| FailureKind::Ambiguous {
+            candidates: overloads(fitting.clone()),
+            arguments: arguments.into(),
+        })
+    }
+
+    /// Where conversions are ranked, the two best tie if they make the same ones in another order.
+    fn tie(&self, candidates: &[Candidate], arguments: &[ExprId]) -> Option<FailureKind> {
+        let least = candidates.iter().filter_map(|it| it.score.cost).min()?;
+        let best: Vec<_> = candidates.iter().filter(|it| it.score.cost == Some(least)).collect();
+        let [one, other] = best[..] else { return None };
+        let conversions = |candidate: &Candidate| {
+            let pairs = arguments.iter().zip(&candidate.parameters);
+            let mut made: Vec<_> = pairs
+                .map(|(&it, to)| (self.body.type_of(it).scalar(), to.scalar(), to.components()))
+                .collect();
+            made.sort();
+            made
+        };
+        let are_numbers =
+            one.parameters.iter().chain(&other.parameters).all(|it| it.scalar().is_some());
+        let is_tie = are_numbers
+            && one.parameters != other.parameters
+            && !arguments.is_empty()
+            && conversions(one) == conversions(other)
+            && arguments.iter().all(|&it| {
+                !self.argument(it).is_literal || self.program.dialect().typing.warns_of_narrowing
+            });
+        is_tie.then(|| FailureKind::Ambiguous {
+            candidates: overloads(best),
+            arguments: arguments.into(),
+        })
+    }
+
+    /// DXC prefers no overload for its defaults, no size of a vector for a scalar,
+    /// and no sign of an integer for a float.
+    fn hlsl_tie(&self, candidates: &[Candidate], arguments: &[ExprId]) -> Option<FailureKind> {
+        let program = self.program;
+        let fitting: Vec<_> = candidates.iter().filter(|it| it.score.mismatch.is_none()).collect();
+        let [one, other] = fitting[..] else { return None };
+        let (Callee::Declared(first), Callee::Declared(second)) = (&one.callee, &other.callee)
+        else {
+            return None;
+        };
+        let is_even = |(index, &value): (usize, &ExprId)| {
+            let pair = [first, second].map(|it| {
+                program.parameters(it.decl).nth(index).map(|it| program.precision_of(it))
+            });
+            pair[0] == pair[1]
+                && match (
+                    self.body.type_of(value),
+                    &one.parameters[index],
+                    &other.parameters[index],
+                ) {
+                    (Type::Scalar(_), Type::Vector(one, 2..), Type::Vector(other, 2..)) => {
+                        one == other
+                    }
+                    (Type::Scalar(given), Type::Scalar(Scalar::I32), Type::Scalar(Scalar::U32))
+                    | (Type::Scalar(given), Type::Scalar(Scalar::U32), Type::Scalar(Scalar::I32)) => {
+                        given.is_float()
+                    }
+                    (_, one, other) => one == other && one.scalar().is_some(),
+                }
+        };
+        let is_tie = one.parameters != other.parameters
+            && program.parent(first.decl) == program.parent(second.decl)
+            && [first, second]
+                .iter()
+                .all(|it| program.is_below(self.scope.decl.item, it.decl.item))
+            && arguments.iter().enumerate().all(is_even);
+        is_tie.then(|| FailureKind::Ambiguous {
+            candidates: overloads(fitting),
+            arguments: arguments.into(),
+        })
+    }
+
+    /// slangc adds up the costs, and the functions of one scope have no order.
+    fn slang_tie(&self, candidates: &[Candidate], arguments: &[ExprId]) -> Option<FailureKind> {
+        let program = self.program;
+        let mut costs = Vec::new();
+        for candidate in candidates.iter().filter(|it| it.score.mismatch.is_none()) {
+            let Callee::Declared(function) = &candidate.callee else { return None };
+            let is_input = |it| program.direction(it) == Direction::In;
+            let decl = program.decl(function.decl);
+            if candidate.parameters.len() != arguments.len()
+                || decl.attribute("OverloadRank").is_some()
+            {
+                return None;
+            }
+            let mut total = 0;
+            for ((&value, wanted), parameter) in
+                arguments.iter().zip(&candidate.parameters).zip(program.parameters(function.decl))
+            {
+                let given = self.argument(value);
+                if given.ty != *wanted {
+                    total += slang_cost(&given.ty, wanted)
+                        .filter(|_| !given.is_literal && is_input(parameter))?;
+                }
+            }
+            costs.push((total, function.decl, candidate));
+        }
+        let least = costs.iter().map(|it| it.0).min()?;
+        costs.retain(|it| it.0 == least);
+        let [(_, first, one), (_, second, other)] = costs[..] else { return None };
+        let are_beside = program.parent(first) == program.parent(second)
+            && program.module_of(first) == program.module_of(second);
+        let is_tie = match are_beside {
+            true => one.parameters != other.parameters,
+            false => self.are_equally_near(first, second),
+        };
+        is_tie.then(|| FailureKind::Ambiguous {
+            candidates: overloads(vec![one, other]),
+            arguments: arguments.into(),
+        })
+    }
+
+    /// Of a variable or a type.
+    pub(super) fn check_ambiguous_name(&mut self, path: &Path) {
+        let (program, [one, other]) = (self.program, &path.found.decls[..]) else { return };
+        let (one, other) = (one.decl, other.decl);
+        let are_alike = match (&program.decl(one).kind, &program.decl(other).kind) {
+            (DeclKind::Variable(_), DeclKind::Variable(_)) => true,
+            (DeclKind::Aggregate(one), DeclKind::Aggregate(other)) => [one, other]
+                .iter()
+                .all(|it| it.braces.is_some() && it.kind != AggregateKind::Namespace),
+            _ => false,
+        };
+        if are_alike
+            && path.base.is_none()
+            && path.whole == path.expr
+            && self.are_equally_near(one, other)
+        {
+            self.fail(
+                &path.name.text,
+                path.name.span,
+                FailureKind::AmbiguousName(vec![one, other]),
+            );
+        }
+    }
+
+    /// Each comes from another import, from another namespace that is in use, or from another
+    /// extension.
+    fn are_equally_near(&self, one: DeclRef, other: DeclRef) -> bool {
+        let (program, scope) = (self.program, self.scope.decl);
+        let is_plain = |at: DeclRef| {
+            let decl = program.decl(at);
+            program.can_access(scope, at)
+                && !decl.has_modifier("extern")
+                && !decl.has_modifier("export")
+                && decl.as_function().is_none_or(|it| it.body.is_some())
+        };
+        let is_own = |at| program.module_of(at) == program.module_of(scope);
+        let is_outside = |holder| {
+            program.ancestors(scope).all(|it| {
+                it != holder
+                    && (program.namespace_path(it).is_none()
+                        || program.namespace_path(holder).is_none())
+            })
+        };
+        let is_extension = |at: DeclRef| {
+            let decl = program.decl(at);
+            decl.generics.is_empty()
+                && decl
+                    .as_aggregate()
+                    .is_some_and(|it| matches!(it.kind, AggregateKind::Extension { .. }))
+        };
+        let is_in_force = |&using: &DeclRef| {
+            program.parent(using).is_none()
+                && is_own(using)
+                && !program.decl(using).is_local
+                && program.is_below(scope.item, using.item)
+        };
+        is_plain(one)
+            && is_plain(other)
+            && match (program.parent(one), program.parent(other)) {
+                (None, None) => {
+                    program.dialect().modules.has_modules
+                        && !is_own(one)
+                        && !is_own(other)
+                        && program.module_of(one) != program.module_of(other)
+                }
+                (Some(first), Some(second))
+                    if is_own(one) && is_own(other) && is_outside(first) && is_outside(second) =>
+                {
+                    match program.namespace_path(first).zip(program.namespace_path(second)) {
+                        Some((first, second)) => {
+                            first != second
+                                && program.restrictions() != Restrictions::Unlisted
+                                && [one, other]
+                                    .iter()
+                                    .all(|it| program.is_below(scope.item, it.item))
+                                && program.list(List::Usings).iter().all(is_in_force)
+                        }
+                        None => {
+                            is_extension(first)
+                                && is_extension(second)
+                                && program.type_of(&first.into()) == program.type_of(&second.into())
+                        }
+                    }
+                }
+                _ => false,
+            }
+    }
+}
+
+/// Between numbers of one shape, and from a scalar to a vector of it.
+fn slang_cost(from: &Type, to: &Type) -> Option<u32> {
+    let (given, wanted) = (from.scalar()?, to.scalar()?);
+    if matches!((from, to), (Type::Scalar(_), Type::Vector(..))) && given == wanted {
+        return Some(2);
+    } else if from.with_scalar(wanted) != *to || given == Scalar::Bool || wanted == Scalar::Bool {
+        return None;
+    }
+    let is_same_kind =
+        (given.is_float(), given.is_unsigned()) == (wanted.is_float(), wanted.is_unsigned());
+    Some(match wanted.bits().cmp(&given.bits()) {
+        order if is_same_kind && order.is_gt() => 150,
+        _ if given.is_float() => 900,
+        _ if wanted == Scalar::F16 => 500,
+        _ if wanted == Scalar::F32 => 400,
+        order if order.is_lt() || wanted.is_float() => return None,
+        _ if wanted.is_unsigned() => 250,
+        order if order.is_gt() => 200,
+        _ => 300,
+    })
+}
