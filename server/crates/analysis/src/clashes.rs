@@ -1,6 +1,7 @@
 //! Declarations outside functions that cannot share their name with an earlier one.
 
 use stagelight_model::{DeclRef, Length, Program, Type, Want};
+use stagelight_platform::Restrictions;
 use stagelight_platform::catalogue::Direction;
 use stagelight_source::{Span, lexemes};
 use stagelight_syntax::ast::{AggregateKind, Decl, DeclId, DeclKind};
@@ -192,6 +193,13 @@ fn overload_clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option
         }
     }) {
         None
+    } else if before.body.or(after.body).is_none()
+        && program.restrictions() == Restrictions::Dxc
+        && program
+            .parent(later)
+            .is_some_and(|it| program.namespace_path(it).is_none() && !is_block(program.decl(it)))
+    {
+        Some(Clash::Name)
     } else if before.body.and(after.body).is_some() {
         Some(Clash::SecondBody)
     } else {

@@ -1,8 +1,8 @@
 //! Whether the language takes an expression for a constant, whatever its value.
 
 use stagelight_platform::{Role, RowKind};
-use stagelight_syntax::ast::BinaryOperator::{Add, Greater, Less, Subtract};
-use stagelight_syntax::ast::{DeclKind, ExprId, ExprKind, UnaryOperator};
+use stagelight_syntax::ast::BinaryOperator::{Add, Comma, Greater, Less, Subtract};
+use stagelight_syntax::ast::{DeclKind, ExprId, ExprKind, FunctionKind, UnaryOperator};
 
 use crate::{Answer, Body, DeclRef, Guard, Program, Symbol};
 
@@ -47,6 +47,28 @@ impl Program {
             }
         }
         false
+    }
+
+    /// Whether it calls a function of the program, which no front end works out.
+    pub fn calls_function(&self, body: &Body, expr: ExprId) -> bool {
+        let item = self.item(body.item());
+        let is_plain = |at: DeclRef| {
+            let decl = self.decl(at);
+            decl.attributes.is_empty()
+                && !decl.has_modifier("constexpr")
+                && decl.generics.is_empty()
+                && decl
+                    .as_function()
+                    .is_some_and(|it| it.kind == FunctionKind::Plain && it.body.is_some())
+        };
+        let span = item[expr].span;
+        // `sizeof` and its kin do not run their operand.
+        !item.slice(span).contains("of(")
+            && body.calls.iter().any(|it| {
+                span.contains(it.span)
+                    && matches!(item[it.expr].kind, ExprKind::Call { .. })
+                    && is_plain(it.callee.decl)
+            })
     }
 
     /// Whether the compiler may work the guard out, and so leave out the code under it.
@@ -99,6 +121,11 @@ impl Program {
             | (ExprKind::Assign { .. }, _) => Answer::No,
             (ExprKind::Unary { operand: value, .. } | ExprKind::Cast { value, .. }, _) => {
                 all(&[*value])
+            }
+            (ExprKind::Binary { operator: Comma, .. }, _)
+                if !self.dialect().typing.narrows_scalars =>
+            {
+                Answer::No
             }
             (&ExprKind::Binary { left, right, .. }, _) => all(&[left, right]),
             (&ExprKind::Conditional { condition, then, otherwise }, _) => match all(&[condition]) {

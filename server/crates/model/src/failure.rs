@@ -26,13 +26,15 @@ pub enum FailureKind {
         given: usize,
         candidates: Vec<Symbol>,
     },
-    /// Of the arguments of `fwd_diff(f)` or `bwd_diff(f)`.
-    DerivativeCount {
+    /// Of the arguments of `fwd_diff(f)`, `bwd_diff(f)` or an `IFunc`, which no declaration lists.
+    SignatureCount {
         given: usize,
         wanted: usize,
     },
     /// A value stands where a type must.
     NotAType,
+    /// This variable hides the function or the type that is meant.
+    Hidden(DeclRef),
     /// Several declarations of the name are equally near.
     AmbiguousName(Vec<DeclRef>),
     /// A type stands before a `<` that no `>` closes, which parses as a comparison.

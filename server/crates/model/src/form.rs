@@ -17,6 +17,7 @@ pub(crate) enum Form {
     Optional,
     Tuple,
     Pair,
+    Object,
 }
 
 impl Program {
@@ -36,6 +37,7 @@ impl Program {
             _ if ty.has_role(Role::Optional) => Form::Optional,
             _ if ty.has_role(Role::Tuple) => Form::Tuple,
             _ if ty.has_role(Role::DifferentialPair) => Form::Pair,
+            _ if ty.has_role(Role::Object) => Form::Object,
             _ => return None,
         })
     }
@@ -50,7 +52,7 @@ impl Program {
             (_, Type::Scalar(_)) => "integer",
             (_, Type::Vector(..)) => "integers",
             (_, Type::Matrix(..)) => "matrix",
-            (Form::Number, _) => return None,
+            (Form::Number | Form::Object, _) => return None,
             (Form::Enum, _) => "enum",
             (Form::Struct, _) => "struct",
             (Form::Array, _) => "array",
@@ -60,6 +62,21 @@ impl Program {
             (Form::Tuple, _) => "tuple",
             (Form::Pair, _) => "pair",
         })
+    }
+
+    /// Whether only a declared operator could take it. A tuple and an optional may still be compared.
+    pub(crate) fn is_inert(&self, ty: &Type) -> bool {
+        let is_arithmetic = |it: &Type| {
+            self.implies(it, &self.named_type("IComparable", &[]))
+                || self.implies(it, &self.named_type("ILogical", &[]))
+        };
+        match self.form(ty) {
+            Some(Form::Struct) => {
+                !self.supertypes(ty).iter().any(is_arithmetic) && self.lacks_member(ty, "operator")
+            }
+            Some(Form::Pair | Form::Object | Form::Optional | Form::Tuple) => true,
+            _ => false,
+        }
     }
 
     pub(crate) fn refuses_by_form(&self, from: &Type, to: &Type) -> bool {

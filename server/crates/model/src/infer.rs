@@ -9,6 +9,8 @@ mod declaration;
 mod derivative;
 mod expression;
 mod generics;
+mod hiding;
+mod lambda;
 mod list;
 mod name;
 mod operator;

@@ -36,6 +36,7 @@ mod passes;
 mod precision;
 mod program;
 mod query;
+mod ranking;
 mod reach;
 mod required;
 mod search;

@@ -395,5 +395,7 @@ impl Program {
 
 fn lists_all_members(ty: &Row) -> bool {
     use Role::*;
-    ty.has_any_role(Optional | DifferentialPair | AtomicValue | Enum | Ray | Cooperative | Stream)
+    ty.has_any_role(
+        Optional | DifferentialPair | AtomicValue | Enum | Ray | Cooperative | Stream | Object,
+    )
 }

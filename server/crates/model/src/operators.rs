@@ -1,5 +1,6 @@
 //! What the built-in operators take, and what they give.
 
+use stagelight_platform::Role;
 use stagelight_syntax::ast::{BinaryOperator, UnaryOperator};
 
 use crate::conversion::{Argument, common_type};
@@ -12,7 +13,8 @@ impl Program {
     pub(crate) fn unary_type(&self, operator: UnaryOperator, operand: &Type) -> Outcome {
         use UnaryOperator::*;
         let Some(scalar) = self.as_number(operand).scalar() else {
-            return if self.has_no_operators(operand) {
+            let is_pointer = matches!((operand, operator), (Type::Pointer(_), Negate | Complement));
+            return if is_pointer || self.has_no_operators(operand) {
                 Err(Need::Numbers)
             } else {
                 Ok(Type::Unknown)
@@ -41,8 +43,17 @@ impl Program {
         match (operator, &left.ty, &right.ty) {
             (Comma | Coalesce, _, last) => return Ok(last.clone()),
             (Is, ..) => return Ok(Type::BOOL),
-            (Add | Subtract, Type::Pointer(_), offset) if offset.scalar().is_some() => {
-                return Ok(left.ty.clone());
+            (Add | Subtract, Type::Pointer(_), offset) if let Some(scalar) = offset.scalar() => {
+                return if scalar.is_float() { Err(Need::Integers) } else { Ok(left.ty.clone()) };
+            }
+            (Divide | Remainder, Type::Pointer(_), _) => return Err(Need::Numbers),
+            (_, one @ Type::Builtin(..), other @ Type::Builtin(..))
+                if is_comparison(operator)
+                    && [one, other]
+                        .iter()
+                        .all(|it| it.has_role(Role::Optional) || it.has_role(Role::Tuple)) =>
+            {
+                return Ok(Type::Unknown);
             }
             (Equal | NotEqual, ..) if !by_component => {
                 return self.joined_type(left, right).map(|_| Type::BOOL);
@@ -192,10 +203,11 @@ impl Program {
     /// Of a type that is no number. An interface of the core module may bring operators.
     fn has_no_operators(&self, ty: &Type) -> bool {
         let conforms = || self.supertypes(ty).iter().any(|it| matches!(it, Type::Builtin(..)));
-        self.is_known_as_source(ty)
-            && !self.is_buffer_reference(ty)
-            && self.dereferenced(ty).is_none_or(|inner| inner.scalar().is_none())
-            && !(ty.declaration().is_some() && conforms())
+        self.is_inert(ty)
+            || self.is_known_as_source(ty)
+                && !self.is_buffer_reference(ty)
+                && self.dereferenced(ty).is_none_or(|inner| inner.scalar().is_none())
+                && !(ty.declaration().is_some() && conforms())
     }
 }
 

@@ -5,7 +5,7 @@ use stagelight_platform::{Role, Row, RowKind};
 use stagelight_syntax::ast::{BinaryOperator, DeclKind, ExprId, ExprKind};
 
 use crate::conversion::is_bare_literal;
-use crate::{Body, DeclRef, Instance, Program, Symbol, Type, Want};
+use crate::{Body, DeclRef, Instance, Program, Scalar, Symbol, Type, Want};
 
 /// Aliases can name each other in a circle, and a chain of operators can be very long.
 const DEEPEST: u32 = 16;
@@ -73,6 +73,16 @@ impl Program {
         } else {
             Some(Precision::Plain)
         }
+    }
+
+    pub(crate) fn precision_in(&self, body: &Body, value: ExprId) -> Option<Precision> {
+        self.precision_of_value(body, value, DEEPEST)
+    }
+
+    /// Whether a value is a `min16int` or a `min12int`.
+    pub fn is_minimum_signed(&self, body: &Body, value: ExprId) -> bool {
+        body.type_of(value).scalar() == Some(Scalar::I32)
+            && matches!(self.precision_in(body, value), Some(Precision::Named(_)))
     }
 
     fn precision_of_declared(&self, at: DeclRef, depth: u32) -> Option<Precision> {

@@ -47,6 +47,15 @@ pub fn in_body(program: &Program, body: &Body) -> Vec<Refusal> {
                 .push((at.site(name.span), (Culprit::Qualifier(name.text.clone()), "inlineSpirv")));
         }
     }
+    let is_varying =
+        |at: DeclRef| program.decl(at).has_modifier("in") || program.decl(at).has_modifier("out");
+    let own = program.type_of(&owner.into());
+    if program.parent(owner).is_none()
+        && is_varying(owner)
+        && own.scalar().is_some_and(|it| it.bits() == 8)
+    {
+        demands.extend(narrow_demand(program, &own).map(|it| (program.name_site(owner), it)));
+    }
     let locals = body.locals.iter().filter(|it| program.decl(it.decl).as_variable().is_some());
     let of_locals =
         locals.filter_map(|it| Some((narrow_demand(program, &it.ty)?, program.name_site(it.decl))));
@@ -127,6 +136,23 @@ fn demand_of(program: &Program, body: &Body, expr: ExprId) -> Option<Demand> {
         {
             (Culprit::ReferenceArithmetic, "referenceArithmetic")
         }
+        ExprKind::Unary { operand, .. } if is_reference(*operand) => {
+            (Culprit::ReferenceArithmetic, "referenceArithmetic")
+        }
+        ExprKind::Call { callee, arguments }
+            if let [only] = arguments[..]
+                && body.is_type(*callee)
+                && [only, expr].iter().any(|&it| is_reference(it))
+                && [only, expr].iter().any(|&it| matches!(body.type_of(it), Type::Vector(..))) =>
+        {
+            (Culprit::ReferenceArithmetic, "referencesAsVectors")
+        }
+        ExprKind::Unary { operand, .. } => narrow_demand(program, body.type_of(*operand))?,
+        ExprKind::Assign { operator, target, .. }
+            if operator.is_some() || body.type_of(*target).scalar().is_none() =>
+        {
+            narrow_demand(program, body.type_of(*target))?
+        }
         ExprKind::Index { base, indices } => {
             let index = body.referent(*indices.first()?)?;
             let varies = is_runtime_array(program, body, *base)
@@ -146,17 +172,27 @@ fn demand_of(program: &Program, body: &Body, expr: ExprId) -> Option<Demand> {
 
 /// To do more with a number of 8 or 16 bits than to store it.
 fn narrow_demand(program: &Program, ty: &Type) -> Option<Demand> {
-    let scalar = ty.scalar()?;
-    let alias = match scalar {
-        Scalar::F16 => "halfArithmetic",
-        Scalar::I16 | Scalar::U16 => "shortArithmetic",
-        Scalar::I8 | Scalar::U8 => "byteArithmetic",
-        _ => return None,
-    };
+    let is_whole = matches!(ty, Type::Array(..) | Type::Declared(_));
+    if !is_whole && ty.scalar()?.bits() > 16 {
+        return None;
+    }
     // Without even a storage extension, the type itself is refused.
-    let storage = format!("{}bit_storage", scalar.bits());
-    let is_stored = file_situation(program).extensions?.iter().any(|name| name.ends_with(&storage));
-    is_stored.then_some((Culprit::NarrowArithmetic, alias))
+    let is_stored = |bits: &str| {
+        file_situation(program)
+            .extensions
+            .is_some_and(|all| all.iter().any(|it| it.ends_with(bits)))
+    };
+    let ways = [
+        ("16bit_storage", &[Scalar::F16][..], "halfArithmetic"),
+        ("16bit_storage", &[Scalar::I16, Scalar::U16], "shortArithmetic"),
+        ("8bit_storage", &[Scalar::I8, Scalar::U8], "byteArithmetic"),
+    ];
+    let holds = |scalars: &[Scalar]| {
+        program.holds(ty, |it| it.scalar().is_some_and(|it| scalars.contains(&it)))
+    };
+    ways.into_iter()
+        .find(|it| is_stored(it.0) && holds(it.1))
+        .map(|it| (Culprit::NarrowArithmetic, it.2))
 }
 
 /// An array of resources that no declaration gives a size.

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use stagelight_model::{
     BadGenerics, Body, Expectation, Failure, FailureKind, ItemId, Program, Site, Symbol, Type,
 };
-use stagelight_platform::{Counterpart, CounterpartKind};
+use stagelight_platform::{Counterpart, CounterpartKind, Role, RowKind};
 use stagelight_source::{Location, Span, links, words};
 
 use super::{Cause, Judge, MANY_FILES, Mistake, doubts, is_in_capitals, line_around, typos};
@@ -116,7 +116,10 @@ impl<'a> Judge<'a, '_> {
         if let Some(unset) = self.macro_that_hides(body, failure, is_locals_name) {
             return Some(Cause::Macro(unset.clone()));
         }
-        if !is_unknown_name(failure) || is_stale_local(program, body, failure) {
+        // Every file has these words, where they need no declaration.
+        let is_of_language =
+            name.starts_with("SV_") || program.catalogue.find(RowKind::Attribute, name).is_some();
+        if !is_unknown_name(failure) || is_of_language || is_stale_local(program, body, failure) {
             return None;
         }
         if !program.dialect().modules.has_modules
@@ -151,7 +154,10 @@ impl<'a> Judge<'a, '_> {
         if usage.is_build_macro
             || is_pasted()
             || is_in_capitals(name) && (has_strays || may_be_macro())
-            || is_in_attribute(at) && usage.declarers.is_empty() && may_be_macro()
+            || is_in_attribute(at)
+                && usage.declarers.is_empty()
+                && may_be_macro()
+                && !names_function(program, body)
         {
             return Some(Cause::Macro(name.clone()));
         }
@@ -324,4 +330,8 @@ fn is_beside_syntax_error(program: &Program, body: &Body, span: Span) -> bool {
     let item = program.item(body.item());
     let line = line_around(&item.text, span).as_ptr();
     item.errors.iter().any(|error| line_around(&item.text, error.span).as_ptr() == line)
+}
+
+fn names_function(program: &Program, body: &Body) -> bool {
+    program.has_attribute(program.decl(body.owner.decl), Role::NamesFunction)
 }

@@ -9,7 +9,9 @@ use super::arguments::overloads;
 use super::name::Path;
 use crate::outline::List;
 use crate::overload::{Callee, Candidate};
-use crate::{DeclRef, FailureKind, Scalar, Type};
+use crate::precision::Precision;
+use crate::ranking::{dxc_rank, slang_cost};
+use crate::{DeclRef, FailureKind};
 
 impl Inference<'_> {
     /// Among declared functions that each convert some argument worse than another does.
@@ -26,11 +28,13 @@ impl Inference<'_> {
         if candidates.len() < 2 || !candidates.iter().all(is_plain) {
             return None;
         } else if program.dialect().typing.narrows_scalars {
-            return self.tie(candidates, arguments).or_else(|| match program.restrictions() {
-                Restrictions::Slangc => self.slang_tie(candidates, arguments),
+            return match program.restrictions() {
+                Restrictions::Slangc => self
+                    .tie(candidates, arguments)
+                    .or_else(|| self.slang_tie(candidates, arguments)),
                 Restrictions::Dxc => self.hlsl_tie(candidates, arguments),
-                _ => None,
-            });
+                _ => self.tie(candidates, arguments),
+            };
         }
         let fitting: Vec<_> = candidates.iter().filter(|it| it.score.cost.is_some()).collect();
         let is_exact = |it: &Candidate, index: usize| {
@@ -74,44 +78,37 @@ impl Inference<'_> {
         })
     }
 
-    /// DXC prefers no overload for its defaults, no size of a vector for a scalar,
-    /// and no sign of an integer for a float.
+    /// DXC adds up the ranks, and prefers no overload for its defaults.
     fn hlsl_tie(&self, candidates: &[Candidate], arguments: &[ExprId]) -> Option<FailureKind> {
         let program = self.program;
-        let fitting: Vec<_> = candidates.iter().filter(|it| it.score.mismatch.is_none()).collect();
-        let [one, other] = fitting[..] else { return None };
-        let (Callee::Declared(first), Callee::Declared(second)) = (&one.callee, &other.callee)
-        else {
-            return None;
-        };
-        let is_even = |(index, &value): (usize, &ExprId)| {
-            let pair = [first, second].map(|it| {
-                program.parameters(it.decl).nth(index).map(|it| program.precision_of(it))
-            });
-            pair[0] == pair[1]
-                && match (
-                    self.body.type_of(value),
-                    &one.parameters[index],
-                    &other.parameters[index],
-                ) {
-                    (Type::Scalar(_), Type::Vector(one, 2..), Type::Vector(other, 2..)) => {
-                        one == other
+        let mut ranked = Vec::new();
+        for candidate in candidates.iter().filter(|it| it.score.mismatch.is_none()) {
+            let Callee::Declared(function) = &candidate.callee else { return None };
+            let passed =
+                arguments.iter().zip(&candidate.parameters).zip(program.parameters(function.decl));
+            let ranks = passed.map(|((&value, wanted), parameter)| {
+                let given = self.argument(value);
+                let is_plain = program.precision_of(parameter) == Some(Precision::Plain)
+                    && (given.is_literal
+                        || program.precision_in(&self.body, value) == Some(Precision::Plain));
+                match wanted.scalar() {
+                    _ if !is_plain => None,
+                    _ if given.ty == *wanted => Some(0),
+                    Some(_) if program.direction(parameter) == Direction::In => {
+                        dxc_rank(&given, wanted)
                     }
-                    (Type::Scalar(given), Type::Scalar(Scalar::I32), Type::Scalar(Scalar::U32))
-                    | (Type::Scalar(given), Type::Scalar(Scalar::U32), Type::Scalar(Scalar::I32)) => {
-                        given.is_float()
-                    }
-                    (_, one, other) => one == other && one.scalar().is_some(),
+                    _ => None,
                 }
-        };
-        let is_tie = one.parameters != other.parameters
-            && program.parent(first.decl) == program.parent(second.decl)
-            && [first, second]
-                .iter()
-                .all(|it| program.is_below(self.scope.decl.item, it.decl.item))
-            && arguments.iter().enumerate().all(is_even);
-        is_tie.then(|| FailureKind::Ambiguous {
-            candidates: overloads(fitting),
+            });
+            program.is_below(self.scope.decl.item, function.decl.item).then_some(())?;
+            ranked.push((ranks.sum::<Option<u64>>()?, function.decl, candidate));
+        }
+        let least = ranked.iter().map(|it| it.0).min()?;
+        ranked.retain(|it| it.0 == least);
+        let &(_, first, one) = ranked.first()?;
+        let &(_, second, other) = ranked.iter().find(|it| it.2.parameters != one.parameters)?;
+        (program.parent(first) == program.parent(second)).then(|| FailureKind::Ambiguous {
+            candidates: overloads(vec![one, other]),
             arguments: arguments.into(),
         })
     }
@@ -147,7 +144,11 @@ impl Inference<'_> {
         let are_beside = program.parent(first) == program.parent(second)
             && program.module_of(first) == program.module_of(second);
         let is_tie = match are_beside {
-            true => one.parameters != other.parameters,
+            // Twins of other functions are reported where they are declared.
+            true => {
+                one.parameters != other.parameters
+                    || matches!(program.name(first), "__init" | "__subscript")
+            }
             false => self.are_equally_near(first, second),
         };
         is_tie.then(|| FailureKind::Ambiguous {
@@ -243,26 +244,4 @@ impl Inference<'_> {
                 _ => false,
             }
     }
-}
-
-/// Between numbers of one shape, and from a scalar to a vector of it.
-fn slang_cost(from: &Type, to: &Type) -> Option<u32> {
-    let (given, wanted) = (from.scalar()?, to.scalar()?);
-    if matches!((from, to), (Type::Scalar(_), Type::Vector(..))) && given == wanted {
-        return Some(2);
-    } else if from.with_scalar(wanted) != *to || given == Scalar::Bool || wanted == Scalar::Bool {
-        return None;
-    }
-    let is_same_kind =
-        (given.is_float(), given.is_unsigned()) == (wanted.is_float(), wanted.is_unsigned());
-    Some(match wanted.bits().cmp(&given.bits()) {
-        order if is_same_kind && order.is_gt() => 150,
-        _ if given.is_float() => 900,
-        _ if wanted == Scalar::F16 => 500,
-        _ if wanted == Scalar::F32 => 400,
-        order if order.is_lt() || wanted.is_float() => return None,
-        _ if wanted.is_unsigned() => 250,
-        order if order.is_gt() => 200,
-        _ => 300,
-    })
 }

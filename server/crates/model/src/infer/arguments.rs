@@ -3,15 +3,14 @@
 use smol_str::SmolStr;
 use stagelight_platform::catalogue::Direction;
 use stagelight_platform::{Restrictions, Role};
-use stagelight_syntax::ast::{AggregateKind, DeclKind, ExprId, ExprKind, FunctionKind};
+use stagelight_syntax::ast::{AggregateKind, DeclKind, ExprId, FunctionKind};
 
 use super::Inference;
 use super::call::CallSite;
 use super::name::Path;
 use crate::overload::{Callee, Candidate};
 use crate::{
-    Access, Answer, DeclRef, Expectation, Failure, FailureKind, Found, Immutable, Overload, Symbol,
-    Type,
+    Access, Answer, DeclRef, Expectation, Failure, FailureKind, Found, Immutable, Overload, Type,
 };
 
 impl Inference<'_> {
@@ -109,30 +108,24 @@ impl Inference<'_> {
         )
     }
 
-    /// Of a local that holds a lambda. Its statements are walked where it is written.
-    pub(super) fn check_lambda_call(&mut self, callee: ExprId, site: CallSite) -> Option<()> {
-        let local = self.body.referent(callee).filter(|it| it.item == self.scope.decl.item)?;
-        let variable = self.item[local.decl].as_variable().filter(|it| it.ty.is_none())?;
-        let ExprKind::Lambda(lambda) = self.item[variable.initializer?].kind else { return None };
-        let lambda = self.scope.beside(local.beside(lambda));
-        let found = Found { decls: vec![lambda.clone()], ..Found::default() };
-        let candidates = self.program.candidates(&found, &[], &self.arguments(site.arguments));
-        if candidates.is_empty() {
-            let (given, candidates) = (site.arguments.len(), vec![Symbol::Declared(lambda)]);
-            let kind = FailureKind::ArgumentCount { given, candidates };
-            self.fail(&self.item[local.decl].name.text, site.span, kind);
+    /// A function may be an argument in Slang, though not where each overload takes data.
+    pub(super) fn refuse_functions(&mut self, candidates: &[Candidate], arguments: &[ExprId]) {
+        for (index, &argument) in arguments.iter().enumerate() {
+            let takes_data = |it: &Candidate| {
+                needs_number(it, index)
+                    || it.parameters.get(index).is_some_and(|it| self.program.form(it).is_some())
+            };
+            if self.names_function(argument)
+                && !candidates.is_empty()
+                && candidates.iter().all(takes_data)
+            {
+                self.ensure_no_function(argument);
+            }
         }
-        self.check_arguments(&SmolStr::default(), &found, &candidates, site);
-        Some(())
     }
 
     /// An argument of a generic type, where each overload needs a built-in number.
     fn rigid_argument(&self, candidates: &[Candidate], arguments: &[ExprId]) -> Option<usize> {
-        let needs_number = |candidate: &Candidate, index: usize| {
-            let Callee::Builtin(_, Some(signature)) = candidate.callee else { return false };
-            let names = signature.parameters.get(index).map(|it| it.ty.names()).unwrap_or_default();
-            signature.generics.iter().any(|it| it.bound.is_some() && names.contains(&it.name))
-        };
         (0..arguments.len()).find(|&index| {
             self.is_never_builtin(self.body.type_of(arguments[index]))
                 && candidates.iter().all(|it| needs_number(it, index))
@@ -291,4 +284,10 @@ pub(super) fn has_known_overloads(ty: &Type) -> bool {
         }
         _ => true,
     }
+}
+
+fn needs_number(candidate: &Candidate, index: usize) -> bool {
+    let Callee::Builtin(_, Some(signature)) = candidate.callee else { return false };
+    let names = signature.parameters.get(index).map(|it| it.ty.names()).unwrap_or_default();
+    signature.generics.iter().any(|it| it.bound.is_some() && names.contains(&it.name))
 }

@@ -8,8 +8,20 @@ use crate::{Answer, BadGenerics, FailureKind, Symbol, Type, Want};
 
 impl Inference<'_> {
     pub(super) fn check_builtin_generics(&mut self, path: &Path, row: &'static Row) {
-        if path.generics.is_empty() && row.generics.first().is_none_or(|it| it.default.is_some()) {
+        let is_bare = path.generics.is_empty();
+        let is_unclosed =
+            self.body.failures.last().is_some_and(|it| it.kind == FailureKind::UnclosedGenerics);
+        if is_unclosed || is_bare && row.generics.first().is_none_or(|it| it.default.is_some()) {
             return;
+        }
+        if let Some(&held) = self
+            .written_arguments(path)
+            .first()
+            .filter(|_| row.generics.first().is_some_and(|it| it.name == "T"))
+            && !self.is_computed(held)
+            && self.constant(held).is_none()
+        {
+            self.ensure_type(held);
         }
         let is_listed = self.program.restrictions() != Restrictions::Unlisted;
         let is_shape = matches!(row.path, "vector" | "matrix");
@@ -99,7 +111,7 @@ impl Inference<'_> {
                 index == 0 || !(1..=if is_short { 4 } else { 1024 }).contains(&count)
             }
             Type::Scalar(_) => index > 0,
-            Type::Void | Type::Array(..) => true,
+            Type::Void | Type::String | Type::Array(..) => true,
             _ => program.is_plain(argument) && !program.is_enum(argument) || argument.is_object(),
         };
         program.restrictions() == Restrictions::Dxc

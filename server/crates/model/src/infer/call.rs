@@ -9,8 +9,11 @@ use stagelight_syntax::ast::{DeclKind, ExprId, ExprKind};
 use super::Inference;
 use super::arguments::has_known_overloads;
 use super::name::Path;
+use crate::form::Form;
 use crate::overload::{Callee, Choice};
-use crate::{Access, Call, CallKind, FailureKind, Found, Instance, Misfit, Symbol, Type, Want};
+use crate::{
+    Access, Answer, Call, CallKind, FailureKind, Found, Instance, Misfit, Symbol, Type, Want,
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct CallSite<'a> {
@@ -23,8 +26,15 @@ pub(super) struct CallSite<'a> {
 impl Inference<'_> {
     pub(super) fn call(&mut self, id: ExprId, callee: ExprId, arguments: &[ExprId]) -> Type {
         let mut path = self.path(callee, Want::Callable);
+        self.check_hidden_callee(&path);
         let alias = self.follow_required(&mut path.found);
         let is_function = self.prefer_functions(&mut path.found);
+        // Slang weighs a type's constructors against the functions of its name.
+        path.found.is_partial |= is_function
+            && !path.found.decls.is_empty()
+            && path.base.is_none()
+            && self.program.dialect().typing.overloads_across_scopes
+            && self.names_type(&path.name.text);
         let outer_hides = std::mem::take(&mut self.has_hidden_arguments);
         // The compiler's own forms may take capability names.
         if path.found.is_empty() && path.name.text.starts_with("__") {
@@ -68,10 +78,23 @@ impl Inference<'_> {
             return result;
         }
         self.mark_possibly_written(arguments);
-        self.check_lambda_call(callee, site);
-        let is_known =
-            !operators.is_partial && self.program.is_known_as_source(&ty) || self.is_rigid(&ty);
-        if operators.is_empty() && is_known {
+        if let Some(result) =
+            self.call_lambda(callee, site).or_else(|| self.call_functor(callee, site))
+        {
+            return result;
+        }
+        if !operators.decls.is_empty()
+            && operators.rows.is_empty()
+            && !operators.is_partial
+            && !arguments.iter().any(|&it| self.is_expansion(it))
+        {
+            let candidates = operators.decls.into_iter().map(Symbol::Declared).collect();
+            self.fail(
+                &"operator()".into(),
+                site.span,
+                FailureKind::ArgumentCount { given: arguments.len(), candidates },
+            );
+        } else if operators.is_empty() && self.has_only(&ty, &operators) {
             let name = self.item.slice(site.span).into();
             self.fail(&name, site.span, FailureKind::NotCallable(ty));
         }
@@ -80,6 +103,13 @@ impl Inference<'_> {
         } else {
             Type::Unknown
         }
+    }
+
+    fn names_type(&self, name: &SmolStr) -> bool {
+        let is_member = self.program.parent(self.scope.decl).is_some();
+        self.program.shaped_type(name).is_some()
+            || self.program.catalogue.find(RowKind::Type, name).is_some()
+            || is_member && !self.find(name, Want::Type).is_empty()
     }
 
     /// Puts the functions that a required name stands for in its place, and returns it.
@@ -134,7 +164,8 @@ impl Inference<'_> {
         let found = &path.found;
         let arguments = self.arguments(site.arguments);
         let mut candidates = self.program.candidates(found, &path.generics, &arguments);
-        self.rule_out(&mut candidates, site.arguments);
+        self.rule_out(found, &mut candidates, site.arguments);
+        self.refuse_functions(&candidates, site.arguments);
         let fits = self.check_arguments(&path.name.text, found, &candidates, site);
         let fits = fits && arguments.iter().all(|it| has_known_overloads(&it.ty));
         let choice = self.program.choose(candidates, &path.generics, &arguments);
@@ -192,19 +223,31 @@ impl Inference<'_> {
     /// As [`Self::call_found`], and fails if the arguments do not fit.
     pub(super) fn call_checked(&mut self, found: &Found, site: CallSite) -> Option<Type> {
         let mut candidates = self.program.candidates(found, &[], &self.arguments(site.arguments));
-        self.rule_out(&mut candidates, site.arguments);
+        self.rule_out(found, &mut candidates, site.arguments);
         let fits = self.check_arguments(&SmolStr::default(), found, &candidates, site);
         self.call_found(found, site).map(|ty| if fits { ty } else { Type::Unknown })
     }
 
     pub(super) fn call_constructor(&mut self, ty: &Type, found: &Found, site: CallSite) {
         // Any type is also made from itself and from what converts to it, and a number from others.
-        let may_be_cast = site.arguments.len() == 1
-            || site.arguments.is_empty() && self.has_default(ty)
-            || ty.declaration().is_none();
+        let program = self.program;
+        let may_be_cast = match *site.arguments {
+            [] => self.has_default(ty),
+            [only] => {
+                program.is_convertible(self.body.type_of(only), ty) != Answer::No
+                    || self.has_default(ty)
+                    || self.is_list(only)
+                    || self.body.type_of(only).scalar().is_some()
+                        && found.decls.iter().any(|it| program.takes(it.decl, 1))
+                    || program.form(ty) != Some(Form::Struct)
+            }
+            _ => false,
+        };
+        let is_known = program.is_plain(ty) || program.form(ty) == Some(Form::Struct);
         if may_be_cast
-            || !self.program.is_plain(ty)
-            || !self.program.has_open_fields(ty) && self.is_list(site.expr)
+            || ty.declaration().is_none()
+            || !is_known
+            || !program.has_open_fields(ty) && self.is_list(site.expr)
         {
             self.call_found(found, site);
         } else if self.call_checked(found, site).is_none() && !found.is_partial {
@@ -216,7 +259,7 @@ impl Inference<'_> {
     /// Slang makes up a constructor with no arguments where a type conforms to something that may
     /// ask for one, or has its others from an extension.
     fn has_default(&self, ty: &Type) -> bool {
-        self.program.supertypes(ty).len() > 1
+        self.program.supertypes(ty)[1..].iter().any(|it| !self.program.is_interface(it))
             || self
                 .program
                 .member(ty, "__init", Want::Callable)

@@ -1,6 +1,6 @@
 //! Constructors and casts.
 
-use stagelight_platform::{Constructors, Restrictions};
+use stagelight_platform::{Constructors, Restrictions, Role};
 use stagelight_syntax::ast::{AggregateKind, ExprId};
 
 use super::Inference;
@@ -18,7 +18,12 @@ impl Inference<'_> {
             }
             _ => program.member(&ty, "__init", Want::Callable),
         };
-        site.arguments.iter().for_each(|&argument| self.ensure_value(argument));
+        for &argument in site.arguments {
+            self.ensure_value(argument);
+            if ty.scalar().is_some() {
+                self.ensure_no_function(argument);
+            }
+        }
         if !constructors.is_empty() {
             self.call_constructor(&ty, &constructors, site);
             return ty;
@@ -52,6 +57,16 @@ impl Inference<'_> {
             {
                 Err(Misfit::From(only.clone()))
             }
+            (Constructors::Overloaded, [_, _, ..]) if self.is_rigid(&ty) => {
+                Err(Misfit::Arguments(given.clone()))
+            }
+            (Constructors::Overloaded, [only]) if program.is_enum(&ty) => self.cast_fit(&ty, only),
+            (Constructors::Overloaded, _) if program.is_enum(&ty) => {
+                Err(Misfit::Count { given: given.len(), wanted: 1 })
+            }
+            (Constructors::Overloaded, _) if ty.has_role(Role::DifferentialPair) => {
+                self.fill_pair(&ty, site.arguments)
+            }
             (Constructors::Overloaded, _) => self.fill_fields(&ty, site.arguments),
         };
         self.judge_construction(site.expr, &ty, fit);
@@ -67,11 +82,24 @@ impl Inference<'_> {
         // `(a)[i]` and `(a)++` read as casts too, so the word need not be a type.
         let (from, ty) = (self.expr(value), self.expr(written));
         if !self.body.is_type(written) {
+            if from != Type::Unknown
+                && self.item.slice(self.item[value].span).starts_with(char::is_alphanumeric)
+                && self.item.text
+                    [self.item[written].span.end as usize..self.item[value].span.start as usize]
+                    .trim()
+                    == ")"
+            {
+                self.ensure_type(written);
+            }
             return Type::Unknown;
         }
-        let is_made = self.program.form(&ty) == Some(Form::Struct)
-            && self.program.lacks_member(&ty, "__init");
-        let fit = if is_made { self.fill_fields(&ty, &[value]) } else { self.cast_fit(&ty, &from) };
+        if self.program.form(&ty) == Some(Form::Struct) {
+            return self.construct(
+                ty,
+                CallSite { expr: id, span: self.item[written].span, arguments: &[value] },
+            );
+        }
+        let fit = self.cast_fit(&ty, &from);
         self.judge_construction(id, &ty, fit);
         ty
     }
@@ -104,6 +132,14 @@ impl Inference<'_> {
             _ if program.catalogue.is_extended() || *to == Type::Void => false,
             _ if to.scalar().is_some() && self.is_rigid(from) => {
                 program.member(to, "__init", Want::Callable).decls.is_empty()
+            }
+            Constructors::Overloaded if self.is_rigid(to) => {
+                self.refuses_rigidly(from, to) && program.lacks_member(to, "__init")
+            }
+            Constructors::Overloaded
+                if matches!(program.form(to), Some(Form::Enum | Form::Pointer)) =>
+            {
+                program.form(from) == Some(Form::Struct) && program.lacks_member(to, "__init")
             }
             Constructors::Overloaded if program.is_interface(to) => {
                 program.is_convertible(from, to) == crate::Answer::No
@@ -287,6 +323,26 @@ impl Inference<'_> {
         if is_counted { Ok(()) } else { Err(Misfit::Count { given: values.len(), wanted }) }
     }
 
+    /// A value and its derivative, or another pair.
+    pub(super) fn fill_pair(&mut self, ty: &Type, values: &[ExprId]) -> Result<(), Misfit> {
+        let primal = ty.held().cloned().unwrap_or_default();
+        match *values {
+            [only]
+                if self.program.is_convertible(self.body.type_of(only), ty)
+                    != crate::Answer::No => {}
+            [value, derivative] => {
+                self.coerce(value, &primal, Expectation::Part(ty.clone()));
+                self.coerce(
+                    derivative,
+                    &self.program.differential_of(&primal),
+                    Expectation::Part(ty.clone()),
+                );
+            }
+            _ => return Err(Misfit::Count { given: values.len(), wanted: 2 }),
+        }
+        Ok(())
+    }
+
     /// The constructor that Slang makes up leaves out what is `private`.
     pub(super) fn count_visible_fields(&self, ty: &Type, values: &[ExprId]) -> Result<(), Misfit> {
         let (program, fields) = (self.program, self.program.fields(ty));
@@ -304,9 +360,13 @@ impl Inference<'_> {
         let is_struct = program.aggregate_kind(ty) == Some(AggregateKind::Struct);
         let is_cast = matches!(values, [only] if {
             let given = self.body.type_of(*only);
-            given.scalar().is_some() || program.is_convertible(given, ty) != crate::Answer::No
-        });
-        if !is_struct || !program.is_plain(ty) || is_cast {
+            given.scalar().is_some() && (!program.fields(ty).is_empty() || self.constant(*only).is_none_or(|it| !it.is_true()))
+|| program.is_convertible(given, ty) != crate::Answer::No && !self.refuses_rigidly(given, ty) });
+        if !is_struct
+            || !program.is_defined(ty)
+            || is_cast
+            || ty.declaration().is_some_and(|it| program.has_pack(it))
+        {
             return Ok(());
         } else if !program.has_open_fields(ty) {
             return self.count_visible_fields(ty, values);

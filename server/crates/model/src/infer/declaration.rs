@@ -29,6 +29,7 @@ impl Inference<'_> {
         let ty = self.written_type(id);
         match &decl.kind {
             DeclKind::Variable(variable) => {
+                variable.ty.into_iter().for_each(|it| self.check_hidden_type(it));
                 self.exprs(variable.bit_width.as_slice());
                 self.states(&variable.states);
                 return self.initialized(id, ty, variable.ty, variable.initializer);
@@ -59,6 +60,12 @@ impl Inference<'_> {
                     _ => self.leniently(&[*target]),
                 }
                 self.local_usings.push(written_path(self.item.slice(self.item[*target].span)));
+            }
+            DeclKind::Qualifiers { names }
+                if self.program.restrictions() == Restrictions::Glslang
+                    && !decl.has_modifier("precision") =>
+            {
+                self.exprs(names)
             }
             DeclKind::Qualifiers { names: exprs } | DeclKind::Assertion { arguments: exprs } => {
                 self.leniently(exprs)

@@ -14,7 +14,7 @@ impl Inference<'_> {
         let derivative = self.program.derivative(&function, mode)?;
         let (given, wanted) = (site.arguments.len(), derivative.parameters.len());
         if given != wanted {
-            self.fail_at(callee, FailureKind::DerivativeCount { given, wanted });
+            self.fail_at(callee, FailureKind::SignatureCount { given, wanted });
             return Some(Type::Unknown);
         }
         for (&argument, (parameter, direction, ty)) in

@@ -27,23 +27,30 @@ impl Inference<'_> {
                 || self.program.may_enable("GL_EXT_cooperative_matrix_maintenance1")
         };
         let is_function = || self.names_function(id) && !may_pass_functions();
-        let is_named = matches!(self.item[id].kind, ExprKind::Name(_) | ExprKind::Member { .. });
-        let is_type = self.body.is_type(id) && !self.body.type_of(id).is_open();
+        let is_named = matches!(
+            self.item[id].kind,
+            ExprKind::Name(_) | ExprKind::Member { .. } | ExprKind::Index { .. }
+        );
+        let is_type = self.body.is_type(id)
+            && (!self.body.type_of(id).innermost().is_open() || self.names_namespace(id));
         if is_named && (is_type || is_function()) {
-            let span = self.item[id].span;
-            self.fail(&self.item.slice(span).into(), span, FailureKind::NotAValue(id));
+            self.fail_as_value(id);
         }
+    }
+
+    pub(super) fn fail_as_value(&mut self, id: ExprId) {
+        let span = self.item[id].span;
+        self.fail(&self.item.slice(span).into(), span, FailureKind::NotAValue(id));
     }
 
     /// Where not even a language with lambdas takes one.
     pub(super) fn ensure_no_function(&mut self, id: ExprId) {
         if self.program.dialect().typing.has_lambdas && self.names_function(id) {
-            let span = self.item[id].span;
-            self.fail(&self.item.slice(span).into(), span, FailureKind::NotAValue(id));
+            self.fail_as_value(id);
         }
     }
 
-    fn names_function(&self, id: ExprId) -> bool {
+    pub(super) fn names_function(&self, id: ExprId) -> bool {
         let is_named = matches!(self.item[id].kind, ExprKind::Name(_) | ExprKind::Member { .. });
         is_named
             && match self.body.symbol(id) {
@@ -53,6 +60,24 @@ impl Inference<'_> {
                 }
                 _ => false,
             }
+    }
+
+    fn names_namespace(&self, id: ExprId) -> bool {
+        self.body.referent(id).is_some_and(|it| self.program.namespace_path(it).is_some())
+    }
+
+    /// Where a type must stand.
+    pub(super) fn ensure_type(&mut self, id: ExprId) {
+        let is_variable = || {
+            self.body.referent(id).is_some_and(|it| self.program.decl(it).as_variable().is_some())
+                && matches!(self.item[id].kind, ExprKind::Name(_))
+        };
+        if self.names_namespace(id)
+            || self.body.referent(id).is_some() && self.names_function(id)
+            || is_variable()
+        {
+            self.fail_at(id, FailureKind::NotAType);
+        }
     }
 
     /// A value whose position calls for the type `expected`. It is inferred unless it has been.
@@ -115,7 +140,11 @@ impl Inference<'_> {
     }
 
     pub(super) fn ty(&mut self, id: ExprId) -> Type {
-        self.infer(id, Want::Type)
+        let ty = self.infer(id, Want::Type);
+        if ty == Type::Unknown && self.names_namespace(id) {
+            self.fail_at(id, FailureKind::NotAType);
+        }
+        ty
     }
 
     /// The types of `IFoo & IBar`.

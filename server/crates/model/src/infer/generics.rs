@@ -1,5 +1,6 @@
 //! Holds generic arguments, written or inferred, against their parameters.
 
+use stagelight_platform::catalogue::Signature;
 use stagelight_platform::{Restrictions, Row};
 use stagelight_syntax::ast::{
     AggregateKind, Constraint, Decl, DeclId, DeclKind, ExprId, ExprKind, Relation,
@@ -7,8 +8,9 @@ use stagelight_syntax::ast::{
 
 use super::Inference;
 use super::name::Path;
+use crate::builtin_types::shape_arguments;
 use crate::conversion::Argument;
-use crate::{Answer, BadGenerics, DeclRef, FailureKind, Instance, Symbol, Type, Want};
+use crate::{Answer, BadGenerics, DeclRef, Expectation, FailureKind, Instance, Symbol, Type, Want};
 
 impl Inference<'_> {
     pub(super) fn check_generics(&mut self, path: &Path, instance: &Instance) {
@@ -104,10 +106,17 @@ impl Inference<'_> {
         arguments: &[ExprId],
     ) {
         let program = self.program;
-        if program.restrictions() != Restrictions::Dxc
-            || path.whole != path.expr
+        if path.whole != path.expr
             || path.found.decls.len() + path.found.rows.len() > 1
+            || program.decl(function.decl).generics.is_empty()
         {
+            return;
+        }
+        if let Some((parameter, value, expected)) = self.misshapen_argument(function, arguments) {
+            let kind =
+                FailureKind::Mismatch { value, expected, reason: Expectation::Declared(parameter) };
+            return self.fail(&path.name.text, self.item[value].span, kind);
+        } else if program.restrictions() != Restrictions::Dxc {
             return;
         }
         let mut deduced: Vec<(DeclRef, Argument)> = Vec::new();
@@ -130,15 +139,40 @@ impl Inference<'_> {
         }
     }
 
+    /// One from which nothing can be inferred, since its parameter is a vector, a matrix or an
+    /// array and it is not. Slang spreads a scalar all the same.
+    fn misshapen_argument(
+        &self,
+        function: &Instance,
+        arguments: &[ExprId],
+    ) -> Option<(DeclRef, ExprId, Type)> {
+        let program = self.program;
+        program.parameters(function.decl).zip(arguments).find_map(|(parameter, &value)| {
+        let (wanted, given) = (program.type_of(&function.beside(parameter)), self.body.type_of(value));
+        let (shape, parts) = shape_arguments(&wanted).filter(|it| matches!(it.0, "vector" | "matrix" | "array"))?;
+        let is_unbound = |it: &Type| matches!(*it, Type::Generic(at) if program.parent(at) == Some(function.decl) && program.parent(at) != Some(self.scope.decl));
+        let is_other = program.is_plain(given) && shape_arguments(given).is_none_or(|it| it.0 != shape)
+            && (given.scalar().is_none() || program.restrictions() == Restrictions::Dxc);
+        (is_other && parts.iter().any(is_unbound) && program.is_convertible(given, &wanted) != Answer::No).then_some((parameter, value, wanted))
+    })
+    }
+
     /// Of DXC's functions, only those whose result or stored value is generic take `<…>`.
+    /// slangc needs it where the result alone is.
     pub(super) fn check_explicit_arguments(&mut self, path: &Path, row: &'static Row) {
         let most = row.signatures.iter().map(|it| it.generics.len()).max().unwrap_or(0);
+        let least = row.signatures.iter().map(least_written).min().unwrap_or(0);
         let given = path.generics.len();
-        if self.program.restrictions() == Restrictions::Dxc
-            && given > most
-            && !row.path.contains("::")
-        {
-            let fault = BadGenerics::Count { given, wanted: most };
+        let is_wrong = match self.program.restrictions() {
+            Restrictions::Dxc => given > most && !row.path.contains("::"),
+            Restrictions::Slangc => {
+                given < least && path.found.decls.is_empty() && path.found.rows.len() == 1
+            }
+            _ => false,
+        };
+        if is_wrong {
+            let fault =
+                BadGenerics::Count { given, wanted: if given > most { most } else { least } };
             self.fail(
                 &path.name.text,
                 path.name.span,
@@ -244,4 +278,24 @@ impl Inference<'_> {
 
 fn is_extension(decl: &Decl) -> bool {
     decl.as_aggregate().is_some_and(|it| matches!(it.kind, AggregateKind::Extension { .. }))
+}
+
+/// How many generic arguments must be written, since no argument implies the last of them.
+fn least_written(signature: &Signature) -> usize {
+    let is_implied = |name| {
+        signature.is_variadic
+            || signature
+                .parameters
+                .iter()
+                .any(|it| it.ty.names().iter().any(|&it| it == name || it == "unknown"))
+    };
+    signature
+        .generics
+        .iter()
+        .rposition(|it| {
+            it.default.is_none()
+                && !is_implied(it.name)
+                && signature.returns.names().contains(&it.name)
+        })
+        .map_or(0, |it| it + 1)
 }

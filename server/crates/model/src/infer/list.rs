@@ -70,6 +70,22 @@ impl Inference<'_> {
             }
         }
         self.count_visible_fields(ty, elements)?;
+        let is_flat = !elements.iter().any(|&it| self.is_list(it) || self.is_expansion(it));
+        if is_flat && ty.has_role(Role::DifferentialPair) {
+            return self.fill_pair(ty, elements);
+        }
+        if elements.len() > 1 && matches!(ty, Type::Pointer(_)) {
+            return Err(Misfit::Count { given: elements.len(), wanted: 1 });
+        }
+        if !elements.is_empty()
+            && self.is_rigid(ty)
+            && constructors.is_empty()
+            && elements.iter().all(|&it| self.refuses_rigidly(self.body.type_of(it), ty))
+        {
+            return Err(Misfit::Arguments(
+                self.arguments(elements).into_iter().map(|it| it.ty).collect(),
+            ));
+        }
         if (program.is_interface(ty) || ty.has_role(Role::SampledImage))
             && elements.iter().any(|&it| self.body.type_of(it).scalar().is_some())
         {
@@ -127,6 +143,13 @@ impl Inference<'_> {
             Type::Vector(_, count) | Type::Matrix(_, count, _) => repeated(count.into()),
             Type::Array(_, Length::Known(count)) => repeated(count as usize),
             Type::Array(..) => repeated(usize::MAX),
+            Type::Builtin(row, ref all)
+                if row.has_role(Role::Tuple)
+                    && all.len() > 1
+                    && all.iter().all(Type::is_settled) =>
+            {
+                all.iter().map(|it| (it.clone(), Expectation::Part(ty.clone()))).collect()
+            }
             Type::Declared(_) if program.is_plain(ty) && program.has_open_fields(ty) => {
                 let fields = program.fields(ty).into_iter();
                 fields.map(|(field, ty)| (ty, Expectation::Declared(field))).collect()
@@ -154,6 +177,7 @@ impl Inference<'_> {
         let is_whole = self.is_list(first)
             || matches!(ty, Type::Scalar(_))
             || ty.is_resource()
+            || self.program.is_interface(ty) && self.program.is_plain_data(&given)
             || given.scalar().is_none() && self.program.is_convertible(&given, ty) == Answer::Yes
             || given.scalar().is_some()
                 && matches!(ty, Type::Vector(..))

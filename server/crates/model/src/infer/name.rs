@@ -95,6 +95,13 @@ impl Inference<'_> {
                 _ => true,
             };
         let ty = self.infer(base, if names_type { Want::Type } else { Want::Anything });
+        // In Slang a declared function has members, all with longer names than a swizzle.
+        if !is_static
+            && (self.body.referent(base).is_none() || name.len() <= 4)
+            && self.names_function(base)
+        {
+            self.fail_as_value(base);
+        }
         let shown = self.program.dereferenced(&ty).unwrap_or_else(|| ty.clone());
         let is_value = !is_static && !self.body.is_type(base);
         let swizzle = self.program.swizzle(&shown, name).filter(|_| is_value);
@@ -170,12 +177,9 @@ impl Inference<'_> {
         if found.decls.len() > 1 && found.decls.iter().any(is_accessible) {
             found.decls.retain(is_accessible);
         }
-        // The core module's interfaces have associated types and overloads that are not listed.
-        let is_listed = self.is_rigid(ty)
-            || self.is_abstract(ty)
-                && found.is_empty()
-                && want != Want::Type
-                && name.starts_with(char::is_lowercase);
+        // The core module's interfaces have overloads, and one associated type, that are not listed.
+        let is_listed =
+            self.is_rigid(ty) || self.is_abstract(ty) && found.is_empty() && name != "Element";
         found.is_partial &= !is_listed || name.starts_with('_');
         // Compilers add to their own namespaces, and so do the headers that they ship.
         found.is_partial |= namespace
@@ -197,7 +201,10 @@ impl Inference<'_> {
                 Some((self.program.named_type("Optional", &[]), false))
             }
             _ if self.program.shaped_type(word).is_some() => None,
-            _ if keyword.is_some() || word == "auto" || word.starts_with("__") => {
+            _ if keyword.is_some()
+                || word == "auto" && self.program.restrictions() != Restrictions::Slangc
+                || word.starts_with("__") =>
+            {
                 Some((Type::Unknown, false))
             }
             _ => None,
@@ -316,10 +323,13 @@ impl Inference<'_> {
             RowKind::Function | RowKind::Method => (Type::Unknown, false),
             _ => {
                 self.add_use(row, expr, span).receiver = path.found.receiver.clone();
-                (
-                    self.program.type_of_row(row, &path.found.receiver),
-                    row.has_role(Role::AssociatedType),
-                )
+                let ty = match path.base {
+                    Some(base) if row.name() == "Differential" => {
+                        self.program.differential_of(self.body.type_of(base))
+                    }
+                    _ => self.program.type_of_row(row, &path.found.receiver),
+                };
+                (ty, row.has_role(Role::AssociatedType))
             }
         }
     }

@@ -98,7 +98,13 @@ impl Inference<'_> {
         {
             return result;
         }
-        let outcome = match self.is_rigid(&ty) {
+        self.ensure_no_function(operand);
+        let like = if matches!(operator, UnaryOperator::Not | UnaryOperator::Complement) {
+            BinaryOperator::BitAnd
+        } else {
+            BinaryOperator::Add
+        };
+        let outcome = match self.lacks_operator(&ty, like) {
             true => Err(Need::Numbers),
             false => self.program.unary_type(operator, &ty),
         };
@@ -163,10 +169,21 @@ impl Inference<'_> {
             {
                 self.ensure_value(left);
             }
+            if operator != BinaryOperator::Is
+                && !self.body.is_type(left)
+                && first.scalar().is_some()
+                && !self.is_in_parentheses_of_own(right)
+            {
+                self.ensure_value(right);
+            }
             return self.operation_on_type(operator, left);
         }
         if operator != BinaryOperator::Comma {
-            [left, right].into_iter().for_each(|operand| self.ensure_no_function(operand));
+            for operand in [left, right] {
+                if self.names_function(operand) {
+                    self.fail_as_value(operand);
+                }
+            }
         }
         let name = operator_name(operator).unwrap_or_default();
         if (first.declaration().is_some() || second.declaration().is_some())
@@ -216,6 +233,13 @@ impl Inference<'_> {
         self.item.text[self.item[expr].span.end as usize..].trim_start().starts_with(')')
     }
 
+    /// As the type of a cast is, or one among generic arguments.
+    fn is_in_parentheses_of_own(&self, expr: ExprId) -> bool {
+        let span = self.item[expr].span;
+        self.item.text[..span.start as usize].trim_end().ends_with(['(', ','])
+            || self.item.text[span.end as usize..].trim_start().starts_with(['>', ','])
+    }
+
     /// `(float)-x` parses as a subtraction, and is a cast. So is the start of `(float)-x * y`.
     fn operation_on_type(&self, operator: BinaryOperator, left: ExprId) -> Type {
         match operator {
@@ -259,6 +283,9 @@ impl Inference<'_> {
             self.guarded(Guard::When(condition, holds), |this| this.operand(branch));
         }
         let [then, otherwise] = branches.map(|branch| self.argument(branch));
+        if then.ty.scalar().or(otherwise.ty.scalar()).is_some() {
+            branches.into_iter().for_each(|branch| self.ensure_no_function(branch));
+        }
         let mut outcome = program.joined_type(&then, &otherwise);
         if by_component {
             outcome = outcome.and_then(|ty| match ty.scalar() {

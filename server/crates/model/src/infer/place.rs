@@ -8,6 +8,7 @@ use stagelight_syntax::ast::{
 
 use super::Inference;
 use super::call::CallSite;
+use crate::form::Form;
 use crate::{Access, Answer, CallKind, DeclRef, FailureKind, Immutable, Symbol, Type, Write};
 
 /// The uses inside a target are the latest, apart from those of later arguments.
@@ -78,8 +79,8 @@ impl Inference<'_> {
 
     /// Whether a value of type `ty` may be written. Its operands and its symbol are recorded.
     pub(super) fn is_writable(&self, id: ExprId, ty: &Type) -> Answer {
-        // What `const` or a uniform means for a handle is each compiler's own.
-        if ty.is_open() || is_handle(ty) && self.program.dialect().typing.narrows_scalars {
+        // To slangc a handle is a value like any other.
+        if self.is_indirect(ty) && self.program.form(ty).is_none() && !self.is_abstract(ty) {
             return Answer::Unknown;
         }
         match self.writability(id) {
@@ -87,6 +88,11 @@ impl Inference<'_> {
             Writability::Refused(_) => Answer::No,
             Writability::As(holder) => self.body.is_writable(holder),
         }
+    }
+
+    /// Whether a write to a part of it may change something else, and so needs no writable whole.
+    fn is_indirect(&self, ty: &Type) -> bool {
+        ty.is_open() || is_handle(ty) && self.program.dialect().typing.narrows_scalars
     }
 
     fn why_unwritable(&self, id: ExprId) -> Immutable {
@@ -355,7 +361,20 @@ impl Inference<'_> {
             ty if self.program.is_buffer_reference(ty) || self.program.is_class(ty) => {
                 Writability::Known(Answer::Yes)
             }
+            // HLSL has no references for an operator to return.
+            Type::Declared(_)
+                if is_subscript
+                    && self.program.restrictions() == Restrictions::Dxc
+                    && self.body.calls.last().is_some_and(|it| it.expr == id) =>
+            {
+                Writability::Refused(Immutable::Value)
+            }
             Type::Declared(_) if is_subscript => Writability::Known(Answer::Unknown),
+            ty if self.is_indirect(ty)
+                && !matches!(self.program.form(ty), Some(Form::Tuple | Form::Number)) =>
+            {
+                Writability::Known(Answer::Unknown)
+            }
             _ => Writability::As(base),
         }
     }

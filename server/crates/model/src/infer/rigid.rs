@@ -8,13 +8,25 @@ use super::Inference;
 use crate::builtin_types::shape_arguments;
 use crate::form::Form;
 use crate::overload::{Callee, Candidate, Score};
-use crate::{DeclRef, Instance, Type, Want};
+use crate::{Answer, DeclRef, Found, Instance, Type, Want};
 
 impl Inference<'_> {
     /// Such a type, of which all constraints are known.
     pub(super) fn is_abstract(&self, ty: &Type) -> bool {
         let program = self.program;
         let is_own = match ty {
+            // Of a value that is seen through its interface.
+            &Type::Generic(at)
+                if matches!(program.decl(at).kind, DeclKind::AssociatedType { .. }) =>
+            {
+                program.restrictions() == Restrictions::Slangc
+                    && program.parent(at).is_some_and(|it| {
+                        self.is_unconstrained(&program.type_of(&it.into()))
+                            && program.ancestors(self.scope.decl).all(|around| {
+                                around != it && program.decl(around).constraints.is_empty()
+                            })
+                    })
+            }
             &Type::Generic(at) => {
                 matches!(program.decl(at).kind, DeclKind::Generic { value_type: None, .. })
                     && self.is_own_parameter(at)
@@ -38,6 +50,13 @@ impl Inference<'_> {
     pub(super) fn is_rigid(&self, ty: &Type) -> bool {
         self.is_abstract(ty)
             && self.program.supertypes(ty)[1..].iter().all(|it| self.program.is_interface(it))
+    }
+
+    /// Whether the type has no `operator()` or subscript besides those that were found.
+    pub(super) fn has_only(&self, ty: &Type, found: &Found) -> bool {
+        !found.is_partial && self.program.is_known_as_source(ty)
+            || self.is_abstract(ty)
+            || self.program.form(ty).is_some()
     }
 
     /// Elsewhere an unbound parameter is one that could not be inferred. An equality may make it any
@@ -99,6 +118,12 @@ impl Inference<'_> {
             return false;
         }
         match (one, other) {
+            (&Type::Generic(at), other) | (other, &Type::Generic(at))
+                if other.is_open()
+                    && matches!(program.decl(at).kind, DeclKind::AssociatedType { .. }) =>
+            {
+                false
+            }
             (Type::Associated(one), Type::Associated(other))
                 if program.name(one.decl) == program.name(other.decl) =>
             {
@@ -186,25 +211,58 @@ impl Inference<'_> {
     }
 
     /// Marks each overload that refuses an argument for such a type.
-    pub(super) fn rule_out(&self, candidates: &mut [Candidate], arguments: &[ExprId]) {
-        let program = self.program;
+    pub(super) fn rule_out(
+        &self,
+        found: &Found,
+        candidates: &mut [Candidate],
+        arguments: &[ExprId],
+    ) {
+        // A lone function's constraints get a finding of their own.
+        let (program, is_overloaded) = (self.program, found.decls.len() > 1);
         if program.restrictions() != Restrictions::Slangc {
             return;
         }
         for candidate in candidates.iter_mut().filter(|it| it.score.mismatch.is_none()) {
             let Callee::Declared(function) = &candidate.callee else { continue };
-            // What is inferred from several arguments is what they have in common.
-            if !program.decl(function.decl).generics.is_empty()
-                || program.ancestors(function.decl).any(|it| program.has_pack(it))
-            {
+            if program.ancestors(function.decl).any(|it| program.has_pack(it)) {
                 continue;
             }
-            let mut passed = arguments.iter().zip(&candidate.parameters);
-            if let Some(index) = passed
-                .position(|(&given, wanted)| self.refuses_rigidly(&self.argument(given).ty, wanted))
-            {
+            // What is inferred from several arguments is what they have in common.
+            let is_generic = !program.decl(function.decl).generics.is_empty();
+            let mut passed =
+                arguments.iter().zip(&candidate.parameters).zip(program.parameters(function.decl));
+            let refused = passed.position(|((&given, wanted), parameter)| {
+                let is_fixed = !is_generic || program.type_of(&parameter.into()).is_settled();
+                is_fixed && self.refuses_rigidly(&self.argument(given).ty, wanted)
+            });
+            if let Some(index) = refused {
                 candidate.score = Score { cost: None, mismatch: Some(index) };
+            } else if let Some((index, bound)) =
+                self.unmet_bound(function).filter(|it| is_overloaded && it.0 < arguments.len())
+            {
+                (candidate.parameters[index], candidate.score) =
+                    (bound, Score { cost: None, mismatch: Some(index) });
             }
         }
+    }
+
+    /// The first parameter whose generic type stands for what does not meet its constraint.
+    fn unmet_bound(&self, function: &Instance) -> Option<(usize, Type)> {
+        let (program, decl) = (self.program, self.program.decl(function.decl));
+        if decl.generics.is_empty()
+            || decl.constraints.iter().any(|it| it.is_optional || it.relation != Relation::Conforms)
+        {
+            return None;
+        }
+        program.parameters(function.decl).enumerate().find_map(|(index, parameter)| {
+            let Type::Generic(generic) = program.type_of(&parameter.into()) else { return None };
+            let argument =
+                function.bindings.get(generic).filter(|it| program.dereferenced(it).is_none())?;
+            let is_unmet = |it: &&Type| {
+                program.conforms_as_inferred(argument, it) == Answer::No
+                    || self.lacks_constraint(argument, it)
+            };
+            Some((index, program.bases(&function.beside(generic)).iter().find(is_unmet)?.clone()))
+        })
     }
 }

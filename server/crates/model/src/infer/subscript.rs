@@ -5,12 +5,13 @@ use stagelight_syntax::ast::ExprId;
 
 use super::Inference;
 use super::call::CallSite;
+use crate::form::Form;
 use crate::{Answer, Expectation, FailureKind, Length, Type, Want};
 
 impl Inference<'_> {
     pub(super) fn subscript(&mut self, id: ExprId, base: ExprId, indices: &[ExprId]) -> Type {
         indices.iter().for_each(|&index| drop(self.operand(index)));
-        self.ensure_no_function(base);
+        indices.iter().chain([&base]).for_each(|&it| self.ensure_no_function(it));
         let (program, ty) = (self.program, self.body.type_of(base).clone());
         // A subscript steps through buffer references, if their size is known.
         let is_endless = || {
@@ -47,8 +48,11 @@ impl Inference<'_> {
         }
         // DXC gives a literal's characters.
         let is_text = ty == Type::String && program.restrictions() != Restrictions::Slangc;
-        let is_known = !found.is_partial && program.is_known_as_source(&ty) || self.is_rigid(&ty);
-        if found.is_empty() && is_known && !is_text {
+        if found.is_empty()
+            && self.has_only(&ty, &found)
+            && !is_text
+            && program.form(&ty) != Some(Form::Number)
+        {
             self.fail_at(base, FailureKind::NotIndexable(ty));
         }
         Type::Unknown

@@ -34,12 +34,9 @@ fn check(context: &mut Context, unresolved: &Unresolved) {
 }
 
 fn report_derivative(context: &mut Context, body: &Body, failure: &Failure) {
-    if let FailureKind::DerivativeCount { given, wanted } = failure.kind {
+    if let FailureKind::SignatureCount { given, wanted } = failure.kind {
         let noun = if wanted == 1 { "argument" } else { "arguments" };
-        context.report(
-            body.site(failure.span),
-            format!("this derivative takes {wanted} {noun}, not {given}"),
-        );
+        context.report(body.site(failure.span), format!("this takes {wanted} {noun}, not {given}"));
     }
 }
 

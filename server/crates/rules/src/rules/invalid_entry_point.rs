@@ -281,8 +281,8 @@ fn check_push_constants(context: &mut Context, entry: &EntryPoint) {
         .bodies()
         .flat_map(|body| &body.calls)
         .filter(|it| it.kind == CallKind::Reference);
-    // glslang counts those that are not used too.
-    let counts_all = program.restrictions() == Restrictions::Glslang;
+    // glslang and DXC count those that are not used too.
+    let counts_all = matches!(program.restrictions(), Restrictions::Glslang | Restrictions::Dxc);
     let mut used = calls
         .filter_map(|call| program.ancestors(call.callee.decl).find(|&it| is_pushed(program, it)))
         .chain(program.decls_where(is_pushed).filter(|_| counts_all));

@@ -1,5 +1,5 @@
 mod constraints;
-mod cooperative;
+pub mod cooperative;
 pub mod packs;
 
 use stagelight_model::{BadGenerics, Failure, FailureKind, Symbol};

@@ -1,5 +1,7 @@
 use stagelight_model::{CallKind, Failure, FailureKind, Instance};
 
+use stagelight_syntax::ast::DeclKind;
+
 use super::invalid_declaration::variables;
 use crate::prelude::*;
 use crate::wording::typing::listed;
@@ -54,6 +56,10 @@ fn refusal(program: &Program, instance: &Instance, depth: u32) -> Option<Site> {
     if let Some(failure) = body.failures.iter().find(is_new) {
         return Some(body.site(failure.span));
     }
+    if let DeclKind::Assertion { arguments } = &program.decl(instance.decl).kind {
+        let holds = program.evaluate(&body, *arguments.first()?, &[])?.is_true();
+        return (!holds).then(|| body.site(program.decl(instance.decl).span));
+    }
     let is_refused = |&at: &DeclRef| {
         let fault =
             |body| variables::fault_in(program, body, at).filter(|it| it.1 == EnumSet::all());
@@ -67,7 +73,9 @@ fn refusal(program: &Program, instance: &Instance, depth: u32) -> Option<Site> {
             return Some(program.name_site(instance.decl));
         }
         let mut fields = program.children(instance.decl).filter(|&it| {
-            program.decl(it).as_variable().is_some() && !program.decl(it).has_modifier("static")
+            let decl = program.decl(it);
+            decl.as_variable().is_some() && !decl.has_modifier("static")
+                || matches!(decl.kind, DeclKind::Assertion { .. })
         });
         return fields.find_map(|it| refusal(program, &instance.beside(it), depth));
     }
@@ -91,5 +99,8 @@ fn is_fatal(failure: &Failure) -> bool {
             | OutOfBounds { ty: Type::Vector(..), .. }
             | Generics(..)
             | NoOverload { .. }
+            | NotCallable(_)
+            | NotWritable(..)
+            | ArgumentCount { .. }
     )
 }

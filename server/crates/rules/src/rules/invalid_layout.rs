@@ -76,7 +76,11 @@ fn report_unknown(context: &mut Context, at: DeclRef, entry: &Attribute) {
         || extensions(program).any(|(_, row)| row.is_none());
     let layouts = program.catalogue.rows().filter(|row| row.kind == RowKind::Layout);
     let meant = closest(&name.text, layouts.map(|row| row.path));
-    if !may_be_known && (meant.is_some() || !entry.arguments.is_empty() || !name.text.contains('_'))
+    if !may_be_known
+        && (meant.is_some()
+            || !entry.arguments.is_empty()
+            || !name.text.contains('_')
+            || name.text.starts_with("blend_support"))
     {
         let message = format!("there is no layout `{}`{}", name.text, did_you_mean(meant));
         context.report(at.site(name.span), message).fixes(change_to(

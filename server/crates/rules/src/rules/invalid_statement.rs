@@ -162,7 +162,7 @@ impl Walk<'_, '_> {
             Type::Scalar(scalar) if typing.narrows_scalars => {
                 scalar.is_float() && !typing.truncates_vectors
             }
-            Type::Scalar(scalar) => !scalar.is_integer(),
+            Type::Scalar(scalar) => !scalar.is_integer() || scalar.bits() == 64,
             _ => {
                 !program.is_enum(ty)
                     && ty.components() != Some(1)
@@ -196,13 +196,17 @@ impl Walk<'_, '_> {
             };
             let key = match *label {
                 None => None,
-                Some(label) if program.is_constant(body, label) == Answer::No => {
+                Some(label)
+                    if program.is_constant(body, label) == Answer::No
+                        || program.calls_function(body, label) =>
+                {
                     self.report(item[label].span, "a label must be a constant");
                     continue;
                 }
                 Some(label)
-                    if body.type_of(label).scalar().is_some_and(|it| it.is_float())
-                        && !typing.has_lambdas =>
+                    if body.type_of(label).scalar().is_some_and(|it| {
+                        it.is_float() || !it.is_integer() && !typing.narrows_scalars
+                    }) && !typing.has_lambdas =>
                 {
                     self.report(item[label].span, "a label must be an integer");
                     continue;

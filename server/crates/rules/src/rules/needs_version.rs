@@ -57,7 +57,7 @@ fn check_declaration(context: &mut Context, at: DeclRef) {
     }
 }
 
-fn forms_of(it: &Declared) -> [(bool, Form); 17] {
+fn forms_of(it: &Declared) -> [(bool, Form); 20] {
     use Position::*;
     let initializer = it.decl.as_variable().and_then(|it| it.initializer);
     let is_computed = || {
@@ -103,7 +103,21 @@ fn forms_of(it: &Declared) -> [(bool, Form); 17] {
             it.decl.layout.iter().flat_map(|it| &it.arguments).any(|&value| {
                 !matches!(it.program.item(it.at.item)[value].kind, ExprKind::Integer { .. })
             }) && it.program.settings().is_described(),
-            ("a layout's value that is no literal", Since(440, 0, &["GL_ARB_enhanced_layouts"])),
+            (
+                "a layout's value that is no literal",
+                Since(440, NEVER, &["GL_ARB_enhanced_layouts"]),
+            ),
+        ),
+        (
+            it.decl.as_variable().and_then(|it| it.ty).is_some_and(|ty| {
+                matches!(it.program.item(it.at.item)[ty].kind, ExprKind::Index { .. })
+            }),
+            ("a length after the type", Since(120, 300, &[])),
+        ),
+        (it.has("invariant") || it.has("centroid"), ("this qualifier", Since(120, 0, &[]))),
+        (
+            it.position == Function && is_second_prototype(it),
+            ("a second prototype", Since(0, 300, &[])),
         ),
         (is_array && it.position == Function, ("an array as a result", Since(120, 300, &[]))),
         (
@@ -138,7 +152,7 @@ fn forms_of(it: &Declared) -> [(bool, Form); 17] {
         ),
         (
             it.position == Member && it.has_layout("offset"),
-            ("a member's `offset`", Since(440, 0, &["GL_ARB_enhanced_layouts"])),
+            ("a member's `offset`", Since(440, 310, &["GL_ARB_enhanced_layouts"])),
         ),
         (
             it.position == Local && it.storage == "const" && is_computed(),
@@ -152,6 +166,18 @@ fn forms_of(it: &Declared) -> [(bool, Form); 17] {
             ),
         ),
     ]
+}
+
+fn is_second_prototype(it: &Declared) -> bool {
+    let program = it.program;
+    let is_prototype =
+        |at: DeclRef| program.decl(at).as_function().is_some_and(|it| it.body.is_none());
+    let mut earlier = program.globals_named(&it.decl.name.text).take_while(|&other| other != it.at);
+    is_prototype(it.at)
+        && !it.decl.is_local
+        && earlier.any(|other| {
+            is_prototype(other) && program.are_spelled_alike(&other.into(), &it.at.into())
+        })
 }
 
 fn check_body(context: &mut Context, body: &Body) {
@@ -212,7 +238,9 @@ fn form_of(program: &Program, body: &Body, expr: ExprId) -> Option<Form> {
         {
             ("an array's constructor", Since(120, 300, &[]))
         }
-        ExprKind::Assign { target, .. } if matches!(body.type_of(target), Type::Array(..)) => {
+        ExprKind::Assign { target, .. }
+            if program.holds(body.type_of(target), |it| matches!(it, Type::Array(..))) =>
+        {
             ("an array's assignment", Since(120, 300, &[]))
         }
         ExprKind::Call { callee, ref arguments }
@@ -225,10 +253,22 @@ fn form_of(program: &Program, body: &Body, expr: ExprId) -> Option<Form> {
         }
         ExprKind::Index { ref indices, .. }
             if !body.is_type(expr)
-                && is_uniform_block(program, body.type_of(expr))
+                && let Some(storage) = storage_of_block(program, body.type_of(expr))
                 && program.is_constant(body, *indices.first()?) == Answer::No =>
         {
-            ("a uniform block that is chosen at run time", Since(0, 320, SHADER_5))
+            match storage {
+                "uniform" if program.settings().is_described() => {
+                    ("a uniform block that is chosen at run time", Since(400, 320, SHADER_5))
+                }
+                "uniform" => {
+                    ("a uniform block that is chosen at run time", Since(0, 320, SHADER_5))
+                }
+                "buffer" => (
+                    "a buffer block that is chosen at run time",
+                    Since(0, NEVER, &["GL_EXT_nonuniform_qualifier"]),
+                ),
+                _ => return None,
+            }
         }
         ExprKind::Index { ref indices, .. }
             if !body.is_type(expr)
@@ -239,6 +279,11 @@ fn form_of(program: &Program, body: &Body, expr: ExprId) -> Option<Form> {
             ("a sampler that is chosen at run time", Since(400, 320, SHADER_5))
         }
         ExprKind::Member { base, ref name, .. }
+            if name.text == "length" && matches!(body.type_of(base), Type::Array(..)) =>
+        {
+            ("an array's `length()`", Since(120, 300, &[]))
+        }
+        ExprKind::Member { base, ref name, .. }
             if name.text == "length" && body.type_of(base).scalar().is_some() =>
         {
             ("a vector's `length()`", Since(420, 310, PACK_420))
@@ -247,9 +292,10 @@ fn form_of(program: &Program, body: &Body, expr: ExprId) -> Option<Form> {
     })
 }
 
-fn is_uniform_block(program: &Program, ty: &Type) -> bool {
-    let declared = ty.declaration().and_then(|it| Declared::of(program, it));
-    declared.is_some_and(|it| it.position == Position::Block && it.storage == "uniform")
+fn storage_of_block<'a>(program: &'a Program, ty: &Type) -> Option<&'a str> {
+    let declared = Declared::of(program, ty.declaration()?)?;
+    (declared.position == Position::Block && !declared.has_layout("buffer_reference"))
+        .then_some(declared.storage)
 }
 
 fn report(context: &mut Context, site: Site, (form, Since(desktop, es, _)): Form) {

@@ -32,8 +32,14 @@ fn check_qualifiers(context: &mut Context, field: DeclRef) {
     }
     let Some((stage, fault)) = declaration_fault(program, field) else { return };
     // For the caller and any-hit shaders, DXC is content with an empty list.
+    let has_empty_list = || {
+        program
+            .decl(field)
+            .as_variable()
+            .is_some_and(|it| it.annotations.iter().any(|it| it.arguments.is_empty()))
+    };
     let is_rejected = match program.dialect().front_end.checks_payload_qualifiers {
-        true => !matches!(stage, CALLER | "anyhit"),
+        true => !matches!(stage, CALLER | "anyhit") || !has_empty_list(),
         false => !is_stage(stage),
     };
     let severity = if is_rejected { Severity::Error } else { Severity::Warning };

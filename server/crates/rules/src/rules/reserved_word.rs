@@ -43,6 +43,7 @@ fn check(context: &mut Context, at: DeclRef) {
         DeclKind::Function(function) => function.kind == FunctionKind::Plain,
         _ => false,
     };
+    let is_named = is_named || decl.as_aggregate().is_some() && is_builtin_type(program, at);
     if !is_named || !decl.name.text.starts_with(char::is_lowercase) || decl.name.text.len() < 3 {
         return;
     }
@@ -56,7 +57,27 @@ fn check(context: &mut Context, at: DeclRef) {
         }
         _ => false,
     };
-    if is_reserved && program.item(at.item).errors.is_empty() {
+    if (is_reserved || is_builtin_type(program, at)) && program.item(at.item).errors.is_empty() {
         context.report(at, format!("`{}` is a reserved word; choose another name", decl.name.text));
+    }
+}
+
+/// GLSL's types are keywords. HLSL's are declared at the top, where nothing can join them.
+fn is_builtin_type(program: &Program, at: DeclRef) -> bool {
+    let name = program.name(at);
+    let row = || program.catalogue.find(RowKind::Type, name);
+    match program.restrictions() {
+        Restrictions::Dxc => {
+            program.parent(at).is_none()
+                && (program.shaped_type(name).is_some() || matches!(name, "vector" | "matrix"))
+        }
+        Restrictions::Glslang => {
+            program.glsl_version().is_some()
+                && row().is_some_and(|row| {
+                    row.conditions.needs.is_none()
+                        && program.builtin_type(row, &[]).scalar().is_some()
+                })
+        }
+        _ => false,
     }
 }

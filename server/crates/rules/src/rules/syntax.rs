@@ -3,6 +3,7 @@ mod directives;
 mod forms;
 mod lines;
 mod macros;
+mod slang;
 
 use stagelight_model::FailureKind;
 use stagelight_source::ProblemKind;
@@ -20,7 +21,7 @@ The rest of the file is still analysed. Text that an undefined macro or a placeh
 ```hlsl
 float glow = 1.0   // expected `;`
 ```",
-    checks: &[Check::Unresolved(check), Check::Body(forms::check), Check::Program(directives::check), Check::Program(macros::check), Check::Decl(cpp::check_declaration), Check::Body(cpp::check_body), Check::Program(lines::check)],
+    checks: &[Check::Unresolved(check), Check::Body(forms::check), Check::Program(directives::check), Check::Program(macros::check), Check::Decl(cpp::check_declaration), Check::Body(cpp::check_body), Check::Program(lines::check), Check::Decl(slang::check_declaration), Check::Body(slang::check_body)],
 };
 
 fn check(context: &mut Context, unresolved: &Unresolved) {

@@ -26,13 +26,23 @@ fn report(context: &mut Context, body: &Body, failure: &Failure) {
     let (value, expected, reason) = match &failure.kind {
         FailureKind::Mismatch { value, expected, reason } => (*value, expected, reason),
         &FailureKind::NotAValue(expr) => {
-            let kind = if body.is_type(expr) { "a type" } else { "a function" };
+            let kind = match body.type_of(expr) {
+                _ if !body.is_type(expr) => "a function",
+                Type::Unknown => "a namespace",
+                _ => "a type",
+            };
             context.report(site, format!("`{}` is {kind}, not a value", failure.name));
             return;
         }
         FailureKind::NotAType => {
             let text = program.item(body.item()).slice(failure.span);
             context.report(site, format!("`{text}` is not a type"));
+            return;
+        }
+        &FailureKind::Hidden(variable) => {
+            let message =
+                format!("a variable hides `{}` here; rename the variable", program.name(variable));
+            context.report(site, message).related(variable, "declared here");
             return;
         }
         FailureKind::NotCallable(ty) => {

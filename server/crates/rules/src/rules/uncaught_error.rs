@@ -1,5 +1,5 @@
-use stagelight_model::{CallKind, Want};
-use stagelight_syntax::ast::{Item, StmtKind};
+use stagelight_model::CallKind;
+use stagelight_syntax::ast::StmtKind;
 
 use crate::fixes::conversions::wrap;
 use crate::prelude::*;
@@ -64,28 +64,19 @@ fn check(context: &mut Context, body: &Body) {
 
 fn thrown_by(program: &Program, function: DeclRef) -> Option<Type> {
     let written = program.decl(function).as_function()?.throws?;
-    let ExprKind::Name(name) = &program.signature(function.item)[written].kind else {
-        return Some(Type::Unknown);
-    };
-    let found = program.lookup(&function.into(), name, Want::Type);
-    Some(found.decls.first().map(|it| program.type_of(it)).unwrap_or_default())
+    Some(program.body(function).map(|it| it.type_of(written).clone()).unwrap_or_default())
 }
 
 fn check_escape(context: &mut Context, body: &Body, span: Span, thrown: &Type) {
     let (program, function) = (context.program, body.owner.decl);
-    let message = match (
-        innermost_stop(program.item(body.item()), function, span),
-        thrown_by(program, function),
-    ) {
+    let message = match (innermost_stop(program, body, span, thrown), thrown_by(program, function))
+    {
         (Some(StmtKind::Defer(_)), _) => "an error cannot leave a `defer`; catch it inside".into(),
         (Some(_), _) => return,
         (None, None) => {
             format!("nothing catches this error, and `{}` has no `throws`", program.name(function))
         }
-        (None, Some(own))
-            if own.declaration().zip(thrown.declaration()).is_some_and(|(a, b)| a != b)
-                && !program.is_interface(&own) =>
-        {
+        (None, Some(own)) if differ(program, &own, thrown) => {
             format!(
                 "`{}` throws a {}, not a {}",
                 program.name(function),
@@ -98,9 +89,24 @@ fn check_escape(context: &mut Context, body: &Body, span: Span, thrown: &Type) {
     context.report(body.site(span), message);
 }
 
-/// The nearest `catch` or `defer` around a span.
-fn innermost_stop(item: &Item, function: DeclRef, span: Span) -> Option<&StmtKind> {
+fn differ(program: &Program, wanted: &Type, thrown: &Type) -> bool {
+    let is_concrete = |ty: &Type| program.is_plain_data(ty) || program.is_enum(ty);
+    is_concrete(wanted) && is_concrete(thrown) && wanted.declaration() != thrown.declaration()
+}
+
+/// The nearest `defer` around a span, or `catch` that may take the type.
+fn innermost_stop<'a>(
+    program: &'a Program,
+    body: &Body,
+    span: Span,
+    thrown: &Type,
+) -> Option<&'a StmtKind> {
+    let (item, function) = (program.item(body.item()), body.owner.decl);
+    let is_for_other = |binding| {
+        body.local(function.beside(binding)).is_some_and(|it| differ(program, &it.ty, thrown))
+    };
     let stops = item.statements_of(function.decl).filter(|statement| match statement.kind {
+        StmtKind::Catch { binding, .. } if binding.is_some_and(is_for_other) => false,
         StmtKind::Catch { body, .. } | StmtKind::Defer(body) => item[body].span.contains(span),
         _ => false,
     });

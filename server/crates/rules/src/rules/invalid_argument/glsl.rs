@@ -1,7 +1,7 @@
 //! What glslang asks of memory semantics, images and combined samplers.
 
-use stagelight_analysis::glsl::declared::MEMORY;
-use stagelight_model::{Answer, CallKind};
+use stagelight_analysis::glsl::declared::{MEMORY, is_es};
+use stagelight_model::{Answer, CallKind, Symbol};
 
 use super::{Fault, root_variable};
 use crate::prelude::*;
@@ -22,6 +22,33 @@ pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
     of_semantics(program, body, used)
         .or_else(|| of_format(program, body, used))
         .or_else(|| of_interpolant(program, body, used))
+        .or_else(|| of_constant(program, body, used))
+        .or_else(|| of_cooperative_memory(program, body, used))
+}
+
+fn of_constant(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
+    let mut named = [
+        "stream",
+        "dataLocation",
+        "payloadLocation",
+        "vertex",
+        "execution",
+        "storage",
+        "semantics",
+    ]
+    .into_iter()
+    .filter_map(|it| used.argument(it));
+    named
+        .find(|&it| program.is_constant(body, it) == Answer::No)
+        .map(|it| (it, "needs a constant here"))
+}
+
+fn of_cooperative_memory(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
+    let memory =
+        used.argument("buffer").filter(|&it| matches!(body.type_of(it), Type::Array(..)))?;
+    let variable = program.decl(root_variable(program, body, memory)?);
+    (variable.is_local && used.row.path.starts_with("coop"))
+        .then_some((memory, "needs shared memory or a buffer"))
 }
 
 fn of_interpolant(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
@@ -30,6 +57,14 @@ fn of_interpolant(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
         item[first].kind,
         ExprKind::Name(_) | ExprKind::Index { .. } | ExprKind::Member { .. }
     );
+    if used.row.has_role(Role::PerVertex) {
+        let input = program.decl(root_variable(program, body, first)?);
+        return (!input.has_modifier("__explicitInterpAMD")
+            && input.has_modifier("in")
+            && matches!(item[first].kind, ExprKind::Name(_)))
+        .then_some((first, "needs an input that is `__explicitInterpAMD`"));
+    }
+    let is_place = is_place && !(is_es(program) && body.symbol(first) == Some(&Symbol::Swizzle));
     (used.row.has_role(Role::Interpolant) && !is_place && !body.type_of(first).is_open())
         .then_some((first, "needs an input of the shader"))
 }
@@ -74,8 +109,17 @@ fn of_format(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
     };
     let format =
         program.decl(variable).layout.iter().map(|it| it.name.text.as_str()).find(is_format)?;
-    let is_atomic =
-        ["r32", "r64", "size"].iter().any(|it| format.starts_with(it)) || format.ends_with("16f");
+    if used
+        .expr
+        .and_then(|it| body.type_of(it).scalar())
+        .is_some_and(|it| it.is_integer() && it.bits() == 64)
+        && !format.starts_with("r64")
+    {
+        return Some((image, "needs an image of one 64-bit component"));
+    }
+    let is_float = !format.ends_with('i');
+    let is_atomic = ["r32", "r64", "size"].iter().any(|it| format.starts_with(it))
+        || is_float && (format.ends_with("16f") || !is_es(program));
     (!is_atomic).then_some((image, "needs an image of one 32-bit or 64-bit component"))
 }
 
@@ -110,6 +154,10 @@ pub fn check_calls(context: &mut Context, body: &Body) {
                     site,
                     "a texture and a sampler are combined only in the call that samples them",
                 );
+            } else if program.decl(parameter).has_modifier("spirv_literal")
+                && program.is_constant(body, argument) == Answer::No
+            {
+                context.report(site, format!("`{}` needs a constant", program.name(parameter)));
             } else if let Some(word) = dropped_qualifier(program, body, argument, parameter) {
                 let message =
                     format!("this image is `{word}`, and `{}` is not", program.name(parameter));

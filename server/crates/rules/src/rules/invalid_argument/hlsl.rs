@@ -8,7 +8,7 @@ use super::{Fault, is_texture, root_variable};
 use crate::prelude::*;
 
 pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
-    if program.restrictions() != Restrictions::Dxc {
+    if !is_judged(program, used.row) {
         return None;
     }
     let (row, first, last) = (used.row, used.arguments[0], *used.arguments.last()?);
@@ -101,6 +101,12 @@ pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
     }
 }
 
+/// FXC refuses the same atomics, so they wait for no target.
+fn is_judged(program: &Program, row: &Row) -> bool {
+    program.restrictions() == Restrictions::Dxc
+        || program.restrictions() == Restrictions::Unlisted && row.has_role(Role::SharedTarget)
+}
+
 /// A payload may hold a long vector.
 fn holds_other_than_numbers(program: &Program, ty: &Type, row: &Row) -> bool {
     let is_payload = row.has_any_role(Role::Trace | Role::Invoke | Role::DispatchMesh)
@@ -135,10 +141,12 @@ fn is_computation(program: &Program, body: &Body, expr: ExprId) -> bool {
 /// What shows only in the code that is generated.
 pub fn check_entry(context: &mut Context, entry: &EntryPoint) {
     let program = context.program;
-    if program.restrictions() != Restrictions::Dxc {
+    if !matches!(program.restrictions(), Restrictions::Dxc | Restrictions::Unlisted) {
         return;
     }
-    for reached in entry.reach(program).uses_where(|it| !it.arguments.is_empty()) {
+    for reached in
+        entry.reach(program).uses_where(|it| !it.arguments.is_empty() && is_judged(program, it.row))
+    {
         let (body, used) = (&*reached.visit.body, reached.used);
         let Some(((argument, predicate), targets)) = generated_fault(program, entry, body, used)
         else {

@@ -29,6 +29,11 @@ pub fn place_of(program: &Program, at: DeclRef) -> Option<&'static str> {
         (DeclKind::Variable(_), Some(AggregateKind::Struct)) if !decl.has_modifier("static") => {
             "field"
         }
+        (DeclKind::Variable(_), Some(AggregateKind::Block { .. }))
+            if program.restrictions() == Restrictions::Dxc =>
+        {
+            "global"
+        }
         (DeclKind::Variable(_), None) if parent.is_none() => "global",
         (DeclKind::Variable(_), None) if program.parameters(parent?).any(|it| it == at) => {
             "parameter"
@@ -172,6 +177,13 @@ fn wrong_value(
             && program.is_constant(body, value) == Answer::No
     };
     let takes_float = signature.parameters.first()?.ty.names() == ["float"];
+    let number = || program.evaluate(body, first, &[])?.as_integer();
+    if is_slang
+        && row.path == "WaveSize"
+        && number().is_some_and(|it| !matches!(it, 4 | 8 | 16 | 32 | 64 | 128))
+    {
+        return Some("takes a power of two from 4 to 128");
+    }
     let is_guid =
         |text: &str| text.len() == 36 && text.chars().all(|it| it.is_ascii_hexdigit() || it == '-');
     Some(

@@ -54,6 +54,14 @@ fn mesh_length(program: &Program, array: &Symbol) -> Option<i64> {
 pub fn length_fault(it: &Declared) -> Option<&'static str> {
     /// `gl_MaxPatchVertices`.
     const PATCH_VERTICES: u32 = 32;
+    if it.position == Position::Block
+        && is_es(it.program)
+        && !it.is_arrayed()
+        && matches!(it.ty, Type::Array(_, Length::Unsized))
+        && !it.program.may_enable("GL_EXT_nonuniform_qualifier")
+    {
+        return Some("needs a length in GLSL ES");
+    }
     let Type::Array(_, Length::Known(length)) = it.ty else { return None };
     let row = it.program.catalogue.find(RowKind::Variable, &it.decl.name.text);
     let is_indices = row.is_some_and(|it| it.has_role(Role::MeshIndices));
@@ -69,9 +77,21 @@ pub fn length_fault(it: &Declared) -> Option<&'static str> {
     } else if it.program.stage() == Some(Stage::Fragment) {
         return (length > 3).then_some("can have at most the three vertices of a triangle");
     }
-    let wanted = vertex_count(it.program, it.storage)?;
+    let wanted = vertex_count(it.program, it.storage).or_else(|| first_length(it))?;
     (i64::from(length) != wanted)
         .then_some("must have an element for each vertex that the stage's layout gives")
+}
+
+/// With no layout, that of the first input that has one.
+fn first_length(it: &Declared) -> Option<i64> {
+    let program = Some(it.program).filter(|_| it.is(Stage::Geometry, "in"))?;
+    let inputs = program.decls_where(|program, at| {
+        program.decl(at).has_modifier("in") && program.parent(at).is_none()
+    });
+    inputs.filter_map(|at| Declared::of(program, at)).find_map(|it| match it.ty {
+        Type::Array(_, Length::Known(length)) => Some(length.into()),
+        _ => None,
+    })
 }
 
 pub fn check_uses(context: &mut Context, body: &Body) {
@@ -190,6 +210,11 @@ fn use_fault(
             if is_arrayed && has_layout && value? >= vertex_count(program, storage)? =>
         {
             "has no such vertex"
+        }
+        (Length::Unsized, Some(_))
+            if is_arrayed && program.stage() == Some(Stage::Fragment) && value? >= 3 =>
+        {
+            "has only the three vertices of a triangle"
         }
         (Length::Unsized, None)
             if is_arrayed && has_layout && !is_counted_above(program, storage, body) =>

@@ -7,6 +7,9 @@ use super::hlsl_members::is_undefined;
 use super::variables::Subject;
 use crate::prelude::*;
 
+const FORCE_OMM_2_STATE: i64 = 0x400;
+const ALLOW_OPACITY_MICROMAPS: i64 = 0x1;
+
 impl Subject<'_> {
     pub fn of_contents(&self) -> Option<&'static str> {
         let (program, ty) = (self.program, self.ty.innermost());
@@ -39,6 +42,16 @@ impl Subject<'_> {
 
     fn of_contents_in_hlsl(&self, ty: &Type, held: &Type) -> Option<&'static str> {
         let program = self.program;
+        if let Type::Builtin(row, arguments) = ty
+            && row.path == "RayQuery"
+            && let [Type::Value(of_rays), Type::Value(own)] = arguments[..]
+            && of_rays & FORCE_OMM_2_STATE != 0
+            && own & ALLOW_OPACITY_MICROMAPS == 0
+        {
+            return Some(
+                "forces opacity micromaps, so it needs `RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS` too",
+            );
+        }
         let is_block = ty.has_role(Role::ConstantBuffer) || ty.has_role(Role::TextureBuffer);
         let is_record = ty.has_role(Role::Records);
         let passes_stages = [Role::InputPatch, Role::OutputPatch, Role::Stream]

@@ -2,11 +2,43 @@
 
 use stagelight_analysis::glsl::declared::{Declared, Position, is_es};
 
+use stagelight_model::Length;
+
 use super::arrays::length_fault;
 use super::variables::Subject;
 use crate::prelude::*;
 
+pub fn is_builtin_function(program: &Program, name: &str) -> bool {
+    program.glsl_version().is_some_and(|it| it.number >= 300)
+        && program.settings().is_described()
+        && program
+            .catalogue
+            .named(name)
+            .any(|row| row.kind == RowKind::Function && row.conditions.needs.is_none())
+}
+
 impl Subject<'_> {
+    fn has_no_length(&self, value: ExprId) -> bool {
+        match &self.program.item(self.at.item)[value].kind {
+            ExprKind::List(elements) => elements.is_empty(),
+            ExprKind::Name(_) | ExprKind::Member { .. } => {
+                matches!(self.body.type_of(value), Type::Array(_, Length::Unsized))
+            }
+            _ => false,
+        }
+    }
+
+    fn names_block(&self) -> bool {
+        let block =
+            self.variable.ty.and_then(|it| Declared::of(self.program, self.body.referent(it)?));
+        block.is_some_and(|it| {
+            it.position == Position::Block
+                && !it.is_reference()
+                && !it.has_layout("buffer_type")
+                && !it.has_layout("descriptor_heap")
+        })
+    }
+
     pub fn in_glsl(&self) -> Option<&'static str> {
         use Position::*;
         let (program, it) = (self.program, Declared::of(self.program, self.at)?);
@@ -45,6 +77,31 @@ impl Subject<'_> {
             {
                 "may leave out only its first length"
             }
+            Global | Local
+                if is_list
+                    && (self.ty == Type::FLOAT || self.ty == Type::INT)
+                    && !program.may_enable("GL_EXT_null_initializer") =>
+            {
+                "is a scalar, and takes no list"
+            }
+            Global | Local
+                if matches!(self.variable.dimensions[..], [None])
+                    && self.variable.initializer.is_some_and(|it| self.has_no_length(it)) =>
+            {
+                "takes its length from a value that has none"
+            }
+            Global | Local | Parameter | Field if self.names_block() => {
+                "cannot have a block's name as its type"
+            }
+            Parameter
+                if self.ty == Type::Void
+                    && program.parameters(program.parent(self.at)?).len() > 1 =>
+            {
+                "cannot be `void` beside other parameters"
+            }
+            Global if is_es(program) && is_builtin_function(program, &self.decl.name.text) => {
+                "is the name of a built-in function, which GLSL ES keeps"
+            }
             Field | Parameter
                 if self.is_unsized()
                     && !program.may_enable("GL_EXT_cooperative_matrix")
@@ -53,7 +110,9 @@ impl Subject<'_> {
                 "needs a length"
             }
             Member
-                if self.is_unsized() && it.storage == "buffer" && !is_last() && is_es(program) =>
+                if self.is_unsized()
+                    && (it.storage == "uniform" || it.storage == "buffer" && !is_last())
+                    && is_es(program) =>
             {
                 "needs a length, unless it is the buffer's last member"
             }

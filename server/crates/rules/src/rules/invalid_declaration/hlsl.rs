@@ -12,7 +12,6 @@ use crate::prelude::*;
 impl Subject<'_> {
     pub fn in_hlsl(&self) -> Option<&'static str> {
         self.of_place()
-            .or_else(|| self.of_accesses())
             .or_else(|| self.of_bit_field())
             .or_else(|| self.of_subobject())
             .or_else(|| self.of_words())
@@ -69,6 +68,10 @@ impl Subject<'_> {
                 && variable.ty.is_some_and(|it| self.text_of(it) == "auto")
             {
                 "needs a value to take its type from"
+            } else if (self.is_parameter || is_field)
+                && variable.ty.is_some_and(|it| self.text_of(it) == "auto")
+            {
+                "needs its type written out"
             } else if let Some(fault) = self.of_default_value().or_else(|| self.of_definition()) {
                 fault
             } else if is_local && variable.semantic.is_some() {
@@ -102,28 +105,6 @@ impl Subject<'_> {
                 return None;
             },
         )
-    }
-
-    /// A payload passes from the caller through any-hit shaders to one closest-hit or miss shader, and back.
-    fn of_accesses(&self) -> Option<&'static str> {
-        let stages = |access: &str| {
-            let lists = self.variable.annotations.iter().filter(|it| it.name.text == access);
-            Vec::from_iter(lists.flat_map(|it| &it.arguments).map(|&it| self.text_of(it)))
-        };
-        let (reads, writes) = (stages("read"), stages("write"));
-        let flows = |writer: &str, reader: &str| {
-            writer == "caller" || writer == "anyhit" || reader == "caller"
-        };
-        if self.program.has_target_in(Api::Vulkan.targets()) {
-            None
-        } else if writes.iter().any(|writer| !reads.iter().any(|reader| flows(writer, reader))) {
-            Some("is written by a stage, and read by none after it")
-        } else {
-            reads
-                .iter()
-                .any(|reader| !writes.iter().any(|writer| flows(writer, reader)))
-                .then_some("is read by a stage, and written by none before it")
-        }
     }
 
     fn text_of(&self, expr: ExprId) -> &str {

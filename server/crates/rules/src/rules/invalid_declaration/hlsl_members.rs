@@ -116,7 +116,7 @@ pub fn is_undefined(program: &Program, ty: &Type) -> bool {
     ty.declaration().is_some_and(|at| {
         let decl = program.decl(at);
         decl.as_aggregate().is_some_and(|it| it.braces.is_none())
-            && decl.generics.is_empty()
+            && ty.is_settled()
             && program.globals_named(&decl.name.text).count() == 1
     })
 }

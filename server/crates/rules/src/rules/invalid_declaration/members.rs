@@ -131,8 +131,10 @@ fn in_glsl(program: &Program, at: DeclRef, function: &Function) -> Option<&'stat
         "cannot return a resource"
     } else if matches!(program.type_of(&at.into()), Type::Array(_, Length::Unsized)) {
         "returns an array that needs a length"
-    } else if program.glsl_version().is_some_and(|it| it.is_es() && it.number >= 300)
-        && is_builtin()
+    } else if is_es(program)
+        && (is_builtin()
+            && (program.glsl_version()?.number >= 300 || program.settings().is_described())
+            || super::glsl::is_builtin_function(program, &decl.name.text))
     {
         "is built in, and cannot be declared again in GLSL ES"
     } else {

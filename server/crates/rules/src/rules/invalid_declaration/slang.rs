@@ -2,7 +2,7 @@
 
 use stagelight_analysis::derivatives::carries;
 use stagelight_model::Length;
-use stagelight_syntax::ast::{AggregateKind, BinaryOperator, FunctionKind};
+use stagelight_syntax::ast::{AggregateKind, BinaryOperator};
 
 use super::slang_members::depends_on_itself;
 use super::variables::Subject;
@@ -174,28 +174,15 @@ impl Subject<'_> {
     fn is_run_time(&self) -> bool {
         let (program, item) = (self.program, self.program.item(self.at.item));
         let Some(value) = self.variable.initializer else { return false };
-        let varies = |&expr: &ExprId| match item[expr].kind {
-            ExprKind::Call { callee, .. } => self.body.referent(callee).is_some_and(|it| {
-                let decl = program.decl(it);
-                decl.attributes.is_empty()
-                    && !decl.has_modifier("constexpr")
-                    && decl.generics.is_empty()
-                    && decl
-                        .as_function()
-                        .is_some_and(|it| it.kind == FunctionKind::Plain && it.body.is_some())
-            }),
-            ExprKind::Name(_) => self.body.referent(expr).is_some_and(|it| {
-                program.is_global_variable(it) && !program.decl(it).has_modifier("const")
-            }),
-            _ => false,
+        let varies = |&expr: &ExprId| {
+            matches!(item[expr].kind, ExprKind::Name(_))
+                && self.body.referent(expr).is_some_and(|it| {
+                    program.is_global_variable(it) && !program.decl(it).has_modifier("const")
+                })
         };
-        let is_measured = item.slice(item[value].span).contains("of(");
-        !is_measured
-            && self
-                .body
-                .exprs()
-                .filter(|&it| item[value].span.contains(item[it].span))
-                .any(|it| varies(&it))
+        let mut parts = self.body.exprs().filter(|&it| item[value].span.contains(item[it].span));
+        program.calls_function(self.body, value)
+            || !item.slice(item[value].span).contains("of(") && parts.any(|it| varies(&it))
     }
 
     fn divides_by_zero(&self) -> bool {

@@ -42,7 +42,9 @@ pub fn check(context: &mut Context, body: &Body) {
 
 fn of_declaration(program: &Program, body: &Body, at: DeclRef) -> Option<(ExprId, &'static str)> {
     let (decl, item) = (program.decl(at), program.item(at.item));
-    let mut layouts = decl.layout.iter().filter(|it| matches!(&*it.name.text, "binding" | "set"));
+    let mut layouts = decl.layout.iter().filter(|it| {
+        matches!(&*it.name.text, "binding" | "set" | "location" | "component" | "offset" | "align")
+    });
     if let Some(&value) = layouts.find_map(|it| it.arguments.first())
         && mentions_specialized(program, body, value, DEEPEST)
     {

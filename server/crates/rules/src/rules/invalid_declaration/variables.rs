@@ -91,7 +91,8 @@ impl Subject<'_> {
     fn holds_own_struct(&self) -> bool {
         let program = self.program;
         let own = program.parent(self.at).filter(|&it| {
-            program.decl(it).generics.is_empty() && !program.decl(it).has_modifier("class")
+            !program.decl(it).has_modifier("class")
+                && *self.ty.innermost() == program.type_of(&it.into())
         });
         self.holder == Some(AggregateKind::Struct)
             && !self.has("static")
@@ -111,6 +112,19 @@ impl Subject<'_> {
                     && program.restrictions() != Restrictions::Unlisted =>
                 {
                     "needs an integer as its length"
+                }
+                _ if *self.body.type_of(length) == Type::String
+                    || program.aggregate_kind(self.body.type_of(length))
+                        == Some(AggregateKind::Struct)
+                    || self.body.is_type(length)
+                        && self.body.type_of(length).scalar().is_some() =>
+                {
+                    "needs an integer as its length"
+                }
+                None if program.restrictions() != Restrictions::Unlisted
+                    && program.calls_function(self.body, length) =>
+                {
+                    "needs a constant as its length"
                 }
                 _ if program.is_constant(self.body, length) == Answer::No => {
                     "needs a constant as its length"

@@ -12,10 +12,24 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
     }
     check_exclusive(context, entry);
     check_primitive(context, entry);
-    let mut payloads =
+    let payloads =
         program.decls_where(|program, at| program.decl(at).has_modifier("taskPayloadSharedEXT"));
-    if let (Some(first), Some(second)) = (payloads.next(), payloads.next()) {
-        let details = context.report(second, "a shader has only one task payload");
+    check_single(context, entry, payloads, "task payload");
+    let records = program.decls_where(|program, at| {
+        program.decl(at).as_aggregate().is_some()
+            && program.has_attribute(program.decl(at), Role::ShaderRecord)
+    });
+    check_single(context, entry, records, "shader record");
+}
+
+fn check_single(
+    context: &mut Context,
+    entry: &EntryPoint,
+    mut all: impl Iterator<Item = DeclRef>,
+    noun: &str,
+) {
+    if let (Some(first), Some(second)) = (all.next(), all.next()) {
+        let details = context.report(second, format!("a shader has only one {noun}"));
         details.in_entry(entry).related(first, "the other is here").needs_one_branch();
     }
 }

@@ -11,7 +11,7 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
             (0..3).map_while(|index| number(program, function, "WaveSize", index)).collect();
         let is_ordered = match sizes[..] {
             [least, most] => least < most,
-            [least, most, preferred] => (least..=most).contains(&preferred),
+            [least, most, preferred] => least < most && (least..=most).contains(&preferred),
             _ => true,
         };
         if !is_ordered || sizes.iter().any(|it| !(4..=128).contains(it) || it.count_ones() != 1) {

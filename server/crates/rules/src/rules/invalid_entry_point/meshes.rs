@@ -131,7 +131,11 @@ fn check_single_calls(context: &mut Context, entry: &EntryPoint) {
     let calls = entry
         .reach(program)
         .uses_where(|it| it.row.has_any_role(Role::SetsCounts | Role::DispatchMesh));
-    let calls: Vec<_> = calls.filter(|it| it.index == 0).collect();
+    let mut calls: Vec<_> = calls.collect();
+    if calls.is_empty() {
+        check_missing_call(context, entry);
+    }
+    calls.retain(|it| it.index == 0);
     for call in calls.iter().filter(|it| it.used.row.has_role(Role::DispatchMesh)) {
         let body = &call.visit.body;
         let payload = call.used.arguments.last().map(|&it| body.type_of(it));
@@ -164,4 +168,31 @@ fn check_single_calls(context: &mut Context, entry: &EntryPoint) {
             .on(Api::Direct3D.targets())
             .related(first.site(), "it runs here too");
     }
+}
+
+/// A mesh shader that writes nothing needs no counts.
+fn check_missing_call(context: &mut Context, entry: &EntryPoint) {
+    let (program, reach) = (context.program, entry.reach(context.program));
+    let is_output = |at: DeclRef| ARRAYS.iter().any(|it| program.decl(at).has_modifier(it));
+    let writes = || {
+        program
+            .body(entry.function)
+            .is_some_and(|body| body.writes.iter().any(|it| is_output(it.variable)))
+    };
+    let name = match entry.stage {
+        _ if !program.is_sound()
+            || reach.bodies().any(|it| it.failures.iter().any(|it| !it.name.is_empty())) =>
+        {
+            return;
+        }
+        Stage::Amplification => "DispatchMesh",
+        _ if writes() => "SetMeshOutputCounts",
+        _ => return,
+    };
+    let message = format!("`{}` must call `{name}` on {TARGETS}", entry.name);
+    context
+        .report(entry.function, message)
+        .in_entry(entry)
+        .on(Api::Direct3D.targets())
+        .needs_one_branch();
 }

@@ -44,14 +44,17 @@ fn of_type(program: &Program, stage: Stage, varying: &Varying) -> Option<Fault> 
     let is_bare_uniform = varying.position == Position::Uniform
         && varying.semantic.is_none()
         && varying.path.len() == 1
-        && (ty.is_resource() || ty.scalar().is_some())
-        && program.decl(varying.function).attribute("shader").is_some();
+        && (ty.is_resource() || ty.scalar().is_some());
     Some(if stage == Stage::Node && ty.is_object() {
         return None;
     } else if ty.has_role(Role::Object) {
         ("is an object, which cannot pass between stages", EnumSet::all())
     } else if is_bare_uniform {
-        ("is a uniform, which must be a global for DXC", EnumSet::all())
+        let is_in_library = program.decl(varying.function).attribute("shader").is_some();
+        (
+            "is a uniform, which must be a global for DXC",
+            if is_in_library { EnumSet::all() } else { Api::Vulkan.targets() },
+        )
     } else if varying.position == Position::Payload || varying.semantic.is_none() {
         return None;
     } else if is_long(ty) {

@@ -64,7 +64,7 @@ fn of_arguments(program: &Program, body: &Body, used: &Use) -> Option<String> {
 }
 
 /// The argument that the type's row calls `word`.
-fn parameter(ty: &Type, word: &str) -> Option<i64> {
+pub fn parameter(ty: &Type, word: &str) -> Option<i64> {
     let Type::Builtin(row, arguments) = ty else { return None };
     match arguments.get(position(row, word)?)? {
         Type::Value(value) => Some(*value),
@@ -96,6 +96,14 @@ fn can_make(made: &Type, body: &Body, arguments: &[ExprId]) -> bool {
 fn of_call(program: &Program, body: &Body, used: &Use) -> Option<&'static str> {
     let type_of = |name| Some(body.type_of(used.argument(name)?));
     if let Some(rank) = type_of("tensor").and_then(|it| parameter(it, "rank")) {
+        let element = type_of("tensor")?.held()?.scalar();
+        if type_of("data")
+            .and_then(|it| it.innermost().scalar())
+            .zip(element)
+            .is_some_and(|(given, held)| given != held)
+        {
+            return Some("needs data of the tensor's own type");
+        }
         let dimension = used.argument("dimension");
         let dimension = dimension.and_then(|it| program.evaluate(body, it, &[])?.as_integer());
         return match type_of("coordinates") {
@@ -105,6 +113,9 @@ fn of_call(program: &Program, body: &Body, used: &Use) -> Option<&'static str> {
             _ => (dimension? >= rank).then_some("asks for a dimension that the tensor lacks"),
         };
     }
+    if let Some(operation) = used.argument("operation").and_then(|it| body.referent(it)) {
+        return of_operation(program, used, operation, type_of("matrix")?.held()?);
+    }
     let [a, b, c] = [type_of("A")?, type_of("B")?, type_of("C")?];
     let sides = [(a, "columns", b, "rows"), (a, "rows", c, "rows"), (b, "columns", c, "columns")];
     if sides.iter().any(|it| differ(parameter(it.0, it.1), parameter(it.2, it.3))) {
@@ -113,4 +124,28 @@ fn of_call(program: &Program, body: &Body, used: &Use) -> Option<&'static str> {
     let is_misused =
         [a, b, c].into_iter().zip(0..).any(|(ty, role)| differ(parameter(ty, "use"), Some(role)));
     is_misused.then_some("needs matrices whose uses are A, B and accumulator")
+}
+
+/// A reduction combines two components, and any other operation gets one after its row and column.
+fn of_operation(
+    program: &Program,
+    used: &Use,
+    function: DeclRef,
+    component: &Type,
+) -> Option<&'static str> {
+    program.decl(function).as_function().filter(|_| component.is_settled())?;
+    let (wanted, others) = match used.argument("reduction") {
+        Some(_) => (vec![component.clone(); 2], 0),
+        None => (vec![Type::UINT, Type::UINT, component.clone()], used.arguments.len() - 3),
+    };
+    let taken = program.parameter_types(&function.into());
+    Some(if !program.parameters(function).all(|it| program.decl(it).has_modifier("const")) {
+        "needs a function whose parameters are all `const in`"
+    } else if !taken.starts_with(&wanted) || taken.len() != wanted.len() + others {
+        "needs a function whose parameters fit the matrix and the other arguments"
+    } else if program.type_of(&function.into()) != *component {
+        "needs a function that returns the matrix's type of component"
+    } else {
+        return None;
+    })
 }

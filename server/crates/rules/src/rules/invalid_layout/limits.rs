@@ -16,6 +16,7 @@ fn most(layout: &str, stage: Option<Stage>) -> Option<i64> {
         "max_vertices" | "max_primitives" if stage? == Stage::Geometry => 256,
         "vertices" | "invocations" => 32,
         "xfb_buffer" | "stream" => 3,
+        "xfb_stride" => 256,
         _ => return None,
     })
 }

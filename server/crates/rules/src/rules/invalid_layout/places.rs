@@ -29,7 +29,10 @@ pub fn fault(it: &Declared, row: &'static Row) -> Option<&'static str> {
         {
             Some("is an input; a geometry shader writes strips")
         }
-        Defaults => (!sides.contains(&it.storage) && sides != ["none"])
+        Defaults if sides == ["none"] => {
+            (!it.storage.is_empty()).then_some("takes no storage qualifier")
+        }
+        Defaults => (!sides.contains(&it.storage))
             .then_some("stands on the wrong side: change `in` and `out`"),
         _ if !sides.is_empty() => Some("must stand alone, with no variable"),
         _ if row.has_role(Role::Format) => format_fault(it, row),
@@ -57,6 +60,7 @@ fn default_fault(it: &Declared, row: &Row) -> Option<&'static str> {
         "align",
         "xfb_offset",
         "constant_id",
+        "buffer_reference",
     ];
     if is_for_one.contains(&row.path) || row.has_any_role(Role::PushConstant | Role::ShaderRecord) {
         Some("cannot be a default; it needs a declaration")
@@ -97,7 +101,10 @@ fn variable_fault(it: &Declared, name: &str) -> Option<&'static str> {
         {
             "does not apply to a task's payload or a counter"
         }
-        "offset" | "align" if it.position == Member && is_packed_freely(it) => {
+        "offset" | "align"
+            if it.position == Member && is_packed_freely(it)
+                || is_block && (it.has_layout("shared") || it.has_layout("packed")) =>
+        {
             "needs a block that is `std140`, `std430` or `scalar`"
         }
         "component" | "index"
@@ -130,7 +137,7 @@ fn variable_fault(it: &Declared, name: &str) -> Option<&'static str> {
         {
             "must be that of the block"
         }
-        "xfb_offset"
+        "xfb_offset" | "xfb_stride"
             if it.layout_value(name)? % 4 != 0
                 && it.holds(|ty| ty.scalar().is_some_and(|it| it.bits() >= 32)) =>
         {

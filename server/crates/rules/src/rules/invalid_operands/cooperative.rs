@@ -3,8 +3,9 @@
 use stagelight_syntax::ast::{BinaryOperator, UnaryOperator};
 
 use crate::prelude::*;
+use crate::rules::invalid_generics::cooperative::parameter;
 
-pub fn fault(body: &Body, kind: &ExprKind) -> Option<&'static str> {
+pub fn fault(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static str> {
     use BinaryOperator::*;
     let arguments = |it: ExprId| match body.type_of(it) {
         Type::Builtin(row, all) if row.has_role(Role::Cooperative) => Some(&all[..]),
@@ -21,6 +22,13 @@ pub fn fault(body: &Body, kind: &ExprKind) -> Option<&'static str> {
         ExprKind::Member { base, ref name, .. } if name.text != "length" => {
             return arguments(base).and(Some("a cooperative type has subscripts, and no members"));
         }
+        ExprKind::Index { base, ref indices } if !body.is_type(base) => {
+            let (count, index) = (
+                parameter(body.type_of(base), "count")?,
+                program.evaluate(body, *indices.first()?, &[])?.as_integer()?,
+            );
+            return (!(0..count).contains(&index)).then_some("this vector has no such component");
+        }
         _ => return None,
     };
     let is_scalar = |it: ExprId| body.type_of(it).scalar().is_some();
@@ -33,6 +41,11 @@ pub fn fault(body: &Body, kind: &ExprKind) -> Option<&'static str> {
         (Some([element, ..]), _, BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight) => {
             element.scalar()?.is_float().then_some("this operator needs integers")
         }
+        (Some([element, ..]), None, Multiply) => element
+            .scalar()
+            .zip(body.type_of(right).scalar())
+            .is_some_and(|(own, given)| own.is_float() != given.is_float())
+            .then_some("the scalar must have the type of the components"),
         (Some(_), None, Add | Subtract | Divide) | (None, Some(_), Add | Subtract | Divide) => {
             (is_scalar(left) || is_scalar(right))
                 .then_some("a scalar can only multiply a cooperative type")

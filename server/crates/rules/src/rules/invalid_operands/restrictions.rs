@@ -30,7 +30,29 @@ fn in_hlsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
             operator: Some(BinaryOperator::Remainder),
             target: left,
             value: right,
-        } if is_double(left) && is_double(right) => Some("`%` takes no doubles"),
+        } if [left, right].into_iter().any(is_double)
+            && [left, right].iter().all(|&it| body.type_of(it).scalar().is_some()) =>
+        {
+            Some("`%` takes no doubles")
+        }
+        ExprKind::Binary {
+            operator: BinaryOperator::Divide | BinaryOperator::Remainder,
+            left,
+            right,
+        }
+        | ExprKind::Assign {
+            operator: Some(BinaryOperator::Divide | BinaryOperator::Remainder),
+            target: left,
+            value: right,
+        } if program.is_minimum_signed(body, left)
+            && (program.is_minimum_signed(body, right)
+                || matches!(&program.item(body.item())[right].kind, ExprKind::Integer { suffix, .. } if suffix.is_empty())) =>
+        {
+            Some("a signed integer of minimum precision cannot be divided; cast it to `int`")
+        }
+        ExprKind::Unary { operator: UnaryOperator::Not, operand } if is_scoped(operand) => {
+            Some("an `enum class` is no condition; compare it")
+        }
         ExprKind::Conditional { then, otherwise, .. }
             if [then, otherwise].iter().all(|&it| {
                 program.aggregate_kind(body.type_of(it)) == Some(AggregateKind::Struct)
@@ -85,6 +107,7 @@ fn in_hlsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
 }
 
 fn in_glsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static str> {
+    let is_wide = |it: ExprId| matches!(body.type_of(it), Type::Scalar(Scalar::I64 | Scalar::U64));
     let is_opaque = |ty: &Type| {
         ty.has_role(Role::Unassignable) || ty.is_resource() && !program.has_bindless_handles()
     };
@@ -127,12 +150,46 @@ fn in_glsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
                 BinaryOperator::Add
                 | BinaryOperator::Subtract
                 | BinaryOperator::Multiply
-                | BinaryOperator::Divide,
+                | BinaryOperator::Divide
+                | BinaryOperator::Less
+                | BinaryOperator::Greater,
             left,
             right,
         } if [left, right].iter().all(|&it| body.type_of(it).has_role(Role::NotVarying)) => {
             Some("so small a float has no arithmetic; convert it first")
         }
-        _ => super::cooperative::fault(body, kind),
+        ExprKind::Unary {
+            operator: UnaryOperator::Increment | UnaryOperator::Decrement | UnaryOperator::Negate,
+            operand,
+        } if body.type_of(operand).has_role(Role::NotVarying) => {
+            Some("so small a float has no arithmetic; convert it first")
+        }
+        ExprKind::Assign { target, .. }
+            if matches!(body.type_of(target), Type::Array(_, Length::Unsized))
+                && body.referent(target).is_some_and(|it| program.decl(it).is_local) =>
+        {
+            Some("an array with no length cannot be assigned")
+        }
+        ExprKind::Index { base, ref indices }
+            if !body.is_type(base)
+                && is_wide(*indices.first()?)
+                && !program.may_enable("GL_EXT_shader_64bit_indexing")
+                && !program.is_buffer_reference(body.type_of(base)) =>
+        {
+            Some("a subscript of 64 bits needs `GL_EXT_shader_64bit_indexing`")
+        }
+        ExprKind::Call { callee, .. }
+            if body.is_type(callee) && *body.type_of(callee) == Type::Void =>
+        {
+            Some("`void` has no constructor")
+        }
+        ExprKind::Call { callee, ref arguments }
+            if body.is_type(callee)
+                && body.type_of(callee).scalar().is_some_and(Scalar::is_float)
+                && program.is_buffer_reference(body.type_of(*arguments.first()?)) =>
+        {
+            Some("a buffer reference converts only to its address")
+        }
+        _ => super::cooperative::fault(program, body, kind),
     }
 }

@@ -39,7 +39,11 @@ fn repetition(it: &Declared) -> Option<&'static str> {
         () if storages.len() > 1 && !is_pair => "has more than one storage qualifier",
         () if it.count(&INTERPOLATIONS) > 1 => "has more than one interpolation qualifier",
         () if it.count(&AUXILIARIES) > 1 => "has more than one of `centroid`, `sample` and `patch`",
-        () if it.count(&PRECISIONS) > 1 => "has more than one precision",
+        () if it.count(&PRECISIONS) > 1
+            && Since(420, 310, &["GL_ARB_shading_language_420pack"]).is_lacking(it.program) =>
+        {
+            "has more than one precision"
+        }
         () if it.count(&COHERENCES) > 1 => "has more than one kind of coherence",
         () if words().any(|word| it.count(&[word]) > 1) => "has a qualifier twice",
         () => return None,
@@ -70,9 +74,12 @@ fn position(it: &Declared) -> Option<&'static str> {
         || it.has_layout("buffer_type")
         || it.has_layout("buffer_reference");
     let has_own_precision =
-        it.ty.innermost().scalar().is_none_or(|it| it != Scalar::Bool) && !it.is_struct();
+        it.ty.innermost().scalar().is_none_or(|it| it != Scalar::Bool && it.bits() == 32)
+            && !it.is_struct();
     Some(match it.position {
-        Global if it.storage == "inout" => "cannot be `inout` outside a function",
+        Global if it.storage == "inout" || it.has("in") && it.has("out") => {
+            "cannot be `inout` outside a function"
+        }
         Global if it.storage == "buffer" && !is_descriptor && !it.is_reference() => {
             "cannot be a `buffer` unless it is a block"
         }
@@ -120,7 +127,30 @@ fn position(it: &Declared) -> Option<&'static str> {
         {
             "is a parameter, and cannot have a global's qualifiers"
         }
-        Local if !matches!(it.storage, "" | "const") => {
+        Member if it.has("patch") => "is a member, so only its block can be `patch`",
+        Global | Local | Member | Field
+            if it.has("spirv_by_reference") || it.has("spirv_literal") =>
+        {
+            "is no parameter, so it cannot say how SPIR-V takes it"
+        }
+        Parameter
+            if it.has("spirv_literal")
+                && it
+                    .program
+                    .decl(it.program.parent(it.at)?)
+                    .attribute("spirv_instruction")
+                    .is_none() =>
+        {
+            "can be a `spirv_literal` only in a `spirv_instruction`"
+        }
+        Global if it.storage.starts_with("tileImage") && !it.has_layout("location") => {
+            "needs `layout(location = …)`"
+        }
+        Global | Member | Field if is_query_misplaced(it) => {
+            "is a ray query or a hit object, so it must be a plain variable"
+        }
+
+        Local if !matches!(it.storage, "" | "const") || is_interpolated || it.has("invariant") => {
             "is a local, and can only be `const` or plain"
         }
         Function
@@ -128,6 +158,22 @@ fn position(it: &Declared) -> Option<&'static str> {
                 && (it.storage != "const" || it.program.settings().is_described()) =>
         {
             "is a function, whose result may have only a precision"
+        }
+        Function if it.has("invariant") || it.has_any(&MEMORY) => {
+            "is a function, whose result may have only a precision"
+        }
+        Block
+            if it.is(Stage::Mesh, "in") && !it.has("taskNV")
+                || it.is(Stage::Vertex, "in") && it.is_builtin() =>
+        {
+            "cannot be an input block in this stage"
+        }
+        Parameter
+            if (it.has("out") || it.has("inout"))
+                && it.ty.has_role(Role::Unassignable)
+                && !it.ty.has_role(Role::Counter) =>
+        {
+            "is passed by reference as it is, and cannot be an output"
         }
         Defaults if is_interpolated || it.has_any(&MEMORY) || it.has_any(&PRECISIONS) => {
             "has no type, so it may only set layouts"
@@ -149,8 +195,7 @@ fn position(it: &Declared) -> Option<&'static str> {
         {
             "has a type that takes no precision"
         }
-        Global
-            if it.has_any(&MEMORY)
+        Global if it.has_any(&MEMORY)
                 && it.ty.innermost().scalar().is_some()
                 && it.storage != "shared" =>
         {
@@ -158,6 +203,13 @@ fn position(it: &Declared) -> Option<&'static str> {
         }
         _ => return None,
     })
+}
+
+fn is_query_misplaced(it: &Declared) -> bool {
+    it.ty.innermost().has_role(Role::Unassignable)
+        && !it.ty.innermost().has_role(Role::Counter)
+        && !it.ty.is_resource()
+        && (it.is_varying() || it.position == Position::Member)
 }
 
 fn resource(it: &Declared) -> Option<&'static str> {
@@ -201,6 +253,9 @@ fn extension_number(it: &Declared) -> Option<&'static str> {
         Position::Member if holds(Role::Cooperative) && !it.storage.ends_with("heap") => {
             "holds a cooperative type, which cannot be in a block"
         }
+        Position::Global if holds(Role::SubByte) => {
+            "holds less than a byte, so it must be a plain variable"
+        }
         _ if it.storage == "shared" && it.holds(is_matrix) => {
             "holds a cooperative matrix, which cannot be `shared`"
         }
@@ -231,6 +286,13 @@ fn varying(it: &Declared) -> Option<&'static str> {
             "cannot hold a `bool` between stages"
         }
         () if is_whole && it.is_reference() => "cannot be a buffer reference between stages",
+        () if is_es(it.program)
+            && it.position == Position::Block
+            && matches!(it.ty.element(), Some(Type::Array(..)))
+            && !it.is_arrayed() =>
+        {
+            "cannot be an array of arrays in GLSL ES"
+        }
         () if it.has("patch") && it.has_any(&INTERPOLATIONS) => {
             "belongs to a whole patch, and so is not interpolated"
         }
@@ -270,8 +332,15 @@ fn builtin(it: &Declared) -> Option<&'static str> {
         return None;
     } else if name.contains("__") && program.glsl_version().is_some_and(|it| it.number == 100) {
         return Some("has two underscores together, which GLSL ES 1.00 reserves");
-    } else if !name.starts_with("gl_") || it.position == Position::Member {
+    } else if !name.starts_with("gl_")
+        || matches!(it.position, Position::Field | Position::Function)
+    {
         return None;
+    } else if it.position == Position::Member {
+        let is_own_block =
+            program.parent(it.at).is_some_and(|it| !program.name(it).starts_with("gl_"));
+        return (is_own_block && matches!(it.storage, "uniform" | "buffer"))
+            .then_some("starts with `gl_`, which is reserved");
     }
     let row = program.catalogue.named(name).next();
     let is_redeclaration =
@@ -283,6 +352,23 @@ fn builtin(it: &Declared) -> Option<&'static str> {
         () if !is_redeclaration => "starts with `gl_`, which is reserved",
         () if it.position == Position::Block => return None,
         () if is_retyped && it.ty.is_settled() => "is built in, with another type",
+        () if matches!(it.ty, Type::Array(..)) != matches!(own_type, Type::Array(..))
+            && own_type.is_settled()
+            && !it.is_arrayed() =>
+        {
+            "is built in, with another type"
+        }
+        () if it.storage.is_empty()
+            && !it.has("invariant")
+            && !matches!(it.ty, Type::Array(..)) =>
+        {
+            "is built in, and keeps its storage qualifier"
+        }
+        () if program.glsl_version().is_some_and(|it| it.is_es() && it.number < 310)
+            && name == "gl_FragCoord" =>
+        {
+            "cannot be declared again in this version"
+        }
         () if row.is_some_and(|row| !row.has_role(Role::Redeclarable))
             && !program.may_enable("GL_ARB_separate_shader_objects")
             && !program.may_enable("GL_EXT_separate_shader_objects") =>

@@ -1,7 +1,8 @@
 //! GLSL lets a shader declare some built-ins again, or add `invariant` to a name, before any use.
 
-use stagelight_analysis::glsl::declared::{Declared, INTERPOLATIONS, Position};
+use stagelight_analysis::glsl::declared::{Declared, INTERPOLATIONS, MEMORY, Position, Since};
 use stagelight_model::Want;
+use stagelight_platform::Row;
 use stagelight_syntax::ast::{AggregateKind, Decl, DeclKind};
 
 use crate::prelude::*;
@@ -32,8 +33,34 @@ fn check_named(context: &mut Context, at: DeclRef, name: ExprId) {
     let is_precision = program.decl(at).has_modifier("precision");
     let found = program.lookup(&at.into(), text, Want::Anything);
     let predicate = match program.body(at).map(|it| it.type_of(name)) {
-        Some(Type::Vector(..) | Type::Matrix(..) | &Type::BOOL) if is_precision => {
-            "takes no default precision; `float`, `int` and resources do"
+        Some(
+            Type::Vector(..)
+            | Type::Matrix(..)
+            | Type::Array(..)
+            | Type::Declared(_)
+            | &Type::BOOL
+            | &Type::UINT,
+        ) if is_precision => "takes no default precision; `float`, `int` and resources do",
+        Some(ty)
+            if is_precision
+                && ty.has_role(Role::Counter)
+                && !program.decl(at).has_modifier("highp") =>
+        {
+            "is always `highp`"
+        }
+        _ if !is_precision
+            && found
+                .decls
+                .first()
+                .is_some_and(|it| program.decl(it.decl).as_function().is_some()) =>
+        {
+            "is a function, and cannot be qualified"
+        }
+        _ if program.decl(at).has_modifier("precise")
+            && item.errors.is_empty()
+            && is_used_above(program, at, text) =>
+        {
+            "is used above, and cannot be qualified afterwards"
         }
         _ if !is_precision && !found.decls.is_empty() && adds_more(program.decl(at)) => {
             "is declared already, and can only be made `invariant` or `precise`"
@@ -44,10 +71,13 @@ fn check_named(context: &mut Context, at: DeclRef, name: ExprId) {
         {
             return;
         }
-        _ if found.is_empty() && program.is_sound() && program.settings().is_described() => {
-            "is not declared"
+        _ if found.decls.iter().any(|it| program.decl(it.decl).has_modifier("uniform")) => {
+            "is a uniform, and cannot be `invariant`"
         }
-        _ if found.decls.iter().any(|it| is_input(program, it.decl)) => {
+        _ if found.decls.iter().any(|it| is_input(program, it.decl))
+            || !takes_invariant_inputs(program)
+                && found.rows.iter().any(|it| is_builtin_input(it)) =>
+        {
             "is an input, and cannot be `invariant`"
         }
         _ if is_used_above(program, at, text) => {
@@ -64,7 +94,19 @@ fn adds_more(line: &Decl) -> bool {
 }
 
 fn is_input(program: &Program, at: DeclRef) -> bool {
-    Declared::of(program, at).is_some_and(|it| it.is(Stage::Vertex, "in"))
+    Declared::of(program, at).is_some_and(|it| {
+        it.is(Stage::Vertex, "in") || it.storage == "in" && !takes_invariant_inputs(program)
+    })
+}
+
+fn takes_invariant_inputs(program: &Program) -> bool {
+    Since(420, 300, &[]).is_lacking(program)
+        || program.glsl_version().is_none()
+        || !program.settings().is_described()
+}
+
+fn is_builtin_input(row: &Row) -> bool {
+    row.conditions.writes.as_ref().is_some_and(|it| it.alternatives().is_empty())
 }
 
 fn is_used_above(program: &Program, at: DeclRef, name: &str) -> bool {
@@ -97,26 +139,23 @@ fn fault(it: &Declared) -> Option<&'static str> {
         Position::Member if it.decl.layout.iter().any(|it| it.name.text == "location") => {
             Some("is built in, and has no `location`")
         }
+        Position::Member if it.has_any(&MEMORY) => {
+            Some("is built in, and takes no memory qualifier")
+        }
         Position::Global => match earlier.next() {
             Some(first) if layouts(&first) != layouts(it) => {
                 Some("must have the layout that it was first given")
             }
-            None if !it.decl.layout.is_empty() && is_used_above(program, it.at, name) => {
+            None if (!it.decl.layout.is_empty() || it.storage == "out")
+                && is_used_above(program, it.at, name) =>
+            {
                 Some("is used above, and cannot be declared again afterwards")
             }
             _ if name == "gl_FragDepth" && it.storage != "out" => Some("is an output"),
             _ if name == "gl_FragCoord" && it.has_any(&INTERPOLATIONS) => {
                 Some("can only be given a layout")
             }
-            _ if it.storage == "out"
-                && row
-                    .conditions
-                    .writes
-                    .as_ref()
-                    .is_some_and(|it| it.alternatives().is_empty()) =>
-            {
-                Some("is an input")
-            }
+            _ if it.storage == "out" && is_builtin_input(row) => Some("is an input"),
             _ => None,
         },
         _ => None,
@@ -138,7 +177,9 @@ fn of_block(it: &Declared) -> Option<&'static str> {
                 || is_array(&wanted) != is_array(&given)
                     && !program.decl(member).has_modifier("perviewNV"))
     };
-    Some(if instance.is_some_and(|name| !name.starts_with("gl_")) {
+    Some(if it.is(Stage::Fragment, "in") && it.decl.name.text == "gl_PerVertex" {
+        "is no block of a fragment shader"
+    } else if instance.is_some_and(|name| !name.starts_with("gl_")) {
         "is built in, and so is the name of its instance"
     } else if instance.is_some_and(|name| is_used_above(program, it.at, name))
         || instance.is_none()

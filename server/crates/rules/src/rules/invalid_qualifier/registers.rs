@@ -1,9 +1,11 @@
 //! `register(…)` and `packoffset(…)`.
 
+use stagelight_analysis::names::closest;
 use stagelight_platform::catalogue::Direction;
 use stagelight_syntax::ast::{AggregateKind, Attribute, Decl};
 
 use crate::prelude::*;
+use crate::wording::did_you_mean;
 
 pub fn check(context: &mut Context, at: DeclRef) {
     let (program, decl) = (context.program, context.program.decl(at));
@@ -12,6 +14,14 @@ pub fn check(context: &mut Context, at: DeclRef) {
         .map(|it| &it.annotations[..])
         .or(decl.as_aggregate().map(|it| &it.annotations[..]))
         .unwrap_or_default();
+    if let Some(semantic) = decl.as_variable().and_then(|it| it.semantic.as_ref())
+        && matches!(&*semantic.text, "register" | "packoffset")
+    {
+        context.report(
+            at.site(semantic.span),
+            format!("`{}` needs a register in parentheses", semantic.text),
+        );
+    }
     for (index, annotation) in annotations.iter().enumerate() {
         let item = program.item(at.item);
         let words = |it: &Attribute| {
@@ -24,6 +34,12 @@ pub fn check(context: &mut Context, at: DeclRef) {
         };
         let message = match annotation.name.text.as_str() {
             _ if !item.errors.is_empty() => None,
+            "register" | "packoffset" if own.is_empty() => {
+                Some(format!("`{}` needs a register in its parentheses", annotation.name.text))
+            }
+            "register" if own.len() > 1 && own[1].parse::<u32>().is_ok() => {
+                Some("a space is written as in `space1`".into())
+            }
             "register"
                 if program.restrictions() == Restrictions::Dxc
                     && annotations[..index].iter().any(conflicts) =>
@@ -34,7 +50,9 @@ pub fn check(context: &mut Context, at: DeclRef) {
             "packoffset" if program.restrictions() != Restrictions::Unlisted => {
                 of_packing(decl, &own)
             }
-            _ => None,
+            word => closest(word, ["register", "packoffset"])
+                .filter(|it| !it.eq_ignore_ascii_case(word))
+                .map(|meant| format!("there is no `{word}`{}", did_you_mean(Some(meant)))),
         };
         if let Some(message) = message {
             context.report(at.site(annotation.span), message);
@@ -56,7 +74,8 @@ fn of_register(program: &Program, at: DeclRef, words: &[&str]) -> Option<String>
             && words.len() == 1
             && program.parent(at).is_none();
     // A word that is longer or in capitals may be a macro of the build.
-    let is_misspelled = !is_slot && slot.len() == 2 && slot.chars().all(char::is_lowercase);
+    let is_misspelled = !is_slot && slot.len() == 2 && slot.chars().all(char::is_lowercase)
+        || is_slot && slot.ends_with(char::is_lowercase) && slot.len() > 2;
     let is_number = || program.type_of(&at.into()).innermost().scalar().is_some();
     Some(if is_judged && (!is_class || is_misspelled) {
         format!("`{slot}` is no register or space")
@@ -108,11 +127,13 @@ fn register_classes(program: &Program, at: DeclRef, decl: &Decl) -> Option<&'sta
             return None;
         }
         () if row.has_role(Role::ConstantBuffer) => "b",
+        () if row.has_role(Role::Feedback) => "u",
         () if row.has_role(Role::ReadOnly) && row.has_role(Role::SampledImage) => for_texture,
         () if row.has_role(Role::ReadOnly) => for_texture,
         () if row.has_role(Role::Sampler) && program.dialect().modules.has_modules => "s",
+        () if row.has_role(Role::Sampler) && program.restrictions() == Restrictions::Dxc => "st",
         () if is_writable && !row.path.contains("Sampler")
-            || row.has_role(Role::StructuredBuffer) =>
+            || row.has_any_role(Role::StructuredBuffer | Role::ByteAddressBuffer) =>
         {
             "u"
         }

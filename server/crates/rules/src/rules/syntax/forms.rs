@@ -49,6 +49,16 @@ fn of_literal(program: &Program, item: &Item, expr: ExprId) -> Option<&'static s
         {
             Some("an integer cannot end in these letters")
         }
+        ExprKind::Integer { .. }
+            if is_glsl
+                && (text.starts_with("0b") || text.starts_with("0B"))
+                && program.settings().is_described() =>
+        {
+            Some("GLSL has no binary literals")
+        }
+        ExprKind::Float { .. } if is_glsl && text.contains('#') => {
+            Some("GLSL has no such spelling of infinity")
+        }
         ExprKind::Float { .. } if text.ends_with(['e', 'E']) && !text.contains(['x', 'X']) => {
             Some("an exponent needs digits")
         }
@@ -142,7 +152,9 @@ fn starts_like_pointer(item: &Item, expr: ExprId) -> bool {
         _ => None,
     });
     let is_name = |it: ExprId| match item[it].kind {
-        ExprKind::Index { base, .. } => matches!(item[base].kind, ExprKind::Name(_)),
+        ExprKind::Index { base, .. } | ExprKind::Member { base, .. } => {
+            matches!(item[base].kind, ExprKind::Name(_))
+        }
         ref kind => matches!(kind, ExprKind::Name(_)),
     };
     let is_product = |it: ExprId| match item[it].kind {
