@@ -1,6 +1,6 @@
 //! Whether the language takes an expression for a constant, whatever its value.
 
-use stagelight_platform::{Role, RowKind};
+use stagelight_platform::{Restrictions, Role, RowKind};
 use stagelight_syntax::ast::BinaryOperator::{Add, Comma, Greater, Less, Subtract};
 use stagelight_syntax::ast::{DeclKind, ExprId, ExprKind, FunctionKind, UnaryOperator};
 
@@ -168,7 +168,10 @@ impl Program {
             Some(value) if decl.is_local && at.item == body.item() => {
                 self.constness(body, value, depth)
             }
-            _ if typing.globals_are_uniform && !has("static") => Answer::Unknown,
+            _ if typing.globals_are_uniform && !has("static") => match self.restrictions() {
+                Restrictions::Dxc if self.is_global_variable(at) => Answer::No,
+                _ => Answer::Unknown,
+            },
             Some(_) if self.constant_of(&at.into()).is_some() => Answer::Yes,
             _ => Answer::Unknown,
         }

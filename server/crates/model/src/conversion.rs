@@ -3,6 +3,7 @@
 use stagelight_platform::{Restrictions, Role};
 use stagelight_syntax::ast::{AggregateKind, ExprKind};
 
+use crate::form::Form;
 use crate::{Answer, Length, Loss, Program, Scalar, Type, Want};
 
 const TO_SUPERTYPE: u32 = 30;
@@ -156,6 +157,11 @@ impl Program {
                 true
             }
             Type::Builtin(row, _) if row.has_role(Role::ExtensionNumber) => false,
+            inner @ Type::Builtin(..)
+                if matches!(self.form(inner), Some(Form::Pair | Form::Object)) =>
+            {
+                true
+            }
             inner @ Type::Builtin(row, _) => {
                 let shows_known = || self.dereferenced(inner).is_none_or(|it| self.is_plain(&it));
                 (ty.is_resource()
@@ -165,7 +171,10 @@ impl Program {
                     || !self.dialect().typing.narrows_scalars)
                     && shows_known()
             }
-            inner => self.is_plain(inner) && self.lacks_member(inner, "operator"),
+            inner => {
+                (self.is_plain(inner) || self.form(inner) == Some(Form::Struct))
+                    && self.lacks_member(inner, "operator")
+            }
         }
     }
 

@@ -151,7 +151,7 @@ impl Inference<'_> {
             } else if program.restrictions() == Restrictions::Dxc
                 && let (Some(held), Some(passed)) = (given.components(), ty.components())
                 && held != passed
-                && held > 1
+                && held.min(passed) > 1
                 && self.body.is_writable(argument) != Answer::No
             {
                 let reason = Immutable::Converted(ty.clone());

@@ -93,6 +93,10 @@ impl Inference<'_> {
             }
             return Type::Unknown;
         }
+        if self.program.is_plain_data(&ty) && self.program.form(&ty) != Some(Form::Struct) {
+            self.ensure_value(value);
+            self.ensure_no_function(value);
+        }
         if self.program.form(&ty) == Some(Form::Struct) {
             return self.construct(
                 ty,
@@ -234,7 +238,13 @@ impl Inference<'_> {
         let program = self.program;
         if let Some(text) = given
             .iter()
-            .find(|it| **it == Type::String)
+            .find(|it| {
+                matches!(it, Type::String | Type::Void)
+                    || ty.scalar().is_some()
+                        && program.aggregate_kind(it)
+                            == Some(AggregateKind::Enum { is_scoped: true })
+                        && given.len() > 1
+            })
             .filter(|_| program.flat_count(ty).is_some())
         {
             return Some(Misfit::From(text.clone()));
@@ -290,7 +300,7 @@ impl Inference<'_> {
         let program = self.program;
         let is_other = |ty: &&Type| {
             ty.scalar().is_none()
-                && program.is_known_as_source(ty)
+                && (program.is_known_as_source(ty) || program.is_inert(ty) || self.is_rigid(ty))
                 && !program.is_enum(ty)
                 && program.dereferenced(ty).is_none()
                 && !program.is_buffer_reference(ty)

@@ -61,12 +61,7 @@ impl Inference<'_> {
                 }
                 self.local_usings.push(written_path(self.item.slice(self.item[*target].span)));
             }
-            DeclKind::Qualifiers { names }
-                if self.program.restrictions() == Restrictions::Glslang
-                    && !decl.has_modifier("precision") =>
-            {
-                self.exprs(names)
-            }
+            DeclKind::Qualifiers { names } if self.is_bare_name(decl) => self.exprs(names),
             DeclKind::Qualifiers { names: exprs } | DeclKind::Assertion { arguments: exprs } => {
                 self.leniently(exprs)
             }
@@ -74,6 +69,15 @@ impl Inference<'_> {
             DeclKind::Alias { .. } | DeclKind::Module { .. } => {}
         }
         ty
+    }
+
+    /// Whether the line qualifies what is declared elsewhere, or has lost its type.
+    fn is_bare_name(&self, line: &Decl) -> bool {
+        match self.program.restrictions() {
+            Restrictions::Glslang => !line.has_modifier("precision"),
+            Restrictions::Unlisted => false,
+            _ => line.attributes.is_empty() && !line.has_modifier("precision"),
+        }
     }
 
     fn bounds(&mut self, bounds: &[ExprId]) {

@@ -20,6 +20,13 @@ impl Inference<'_> {
         self.argument(id).ty
     }
 
+    /// As [`Self::operand`], where no language takes a function.
+    pub(super) fn data(&mut self, id: ExprId) -> Type {
+        let ty = self.operand(id);
+        self.ensure_no_function(id);
+        ty
+    }
+
     pub(super) fn ensure_value(&mut self, id: ExprId) {
         let may_pass_functions = || {
             self.program.dialect().typing.has_lambdas
@@ -32,7 +39,9 @@ impl Inference<'_> {
             ExprKind::Name(_) | ExprKind::Member { .. } | ExprKind::Index { .. }
         );
         let is_type = self.body.is_type(id)
-            && (!self.body.type_of(id).innermost().is_open() || self.names_namespace(id));
+            && (!self.body.type_of(id).innermost().is_open()
+                || self.is_abstract(self.body.type_of(id))
+                || self.names_namespace(id));
         if is_named && (is_type || is_function()) {
             self.fail_as_value(id);
         }

@@ -229,6 +229,15 @@ impl Inference<'_> {
                 (Some(&argument), _) if self.is_computed(argument) => {
                     return Some(BadGenerics::NotConstant);
                 }
+                (Some(&argument), _)
+                    if value_type.is_none()
+                        && self
+                            .body
+                            .referent(argument)
+                            .is_some_and(|it| program.decl(it).as_variable().is_some()) =>
+                {
+                    return Some(BadGenerics::WrongKind(at));
+                }
                 (_, Some(Type::Value(_))) if value_type.is_none() => {
                     return Some(BadGenerics::WrongKind(at));
                 }

@@ -22,8 +22,7 @@ impl Inference<'_> {
         if !is_list {
             self.operand(value);
         }
-        let ty = self.operand(target);
-        self.ensure_no_function(target);
+        let ty = self.data(target);
         match operator {
             _ if is_list => drop(self.expect(value, &ty, Expectation::Target(target))),
             _ if self.is_padded(value, &ty) => {}
@@ -90,7 +89,7 @@ impl Inference<'_> {
             UnaryOperator::Increment => "operator++",
             UnaryOperator::Decrement => "operator--",
         };
-        let ty = self.operand(operand);
+        let ty = self.data(operand);
         if matches!(operator, UnaryOperator::Increment | UnaryOperator::Decrement) {
             self.write(operand, Access::ReadWrite);
         } else if ty.declaration().is_some()
@@ -98,7 +97,6 @@ impl Inference<'_> {
         {
             return result;
         }
-        self.ensure_no_function(operand);
         let like = if matches!(operator, UnaryOperator::Not | UnaryOperator::Complement) {
             BinaryOperator::BitAnd
         } else {
@@ -286,7 +284,13 @@ impl Inference<'_> {
         if then.ty.scalar().or(otherwise.ty.scalar()).is_some() {
             branches.into_iter().for_each(|branch| self.ensure_no_function(branch));
         }
-        let mut outcome = program.joined_type(&then, &otherwise);
+        let differ = self.refuses_rigidly(&then.ty, &otherwise.ty)
+            && self.refuses_rigidly(&otherwise.ty, &then.ty);
+        let mut outcome = if differ && (self.is_rigid(&then.ty) || self.is_rigid(&otherwise.ty)) {
+            Err(Need::Agreement)
+        } else {
+            program.joined_type(&then, &otherwise)
+        };
         if by_component {
             outcome = outcome.and_then(|ty| match ty.scalar() {
                 _ if program.dialect().typing.assigns_any_shape => Ok(Type::Unknown),

@@ -157,7 +157,9 @@ impl Inference<'_> {
                 }
                 Some(Symbol::Declared(_)) => true,
                 Some(Symbol::Builtin(_)) if let Some((base, _)) = self.base_of(*callee) => {
-                    self.body.type_of(base).has_role(Role::ConstantResult)
+                    let receiver = self.body.type_of(base);
+                    receiver.has_role(Role::ConstantResult)
+                        || receiver.is_resource() && self.program.dereferenced(receiver).is_none()
                 }
                 Some(Symbol::Builtin(row)) => {
                     row.kind == RowKind::Function

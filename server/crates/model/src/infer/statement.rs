@@ -67,7 +67,7 @@ impl Inference<'_> {
                 }
             }
             StmtKind::Switch { value, body } => self.switch(*value, *body),
-            StmtKind::Case(value) => self.exprs(value.as_slice()),
+            StmtKind::Case(value) => value.iter().for_each(|&it| drop(self.data(it))),
             StmtKind::CapabilitySwitch(arms) => {
                 for (index, arm) in arms.iter().enumerate() {
                     let walk = |this: &mut Self| {
@@ -149,7 +149,7 @@ impl Inference<'_> {
     }
 
     fn switch(&mut self, value: ExprId, body: StmtId) {
-        self.expr(value);
+        self.data(value);
         let item = self.item;
         let StmtKind::Block(statements) = &item[body].kind else { return self.branch(body) };
         let label = |&id: &StmtId| {

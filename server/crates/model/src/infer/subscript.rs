@@ -10,8 +10,10 @@ use crate::{Answer, Expectation, FailureKind, Length, Type, Want};
 
 impl Inference<'_> {
     pub(super) fn subscript(&mut self, id: ExprId, base: ExprId, indices: &[ExprId]) -> Type {
-        indices.iter().for_each(|&index| drop(self.operand(index)));
-        indices.iter().chain([&base]).for_each(|&it| self.ensure_no_function(it));
+        indices.iter().for_each(|&index| drop(self.data(index)));
+        if self.names_function(base) {
+            self.fail_as_value(base);
+        }
         let (program, ty) = (self.program, self.body.type_of(base).clone());
         // A subscript steps through buffer references, if their size is known.
         let is_endless = || {
@@ -51,7 +53,7 @@ impl Inference<'_> {
         if found.is_empty()
             && self.has_only(&ty, &found)
             && !is_text
-            && program.form(&ty) != Some(Form::Number)
+            && !(ty.is_open() && program.form(&ty) == Some(Form::Number))
         {
             self.fail_at(base, FailureKind::NotIndexable(ty));
         }
@@ -69,7 +71,9 @@ impl Inference<'_> {
             Some(_) => {
                 given.components() != Some(1) && program.restrictions() != Restrictions::Unlisted
             }
-            None => program.is_convertible(&given, &Type::INT) == Answer::No,
+            None => {
+                program.is_convertible(&given, &Type::INT) == Answer::No || self.is_rigid(&given)
+            }
         };
         if is_refused {
             let (expected, reason) = (Type::INT, Expectation::Subscript);

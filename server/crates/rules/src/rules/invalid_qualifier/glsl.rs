@@ -195,7 +195,8 @@ fn position(it: &Declared) -> Option<&'static str> {
         {
             "has a type that takes no precision"
         }
-        Global if it.has_any(&MEMORY)
+        Global
+            if it.has_any(&MEMORY)
                 && it.ty.innermost().scalar().is_some()
                 && it.storage != "shared" =>
         {

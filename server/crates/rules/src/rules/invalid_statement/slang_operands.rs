@@ -12,7 +12,9 @@ pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static st
     let (item, function) = (program.item(body.item()), body.owner.decl);
     let is_plain = |it: ExprId| {
         !body.is_type(it)
-            && program.is_plain_data(body.type_of(it))
+            && (program.is_plain_data(body.type_of(it))
+                || matches!(body.type_of(it), Type::Array(..))
+                || body.type_of(it).has_role(Role::Optional))
             && program.member(body.type_of(it), "operator*", Want::Callable).is_empty()
             && program.globals_named("operator*").next().is_none()
     };

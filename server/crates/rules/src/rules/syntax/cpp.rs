@@ -152,9 +152,7 @@ fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<&'stati
         ExprKind::Float { suffix, .. } if suffix.len() > 1 && suffix != "hf" => {
             "a float cannot end in these letters"
         }
-        ExprKind::Float { .. } if !text.contains(['.', 'e', 'E', 'p', 'P']) => {
-            "a float needs a decimal point or an exponent"
-        }
+
         ExprKind::Name(word)
             if word == "this" && body.symbol(expr).is_none() && !has_this(program, body) =>
         {

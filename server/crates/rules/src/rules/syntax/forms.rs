@@ -81,10 +81,14 @@ fn of_literal(program: &Program, item: &Item, expr: ExprId) -> Option<&'static s
         {
             Some("a leading zero makes this octal, which has no 8 or 9")
         }
+        ExprKind::Float { suffix, .. }
+            if is_glsl && matches!(&**suffix, "h" | "l") && program.glsl_version().is_some() =>
+        {
+            Some("GLSL ends a half in `hf`, and a double in `lf`")
+        }
         ExprKind::Float { .. }
-            if is_glsl
-                && program.glsl_version().is_some()
-                && !text.contains(['.', 'e', 'E', 'p', 'P']) =>
+            if (!is_glsl || program.glsl_version().is_some())
+                && !text.contains(['.', 'e', 'E', 'p', 'P', '#']) =>
         {
             Some("a float needs a decimal point or an exponent")
         }
@@ -96,6 +100,14 @@ fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<&'stati
     let item = program.item(body.item());
     let is_list = |&it: &ExprId| matches!(item[it].kind, ExprKind::List(_));
     match (&item[expr].kind, program.restrictions()) {
+        (ExprKind::Index { base, indices }, _)
+            if indices.is_empty()
+                && !body.is_type(expr)
+                && !body.type_of(*base).is_open()
+                && body.type_of(*base).declaration().is_none() =>
+        {
+            Some("a subscript is missing between the brackets")
+        }
         (ExprKind::Assign { value, .. }, Restrictions::Dxc | Restrictions::Glslang)
             if is_list(value) =>
         {
