@@ -50,7 +50,12 @@ pub fn earlier_clash(program: &Program, at: DeclRef) -> Option<(DeclRef, Clash)>
                 .filter(is_unscoped)
                 .collect()
         }
-        Some(Some(AggregateKind::Extension { .. }) | None) => return None,
+        Some(Some(AggregateKind::Extension { .. })) => program
+            .children(parent?)
+            .take_while(|&it| it != at)
+            .filter(|&it| program.name(it) == decl.name.text)
+            .collect(),
+        Some(None) => return None,
         Some(Some(_)) => {
             let members =
                 program.member(&program.type_of(&parent?.into()), &decl.name.text, Want::Anything);
@@ -130,7 +135,7 @@ fn clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option<Clash> {
         | (DeclKind::Variable(_) | DeclKind::Function(_), DeclKind::Aggregate(ty)) => {
             match ty.kind {
                 AggregateKind::Block { .. } => typing.redeclares_builtins,
-                AggregateKind::Namespace => typing.truncates_vectors,
+                AggregateKind::Namespace => typing.narrows_scalars,
                 kind => kind == AggregateKind::Struct && !typing.functions_hide_types,
             }
         }

@@ -106,9 +106,10 @@ impl Program {
             (Type::Pointer(from), Type::Pointer(to)) => {
                 let is_base =
                     || !self.is_interface(to) && self.supertypes(from).iter().any(|it| it == &**to);
-                self.is_plain(from)
+                (self.is_plain(from) || **from == Type::Void)
                     && self.is_plain(to)
-                    && (from.declaration() != to.declaration()
+                    && (**from == Type::Void
+                        || from.declaration() != to.declaration()
                         || from.scalar().is_some() && from != to)
                     && !is_base()
             }
@@ -264,8 +265,8 @@ impl Program {
                 (!self.is_plain(from) || !self.is_plain(to) || !self.differ_in_arguments(from, to))
                     .then_some(2)
             }
-            (_, Type::Declared(to))
-                if self.supertypes(from).iter().any(|base| base.declaration() == Some(to.decl)) =>
+            (_, Type::Declared(_))
+                if self.supertypes(from).iter().any(|base| self.implies(base, to)) =>
             {
                 Some(TO_SUPERTYPE)
             }

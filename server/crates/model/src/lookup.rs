@@ -106,7 +106,10 @@ impl Program {
         let mut found = Found::default();
         self.add_globals(&mut found, from, namespace, name, want);
         // A `using` inside the namespace may bring in more.
-        found.is_partial = !self.usings().is_empty();
+        found.is_partial = self.list(List::Usings).iter().any(|&it| {
+            namespace.is_empty()
+                || self.parent(it).is_some_and(|it| self.namespace_path(it).is_some())
+        });
         found
     }
 

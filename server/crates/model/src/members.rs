@@ -384,7 +384,13 @@ impl Program {
                 {
                     a.decl == b.decl
                 }
-                (Type::Builtin(a, _), Type::Builtin(b, _)) => a == b,
+                (Type::Builtin(a, _), Type::Builtin(b, _)) => {
+                    a == b
+                        && extended
+                            .held()
+                            .zip(ty.held())
+                            .is_none_or(|(a, b)| a == b || a.scalar().and(b.scalar()).is_none())
+                }
                 (Type::Array(a, Length::Unknown), Type::Array(b, _)) if a == b => true,
                 _ => extended == *ty || !bindings.is_empty(),
             };

@@ -2,13 +2,22 @@
 
 use stagelight_platform::Role;
 
-use crate::{BadSwizzle, Program, Type};
+use crate::{BadSwizzle, Program, Scalar, Type};
 
 impl Program {
     /// The type of `xyz`, or of HLSL's `_m00_m11`; `None` where the name is no swizzle at all.
     pub fn swizzle(&self, ty: &Type, name: &str) -> Option<Result<Type, BadSwizzle>> {
         if ty.has_role(Role::Tuple) {
             return elements(ty, name);
+        }
+        if let Some((element, count)) = ty.generic_vector() {
+            let picked = self.swizzle(&Type::Vector(Scalar::F32, count), name)?;
+            return Some(picked.map(|it| match it {
+                Type::Vector(_, count) => {
+                    self.named_type("vector", &[element.clone(), Type::Value(count.into())])
+                }
+                _ => element.clone(),
+            }));
         }
         let (scalar, typing) = (ty.scalar()?, &self.dialect().typing);
         let (count, is_in_range, is_mixed) = match *ty {

@@ -147,6 +147,17 @@ impl Type {
         }
     }
 
+    /// The parts of a `vector<T, 3>`.
+    pub(crate) fn generic_vector(&self) -> Option<(&Self, u8)> {
+        let Self::Builtin(row, arguments) = self else { return None };
+        match (row.path, &arguments[..]) {
+            ("vector", [element @ Self::Generic(_), Self::Value(count @ 1..=4)]) => {
+                Some((element, *count as u8))
+            }
+            _ => None,
+        }
+    }
+
     /// The type inside any arrays.
     pub fn innermost(&self) -> &Self {
         if let Self::Array(element, _) = self { element.innermost() } else { self }

@@ -160,10 +160,13 @@ fn demand_of(program: &Program, body: &Body, expr: ExprId) -> Option<Demand> {
             varies.then_some((Culprit::RuntimeArray, "runtimeArrays"))?
         }
         ExprKind::Binary { operator, left, right } if *operator != Comma => {
-            let ty = body.type_of(*left);
-            narrow_demand(program, ty).filter(|_| body.type_of(*right).scalar() == ty.scalar())?
+            [*left, *right].into_iter().find_map(|it| narrow_demand(program, body.type_of(it)))?
         }
-        ExprKind::Member { base, name, .. } if name.text.len() > 1 && name.text != "length" => {
+        ExprKind::Member { base, name, .. }
+            if name.text.len() > 1
+                && name.text != "length"
+                && matches!(body.type_of(*base), Type::Vector(..)) =>
+        {
             narrow_demand(program, body.type_of(*base))?
         }
         _ => return None,

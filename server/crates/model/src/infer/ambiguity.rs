@@ -11,7 +11,7 @@ use crate::outline::List;
 use crate::overload::{Callee, Candidate};
 use crate::precision::Precision;
 use crate::ranking::{dxc_rank, slang_cost};
-use crate::{DeclRef, FailureKind};
+use crate::{DeclRef, FailureKind, Scalar, Type};
 
 impl Inference<'_> {
     /// Among declared functions that each convert some argument worse than another does.
@@ -132,8 +132,13 @@ impl Inference<'_> {
             {
                 let given = self.argument(value);
                 if given.ty != *wanted {
-                    total += slang_cost(&given.ty, wanted)
-                        .filter(|_| !given.is_literal && is_input(parameter))?;
+                    total += slang_cost(&given.ty, wanted).filter(|_| {
+                        is_input(parameter)
+                            && (!given.is_literal
+                                || given.ty == Type::FLOAT
+                                    && (wanted.scalar() == Some(Scalar::F32)
+                                        || wanted.scalar().is_some_and(Scalar::is_integer)))
+                    })?;
                 }
             }
             costs.push((total, function.decl, candidate));

@@ -245,6 +245,7 @@ impl Inference<'_> {
             return;
         }
         match path.base {
+            Some(base) if matches!(self.body.type_of(base), Type::Pointer(_)) => {}
             Some(base) if !self.body.is_type(base) => self.write(base, Access::ReadWrite),
             Some(_) => {}
             None => {

@@ -231,24 +231,24 @@ impl Inference<'_> {
     pub(super) fn call_constructor(&mut self, ty: &Type, found: &Found, site: CallSite) {
         // Any type is also made from itself and from what converts to it, and a number from others.
         let program = self.program;
+        // Older compilers fill the first field from a list of one, whatever the constructors take.
         let may_be_cast = match *site.arguments {
             [] => self.has_default(ty),
             [only] => {
                 program.is_convertible(self.body.type_of(only), ty) != Answer::No
                     || self.has_default(ty)
                     || self.is_list(only)
+                    || self.is_list(site.expr)
                     || self.body.type_of(only).scalar().is_some()
                         && found.decls.iter().any(|it| program.takes(it.decl, 1))
                     || program.form(ty) != Some(Form::Struct)
             }
             _ => false,
         };
-        let is_known = program.is_plain(ty) || program.form(ty) == Some(Form::Struct);
-        if may_be_cast
-            || ty.declaration().is_none()
-            || !is_known
-            || !program.has_open_fields(ty) && self.is_list(site.expr)
-        {
+        let is_known = program.is_plain(ty) && ty.declaration().is_some()
+            || program.form(ty) == Some(Form::Struct)
+            || self.is_rigid(ty) && site.arguments.len() > 1;
+        if may_be_cast || !is_known || !program.has_open_fields(ty) && self.is_list(site.expr) {
             self.call_found(found, site);
         } else if self.call_checked(found, site).is_none() && !found.is_partial {
             let given = site.arguments.iter().map(|&it| self.body.type_of(it).clone()).collect();

@@ -85,6 +85,9 @@ impl Inference<'_> {
         {
             return None;
         }
+        if let Some(fault) = self.pack_miscount(path, instance, others.len()) {
+            return Some(fault);
+        }
         let takes_types =
             matches!(program.decl(pack).kind, DeclKind::Generic { value_type: None, .. });
         let bounds = program.bases(&pack.into());
@@ -95,6 +98,43 @@ impl Inference<'_> {
                     bounds.iter().find(|it| program.conforms(argument, it) == Answer::No)?;
                 Some(BadGenerics::Unsatisfied(argument.clone(), bound.clone()))
             }
+        })
+    }
+
+    /// Against `where nonempty(T)` and `where countof(T) == 2`. A function may infer the pack instead.
+    fn pack_miscount(
+        &self,
+        path: &Path,
+        instance: &Instance,
+        others: usize,
+    ) -> Option<BadGenerics> {
+        let (decl, item) =
+            (self.program.decl(instance.decl), self.program.signature(instance.decl.item));
+        let (given, is_inferred) =
+            (path.generics.len(), self.program.parameters(instance.decl).len() > 0);
+        if path.whole == path.expr
+            || is_inferred
+            || !path.generics.iter().all(Type::is_settled)
+            || self.written_arguments(path).iter().any(|&it| {
+                !self.body.is_type(it)
+                    || self
+                        .body
+                        .referent(it)
+                        .is_some_and(|it| self.program.decl(it).as_aggregate().is_none())
+            })
+        {
+            return None;
+        }
+        decl.constraints.iter().filter(|it| it.relation == Relation::Holds).find_map(|it| {
+            let query = item.slice(item[it.subject].span);
+            let wanted = match it.bounds.first().map(|&it| &item[it].kind) {
+                None if query.starts_with("nonempty") => given.max(others + 1),
+                Some(&ExprKind::Integer { value, .. }) if query.starts_with("countof") => {
+                    others.saturating_add(value as usize)
+                }
+                _ => return None,
+            };
+            (given != wanted).then_some(BadGenerics::Count { given, wanted })
         })
     }
 
@@ -216,6 +256,8 @@ impl Inference<'_> {
         self.program.is_constant(&self.body, argument) == Answer::No
             && self.body.type_of(argument).scalar().is_some()
             || is_float()
+            || matches!(self.item[argument].kind, ExprKind::Call { .. })
+                && self.program.calls_function(&self.body, argument)
     }
 
     fn argument_fault(&self, path: &Path, instance: &Instance) -> Option<BadGenerics> {

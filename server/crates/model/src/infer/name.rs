@@ -152,6 +152,9 @@ impl Inference<'_> {
             return Found { decls: vec![self.scope.beside(local.decl)], ..Found::default() };
         }
         let mut found = self.program.lookup(&self.scope, name, want);
+        // Inside `extension<T : I> T`.
+        found.is_partial = found.is_partial
+            && !self.program.this_type(&self.scope).is_some_and(|it| self.is_rigid(&it));
         for path in &self.local_usings {
             self.program.add_used(&mut found, self.scope.decl, path, name, want);
         }
@@ -311,6 +314,16 @@ impl Inference<'_> {
         self.set_symbol(path, Symbol::Builtin(row));
         let (expr, span) = (Some(path.expr), path.name.span);
         match row.kind {
+            // A `using` brings in a namesake, and the generic arguments tell the two apart.
+            RowKind::Type
+                if path
+                    .found
+                    .rows
+                    .iter()
+                    .any(|it| it.kind == RowKind::Type && it.path != row.path) =>
+            {
+                (Type::Unknown, true)
+            }
             RowKind::Type => {
                 self.add_use_if_demanding(row, expr, span);
                 self.check_builtin_generics(path, row);

@@ -55,8 +55,8 @@ impl Inference<'_> {
         if outcome.is_err() && self.may_be_overloaded(&format!("{name}="), &[target, value]) {
             return;
         }
-        // DXC does not make `+=` out of `+`.
-        let name = if program.restrictions() == Restrictions::Dxc { "" } else { name };
+        // Neither DXC nor slangc makes `+=` out of a declared `+`.
+        let name = if program.restrictions() == Restrictions::Unlisted { name } else { "" };
         let result = self.built_in(id, outcome, name, &[target, value]);
         if program.dialect().typing.operators_by_component && result != Type::Unknown {
             let is_product =
@@ -223,6 +223,18 @@ impl Inference<'_> {
             {
                 Err(Need::Agreement)
             }
+            Some(_)
+                if left == right
+                    && matches!(
+                        operator,
+                        BinaryOperator::Add
+                            | BinaryOperator::Subtract
+                            | BinaryOperator::Multiply
+                            | BinaryOperator::Divide
+                    ) =>
+            {
+                Ok(left.clone())
+            }
             _ => self.program.binary_type(operator, one, other),
         }
     }
@@ -322,10 +334,11 @@ impl Inference<'_> {
         let owners = if program.restrictions() == Restrictions::Dxc { 1 } else { operands.len() };
         let may_take = |function: &crate::Instance| {
             let parameters = program.parameter_types(function);
-            types
-                .clone()
-                .zip(&parameters)
-                .all(|(ty, to)| program.is_convertible(ty, to) != Answer::No)
+            program.takes(function.decl, operands.len())
+                && types
+                    .clone()
+                    .zip(&parameters)
+                    .all(|(ty, to)| program.is_convertible(ty, to) != Answer::No)
         };
         !name.is_empty()
             && (types

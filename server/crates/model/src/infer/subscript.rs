@@ -34,7 +34,9 @@ impl Inference<'_> {
         if program.dialect().typing.core_module_adds_members {
             found.decls.extend(program.member(&ty, "__subscript", Want::Anything).decls);
         }
-        if let (Some(element), [index]) = (ty.element(), indices) {
+        if let (Some(element), [index]) =
+            (ty.element().or_else(|| Some(ty.generic_vector()?.0.clone())), indices)
+        {
             if found.decls.is_empty() {
                 self.check_index(&ty, *index);
             }

@@ -1,5 +1,5 @@
 mod custom;
-mod usage;
+pub mod usage;
 
 use stagelight_analysis::derivatives::blocking_calls;
 

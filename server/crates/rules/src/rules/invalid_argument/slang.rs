@@ -1,9 +1,10 @@
 //! What slangc asks of an argument for a `constexpr` parameter, or for one that is called.
 
-use stagelight_model::{Answer, CallKind};
+use stagelight_model::{Answer, CallKind, Want};
 
 use super::is_texture;
 use crate::prelude::*;
+use crate::rules::not_differentiable::usage::named_function;
 use crate::wording::typing::listed;
 
 pub fn check(context: &mut Context, body: &Body) {
@@ -68,7 +69,17 @@ fn of_callable(
     let item = program.item(body.item());
     let lambda = match item[argument].kind {
         ExprKind::Lambda(lambda) => Some(body.owner.decl.beside(lambda)),
-        _ if body.type_of(argument).scalar().is_some() => None,
+        _ if program.is_plain_data(body.type_of(argument))
+            && program.supertypes(body.type_of(argument)).iter().all(|it| !it.is_open())
+            && program.member(body.type_of(argument), "operator()", Want::Callable).is_empty() =>
+        {
+            None
+        }
+        _ if let Some(function) = named_function(program, body, argument)
+            .filter(|&it| program.decl(it).generics.is_empty() && program.parent(it).is_none()) =>
+        {
+            Some(function)
+        }
         _ => return None,
     };
     let Type::Builtin(row, types) = program.type_of(&parameter.into()) else { return None };
@@ -77,6 +88,6 @@ fn of_callable(
     let wanted = types.get(1..).filter(|types| types.iter().all(Type::is_settled))?;
     let taken = program.parameter_types(&lambda.into());
     let is_refused = |(given, taken)| program.is_convertible(given, taken) == Answer::No;
-    (taken.len() != wanted.len() || wanted.iter().zip(&taken).any(is_refused))
-        .then(|| format!("a lambda that takes {}", listed(program, wanted)))
+    (!program.takes(lambda, wanted.len()) || wanted.iter().zip(&taken).any(is_refused))
+        .then(|| format!("a function that takes {}", listed(program, wanted)))
 }

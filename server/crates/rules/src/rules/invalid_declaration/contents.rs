@@ -27,7 +27,7 @@ impl Subject<'_> {
             return Some("must hold scalars or vectors");
         }
         match program.restrictions() {
-            Restrictions::Dxc if is_typed && matches!(held, Type::Matrix(..)) => {
+            _ if is_typed && matches!(held, Type::Matrix(..)) => {
                 Some("must hold scalars or vectors")
             }
             Restrictions::Dxc if ty.is_resource() && matches!(held, Type::Void | Type::String) => {

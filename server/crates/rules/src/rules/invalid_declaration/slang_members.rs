@@ -71,6 +71,13 @@ fn of_function(program: &Program, at: DeclRef, function: &Function) -> Option<&'
     Some(
         if is_requirement && function.kind == FunctionKind::Constructor && function.body.is_some() {
             "is a requirement, and cannot have a body"
+        } else if function.kind == FunctionKind::Constructor
+            && function.parameters.is_empty()
+            && function.body.is_some()
+            && matches!(holder_kind(program, at), Some(AggregateKind::Extension { .. }))
+            && result().declaration().is_some()
+        {
+            "takes no arguments, so it must be in its struct, and not in an extension"
         } else if is_requirement && program.decl(at).has_modifier("private") {
             "is a requirement, and cannot be `private`"
         } else if is_requirement

@@ -1,5 +1,6 @@
 //! What only slangc refuses of statements, and of `is`, `as` and `new`.
 
+use stagelight_model::Want;
 use stagelight_platform::Capabilities;
 use stagelight_syntax::ast::{AggregateKind, BinaryOperator, FunctionKind, Item, Stmt, StmtKind};
 
@@ -31,7 +32,10 @@ fn of_statement(program: &Program, body: &Body, statement: &Stmt) -> Option<(Spa
     match &statement.kind {
         StmtKind::If { binding: Some(_), condition, .. } => {
             let ty = body.type_of(*condition);
-            ty.scalar().map(|_| {
+            (ty.scalar().is_some()
+                || program.is_plain_data(ty)
+                    && program.member(ty, "hasValue", Want::Anything).is_empty())
+            .then(|| {
                 (
                     item[*condition].span,
                     format!("`if (let …)` needs an `Optional`, not a {}", shown(program, ty)),

@@ -31,9 +31,13 @@ fn of_declaration(program: &Program, item: &Item, at: DeclRef) -> Option<&'stati
     };
     let after_name = item.text[decl.name.span.end as usize..].trim_start();
     Some(match &decl.kind {
-        _ if is_written(ty.filter(|&it| item[it].span.end <= decl.name.span.start), |it| {
-            matches!(it, ExprKind::Index { .. })
-        }) =>
+        _ if is_written(
+            ty.filter(|&it| {
+                item[it].span.end <= decl.name.span.start
+                    && item.slice(item[it].span).ends_with(']')
+            }),
+            |it| matches!(it, ExprKind::Index { .. }),
+        ) =>
         {
             "an array's brackets follow its name in HLSL"
         }
