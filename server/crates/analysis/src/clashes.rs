@@ -153,6 +153,7 @@ fn clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option<Clash> {
         }
         (DeclKind::Variable(_), DeclKind::Property { .. })
         | (DeclKind::Property { .. }, DeclKind::Variable(_)) => program.parent(later).is_some(),
+        (DeclKind::AssociatedType { .. }, DeclKind::AssociatedType { .. }) => true,
         (DeclKind::Alias { .. }, DeclKind::Alias { .. }) => {
             let [one, other] = [earlier, later].map(|it| program.type_of(&it.into()));
             typing.has_lambdas || one != other && one.is_settled() && other.is_settled()
@@ -178,6 +179,7 @@ fn overload_clash(program: &Program, earlier: DeclRef, later: DeclRef) -> Option
         || first.name.text == "operator"
         || first.name.text == "__init"
         || first.has_modifier("static") != second.has_modifier("static")
+            && program.restrictions() != Restrictions::Slangc
         || !program.parameter_types(&one).iter().all(Type::is_settled)
         || !program.are_spelled_alike(&one, &other)
     {

@@ -2,7 +2,8 @@
 
 use stagelight_model::{Answer, DeclRef, Instance, Program, Type, Want};
 use stagelight_platform::catalogue::Direction;
-use stagelight_syntax::ast::{AggregateKind, DeclId, DeclKind, FunctionKind};
+use stagelight_platform::catalogue::{Parameter, Row};
+use stagelight_syntax::ast::{AggregateKind, DeclId, DeclKind, FunctionKind, Relation};
 
 use crate::derivatives::{carries, is_given_by_hand, may_have_derivative};
 
@@ -43,7 +44,10 @@ pub fn unmet_requirements(program: &Program, at: DeclRef) -> Vec<Unmet> {
     let ty = program.type_of(&at.into());
     let is_judged = aggregate.kind != AggregateKind::Interface
         && program.dialect().modules.has_modules
-        && (program.is_plain_data(&ty) || program.is_enum(&ty))
+        && (program.is_plain_data(&ty)
+            || program.is_enum(&ty)
+            || matches!(aggregate.kind, AggregateKind::Extension { .. })
+                && (ty.is_resource() || matches!(ty, Type::Array(..))))
         && program.supertypes(&ty).iter().all(|it| !it.is_open());
     let bases = if is_judged { program.bases(&at.into()).to_vec() } else { Vec::new() };
     let (mut seen, mut unmet) = (Vec::new(), Vec::new());
@@ -85,7 +89,13 @@ fn judge(program: &Program, ty: &Type, requirement: Instance) -> Option<Unmet> {
                             .all(|it| program.parent(it.decl) != ty.declaration()))
                 && program.supertypes(ty).iter().all(|it| it.declaration().is_some())
         }
-        DeclKind::Function(it) => it.kind == FunctionKind::Plain && it.body.is_none(),
+        DeclKind::Function(it) => {
+            it.body.is_none()
+                && (it.kind == FunctionKind::Plain
+                    || ty.declaration().is_some()
+                        && !decl.has_modifier("static")
+                        && program.globals_named(&decl.name.text).next().is_none())
+        }
         DeclKind::Property { parameters, accessors, .. } => {
             let has_body = |&it| {
                 program
@@ -134,6 +144,17 @@ fn shortfall(program: &Program, member: &Instance, requirement: &Instance) -> Op
     if own.as_function().and(required.as_function()).is_none() {
         return shortfall_of_other(program, member, requirement);
     }
+    let is_alike = own.generics.len() == required.generics.len() && !program.has_pack(member.decl);
+    let requirement = &if is_alike {
+        program.with_generics_of(requirement, member.decl)
+    } else {
+        requirement.clone()
+    };
+    // Parameters that only one of the two has are inferred, or free.
+    let refuses = |from: &Type, to: &Type| match is_alike {
+        true => program.refuses_inside(member, from, to),
+        false => program.is_convertible(from, to) == Answer::No,
+    };
     let (taken, given) = (program.parameter_types(member), program.parameter_types(requirement));
     if !program.takes(member.decl, given.len()) {
         return Some(Shortfall::ParameterCount);
@@ -146,22 +167,16 @@ fn shortfall(program: &Program, member: &Instance, requirement: &Instance) -> Op
         let are_numbers = taken.scalar().zip(given.scalar());
         let needs_conversion =
             taken != given && are_numbers.is_some_and(|(a, b)| !a.is_integer() || !b.is_integer());
-        if program.is_convertible(given, taken) == Answer::No
-            || own != Direction::In && needs_conversion
-        {
+        if refuses(given, taken) || own != Direction::In && needs_conversion {
             return Some(Shortfall::ParameterType(index));
-        } else if (own == Direction::In) != (required == Direction::In)
-            && required != Direction::InOut
-        {
+        } else if own != required && required != Direction::InOut {
             return Some(Shortfall::Direction(index));
         }
     }
     let is_mutating = |at: DeclRef| program.decl(at).attribute("mutating").is_some();
     let (result, wanted) = (program.type_of(member), program.type_of(requirement));
     Some(match () {
-        () if wanted != Type::Void && program.is_convertible(&result, &wanted) == Answer::No => {
-            Shortfall::Result
-        }
+        () if wanted != Type::Void && refuses(&result, &wanted) => Shortfall::Result,
         () if required.has_modifier("static") && !own.has_modifier("static") => {
             Shortfall::NotStatic
         }
@@ -188,7 +203,17 @@ fn is_less_generic(program: &Program, member: DeclRef, requirement: DeclRef) -> 
     let is_narrower = |(&own, &required): (&DeclId, &DeclId)| {
         let promised = program.supertypes(&Type::Generic(requirement.beside(required)));
         let bounds = program.bases(&member.beside(own).into());
-        promised.len() == 1 && bounds.iter().any(|it| program.is_interface(it))
+        let is_promised = |bound: &Type| {
+            promised[1..]
+                .iter()
+                .any(|it| it.declaration().is_none() || it.declaration() == bound.declaration())
+        };
+        bounds.iter().any(|it| program.is_interface(it) && !is_promised(it))
+            && program
+                .decl(requirement)
+                .constraints
+                .iter()
+                .all(|it| it.relation == Relation::Conforms)
     };
     let takes_value = |at: DeclRef| program.decl(at).is_value_parameter();
     let is_other_kind = |(&own, &required): (&DeclId, &DeclId)| {
@@ -197,7 +222,9 @@ fn is_less_generic(program: &Program, member: DeclRef, requirement: DeclRef) -> 
     let differ = own.generics.len() != required.generics.len()
         || own.generics.iter().zip(&required.generics).any(is_other_kind);
     !required.generics.is_empty()
-        && (own.generics.is_empty() || differ && program.parameters(member).len() == 0)
+        && (own.generics.is_empty()
+            || own.generics.len() > required.generics.len()
+            || differ && program.parameters(member).len() == 0)
         || own.generics.iter().zip(&required.generics).any(is_narrower)
 }
 
@@ -222,7 +249,7 @@ fn shortfall_of_other(
         ) {
             return Some(Shortfall::NotAType);
         }
-        let is_unmet = |bound| program.conforms(&ty, bound) == Answer::No;
+        let is_unmet = |bound| program.lacks_inside(member, &ty, bound);
         return bounds.iter().position(is_unmet).map(Shortfall::Bound);
     }
     let (own, required) = (program.decl(member.decl), program.decl(requirement.decl));
@@ -252,24 +279,95 @@ fn shortfall_of_other(
 /// The members that a built-in interface among a struct's bases requires, and that it lacks.
 pub fn unmet_builtin_requirements(program: &Program, at: DeclRef) -> Vec<&'static str> {
     let has_bases = program.decl(at).as_aggregate().is_some_and(|it| {
-        it.kind == AggregateKind::Struct && !it.bases.is_empty() && it.braces.is_some()
+        matches!(it.kind, AggregateKind::Struct | AggregateKind::Extension { .. })
+            && !it.bases.is_empty()
+            && it.braces.is_some()
     });
     if !has_bases || !program.dialect().modules.has_modules {
         return Vec::new();
     }
     let ty = program.type_of(&at.into());
-    if program.supertypes(&ty).iter().any(Type::is_open) {
+    if ty.declaration().is_none()
+        || program.is_enum(&ty)
+        || program.supertypes(&ty).iter().any(Type::is_open)
+    {
         return Vec::new();
     }
     let mut names = Vec::new();
     for base in program.bases(&at.into()).iter() {
         let Type::Builtin(row, _) = base else { continue };
         for name in row.conditions.words("requires") {
-            if program.member(&ty, name, Want::Anything).decls.is_empty() && !names.contains(&name)
+            let found = program.member(&ty, name, Want::Anything);
+            if !found.decls.iter().any(|it| may_implement(program, &ty, base, it, &found.rows))
+                && !names.contains(&name)
             {
                 names.push(name);
             }
         }
     }
     names
+}
+
+/// `rows` are those of the member's name. An `IFunc` has its result and its parameters as generic arguments.
+fn may_implement(
+    program: &Program,
+    ty: &Type,
+    base: &Type,
+    member: &Instance,
+    rows: &[&'static Row],
+) -> bool {
+    let wanted = match (base, rows) {
+        _ if program.decl(member.decl).as_function().is_none() => return true,
+        (Type::Builtin(_, types), _)
+            if program.name(member.decl) == "operator()" && types.iter().all(Type::is_settled) =>
+        {
+            types.get(1..).unwrap_or_default().to_vec()
+        }
+        (_, [row, ..]) if let [signature] = &row.signatures[..] => {
+            let is_own = |it: &Parameter| it.ty.names() == ["Self"];
+            signature
+                .parameters
+                .iter()
+                .map(|it| if is_own(it) { ty.clone() } else { Type::Unknown })
+                .collect()
+        }
+        _ => return true,
+    };
+    let mut passed = wanted.iter().zip(program.parameter_types(member));
+    program.takes(member.decl, wanted.len())
+        && passed.all(|(given, taken)| program.is_convertible(given, &taken) != Answer::No)
+}
+
+/// The `__constraint`s of a type's interfaces that it breaks.
+pub fn broken_constraints(program: &Program, at: DeclRef) -> Vec<DeclRef> {
+    if program
+        .decl(at)
+        .as_aggregate()
+        .is_none_or(|it| it.kind != AggregateKind::Struct || it.bases.is_empty())
+    {
+        return Vec::new();
+    }
+    let (ty, mut broken) = (program.type_of(&at.into()), Vec::new());
+    for interface in program
+        .supertypes(&ty)
+        .iter()
+        .filter(|it| program.is_interface(it))
+        .filter_map(Type::declaration)
+    {
+        let is_associated =
+            |&it: &DeclRef| matches!(program.decl(it).kind, DeclKind::AssociatedType { .. });
+        let witness = |it: DeclRef| {
+            let found = program.member(&ty, program.name(it), Want::Type);
+            Some((it, program.type_of(found.decls.first()?)))
+        };
+        let clauses = program
+            .children(interface)
+            .filter(|&it| matches!(program.decl(it).kind, DeclKind::Qualifiers { .. }));
+        for decl in clauses {
+            let bindings =
+                program.children(interface).filter(is_associated).filter_map(witness).collect();
+            broken.extend(program.broken_clause(&Instance { decl, bindings }).map(|_| decl));
+        }
+    }
+    broken
 }

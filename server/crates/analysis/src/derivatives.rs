@@ -1,7 +1,7 @@
 //! Calls through which a differentiable function's derivative would have to pass, and cannot.
 
 use rustc_hash::FxHashSet;
-use stagelight_model::{Answer, Body, Call, CallKind, DeclRef, Program, Symbol};
+use stagelight_model::{Answer, Body, Call, CallKind, DeclRef, Program, Symbol, Use};
 use stagelight_platform::Role;
 use stagelight_platform::catalogue::Direction;
 use stagelight_syntax::ast::{BinaryOperator, ExprId, ExprKind, StmtKind, UnaryOperator};
@@ -10,19 +10,11 @@ use stagelight_syntax::ast::{BinaryOperator, ExprId, ExprKind, StmtKind, UnaryOp
 /// it gives is one that the compiler refuses.
 pub fn blocking_calls<'a>(program: &Program, body: &'a Body) -> Vec<&'a Call> {
     let (function, item) = (body.owner.decl, program.item(body.item()));
-    if !program.has_attribute(program.decl(function), Role::Differentiable)
-        || !carries(program, function)
-        || is_given_by_hand(program, function)
-    {
+    if !is_differentiated(program, function) {
         return Vec::new();
     }
     let flow = Flow { program, body };
-    let mut needed = FxHashSet::default();
-    for statement in item.statements_of(function.decl) {
-        if let StmtKind::Return(Some(value)) = statement.kind {
-            flow.add_sources(value, &mut needed);
-        }
-    }
+    let needed = flow.returned();
     let is_forward = |at: DeclRef| matches!(&program.decl(at).attributes[..], [only] if only.name.text == "ForwardDifferentiable");
     let blocks = |call: &&Call| {
         let callee = call.callee.decl;
@@ -32,15 +24,53 @@ pub fn blocking_calls<'a>(program: &Program, body: &'a Body) -> Vec<&'a Call> {
                 && program.decl(function).attribute("ForwardDifferentiable").is_none()
                 && !is_given_by_hand(program, callee)
         };
+        let receiver = match item[call.expr].kind {
+            ExprKind::Call { callee, .. } => callee,
+            _ => call.expr,
+        };
+        let has_varied_receiver = || {
+            matches!(item[receiver].kind, ExprKind::Member { base, .. } if !body.is_type(base) && flow.is_varied(base))
+                && !program.decl(callee).has_modifier("static")
+        };
+        let is_marked = |at: DeclRef| {
+            program.decl(at).has_modifier("no_diff")
+                || program.parent(at).is_some_and(|it| {
+                    program.decl(it).as_aggregate().is_none()
+                        && !program.decl(it).attributes.is_empty()
+                })
+        };
         call.kind == CallKind::Direct
             && needed.contains(&call.expr)
-            && carries(program, callee)
-            && passed.any(|(parameter, &argument)| {
+            && program.has_derivative(&call.callee) == Answer::Yes
+            && !is_marked(callee)
+            && (passed.any(|(parameter, &argument)| {
                 carries(program, parameter) && flow.is_varied(argument)
-            })
+            }) || has_varied_receiver())
             && (!may_have_derivative(program, callee) || is_one_way())
     };
     body.calls.iter().filter(blocks).collect()
+}
+
+/// The same for the built-ins that it calls.
+pub fn blocking_uses<'a>(program: &Program, body: &'a Body) -> Vec<&'a Use> {
+    if !is_differentiated(program, body.owner.decl) {
+        return Vec::new();
+    }
+    let flow = Flow { program, body };
+    let needed = flow.returned();
+    let blocks = |used: &&Use| {
+        used.row.has_any_role(Role::NoDerivative | Role::Sample | Role::SampleCompare)
+            && used.expr.is_some_and(|it| needed.contains(&it))
+            && used.arguments.iter().any(|&it| flow.is_varied(it))
+            && !names_in_derivative(program, used.row.name())
+    };
+    body.uses.iter().filter(blocks).collect()
+}
+
+fn is_differentiated(program: &Program, function: DeclRef) -> bool {
+    program.has_attribute(program.decl(function), Role::Differentiable)
+        && carries(program, function)
+        && !is_given_by_hand(program, function)
 }
 
 /// The assignments of a value that has a derivative to a global, into a buffer, to a `no_diff`
@@ -76,16 +106,20 @@ pub fn carries(program: &Program, at: DeclRef) -> bool {
 
 /// Whether another function may stand in for it, or for its derivative.
 pub fn is_given_by_hand(program: &Program, function: DeclRef) -> bool {
+    let decl = program.decl(function);
+    decl.attribute("TreatAsDifferentiable").is_some()
+        || program.has_attribute(decl, Role::NamesFunction)
+        || names_in_derivative(program, &decl.name.text)
+}
+
+fn names_in_derivative(program: &Program, name: &str) -> bool {
     let mut givers = program
         .decls_where(|program, at| program.has_attribute(program.decl(at), Role::NamesFunction));
     let names_it = |giver: DeclRef| {
         let mut attributes = program.decl(giver).attributes.iter();
-        attributes
-            .any(|it| program.signature(giver.item).slice(it.span).contains(program.name(function)))
+        attributes.any(|it| program.signature(giver.item).slice(it.span).contains(name))
     };
-    let decl = program.decl(function);
-    decl.attribute("TreatAsDifferentiable").is_some()
-        || givers.any(|it| it == function || names_it(it))
+    givers.any(names_it)
         || program.unit().files().iter().any(|file| file.text().contains("__func_extension"))
 }
 
@@ -107,6 +141,19 @@ struct Flow<'a> {
 }
 
 impl Flow<'_> {
+    /// The expressions whose derivatives go into that of the result.
+    fn returned(&self) -> FxHashSet<ExprId> {
+        let mut needed = FxHashSet::default();
+        for statement in
+            self.program.item(self.body.item()).statements_of(self.body.owner.decl.decl)
+        {
+            if let StmtKind::Return(Some(value)) = statement.kind {
+                self.add_sources(value, &mut needed);
+            }
+        }
+        needed
+    }
+
     /// Whether it depends on a parameter that has a derivative.
     fn is_varied(&self, expr: ExprId) -> bool {
         let (program, mut sources) = (self.program, FxHashSet::default());
@@ -158,10 +205,21 @@ impl Flow<'_> {
                 {
                     pending.extend(arguments)
                 }
+                ExprKind::Call { callee, ref arguments } if self.passes_derivatives(callee) => {
+                    pending.extend(arguments)
+                }
                 ExprKind::Name(_) => pending.extend(self.values(expr)),
                 _ => {}
             }
         }
+    }
+
+    /// A differentiable function, each parameter of which has a derivative.
+    fn passes_derivatives(&self, callee: ExprId) -> bool {
+        let program = self.program;
+        self.body.referent(callee).is_some_and(|it| {
+            is_differentiated(program, it) && program.parameters(it).all(|it| carries(program, it))
+        })
     }
 
     /// What a local may hold: its initializer, or with writes, what is assigned after its last sure one.

@@ -35,21 +35,26 @@ impl Program {
         let is_optional = decl.constraints.iter().any(|it| it.is_optional);
         is_optional
             || depth == 0
-            || decl.generics.iter().all(|&generic| {
-                let generic = extension.decl.beside(generic);
-                extension.bindings.get(generic).is_none_or(|argument| {
-                    let bounds = self.bases(&extension.beside(generic));
-                    bounds
-                        .iter()
-                        .all(|it| self.conforms_within(argument, it, depth - 1) != Answer::No)
+            || !crate::infer::breaks_equality(self, extension)
+                && decl.generics.iter().all(|&generic| {
+                    let generic = extension.decl.beside(generic);
+                    extension.bindings.get(generic).is_none_or(|argument| {
+                        let bounds = self.bases(&extension.beside(generic));
+                        bounds
+                            .iter()
+                            .all(|it| self.conforms_within(argument, it, depth - 1) != Answer::No)
+                    })
                 })
-            })
+    }
+
+    fn applicable_supertypes(&self, (ty, depth): &(Type, u32)) -> Vec<Type> {
+        self.supertypes_through(ty, |it| self.may_apply_within(it, *depth))
     }
 
     fn conforms_within(&self, ty: &Type, constraint: &Type, depth: u32) -> Answer {
         let is_generic = |&it| !self.decl(it).generics.is_empty();
         let supertypes = match self.list(List::ExtensionsWithBases).iter().any(is_generic) {
-            true => self.supertypes_through(ty, |it| self.may_apply_within(it, depth)).into(),
+            true => self.query(Self::applicable_supertypes, (ty.clone(), depth)),
             false => self.supertypes(ty),
         };
         if supertypes.iter().any(|it| self.implies(it, constraint)) {

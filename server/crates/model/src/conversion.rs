@@ -238,8 +238,9 @@ impl Program {
         let inner = |from: &Type, to| self.conversion_cost(&Argument::of(from.clone()), to);
         match (from, to) {
             (Type::Array(from, given), Type::Array(to, wanted)) => {
-                let differ =
-                    matches!((given, wanted), (Length::Known(a), Length::Known(b)) if a != b);
+                let differ = matches!((given, wanted), (Length::Known(a), Length::Known(b)) if a != b)
+                    || matches!((given, wanted), (Length::Unsized, Length::Known(_)))
+                        && self.restrictions() == Restrictions::Slangc;
                 let is_renumbered = from != to && from.scalar().and(to.scalar()).is_some();
                 Some(inner(from, to).filter(|_| !differ && !is_renumbered)? + 1)
             }

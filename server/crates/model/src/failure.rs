@@ -170,6 +170,8 @@ pub enum BadGenerics {
     Unequal(Type, Type),
     /// Two arguments give this parameter these types, or the same as a literal and as a variable.
     Conflict(DeclRef, Type, Type),
+    /// A parameter of type `This` gets another value of this interface.
+    OtherThis(Type),
     /// No argument says what this parameter is.
     NotInferred(DeclRef),
     /// The parameter takes a value and gets a type, or the other way round.

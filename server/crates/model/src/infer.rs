@@ -12,6 +12,7 @@ mod generics;
 mod hiding;
 mod lambda;
 mod list;
+mod memberwise;
 mod name;
 mod operator;
 mod place;
@@ -24,7 +25,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use stagelight_platform::{Role, Row, RowKind};
 use stagelight_source::Span;
-use stagelight_syntax::ast::{AggregateKind, DeclId, DeclKind, ExprId, Item};
+use stagelight_syntax::ast::{AggregateKind, DeclId, DeclKind, ExprId, Item, Relation};
 
 use crate::{
     Access, Body, Constant, DeclRef, Failure, FailureKind, Guard, GuardId, Instance, Program, Type,
@@ -60,7 +61,7 @@ struct Inference<'a> {
 
 pub(crate) fn body(program: &Program, owner: Instance) -> Body {
     let item = program.item(owner.decl.item);
-    let mut inference = Inference { item, ..Inference::new(program, &owner) };
+    let mut inference = Inference { item, is_lenient: false, ..Inference::new(program, &owner) };
     inference.declaration(owner.decl.decl);
     inference.body.shrink_to_fit();
     inference.body
@@ -77,6 +78,7 @@ pub(crate) fn bases(program: &Program, instance: &Instance) -> Vec<Type> {
         DeclKind::Aggregate(aggregate) => aggregate.bases.clone(),
         DeclKind::Generic { bounds, .. } | DeclKind::AssociatedType { bounds } => bounds.clone(),
         DeclKind::Function(function) => function.qualifier.into_iter().collect(),
+        DeclKind::Alias { target, .. } => target.iter().copied().collect(),
         _ => Vec::new(),
     };
     let mut bases: Vec<_> =
@@ -100,6 +102,12 @@ pub(crate) fn bases(program: &Program, instance: &Instance) -> Vec<Type> {
         }
     }
     bases
+}
+
+/// Whether the arguments of an extension break one of its `where A == B`.
+pub(crate) fn breaks_equality(program: &Program, extension: &Instance) -> bool {
+    program.decl(extension.decl).constraints.iter().any(|it| it.relation == Relation::Equals)
+        && Inference::new(program, extension).broken_clause(extension).is_some()
 }
 
 pub(crate) fn generic_default(
@@ -150,6 +158,7 @@ pub(crate) fn constant(program: &Program, instance: &Instance) -> Option<Constan
 }
 
 impl<'a> Inference<'a> {
+    /// Only the walk of a body keeps its failures, so any other is spared the checks.
     fn new(program: &'a Program, owner: &Instance) -> Self {
         Self {
             program,
@@ -165,7 +174,7 @@ impl<'a> Inference<'a> {
             returns: None,
             outer_locals: 0,
             leaked: Vec::new(),
-            is_lenient: false,
+            is_lenient: true,
             has_hidden_arguments: false,
         }
     }

@@ -8,7 +8,7 @@ use stagelight_platform::{Role, Row, RowKind};
 use stagelight_syntax::ast::AggregateKind;
 
 use crate::outline::{List, member_with_shared};
-use crate::{Bindings, DeclRef, Found, Instance, Length, Program, Type, Want};
+use crate::{Bindings, DeclRef, Found, Instance, Length, Program, Scalar, Type, Want};
 
 /// More supertypes than this means that they are generated without end.
 const MOST_SUPERTYPES: usize = 64;
@@ -331,6 +331,9 @@ impl Program {
                     None => found.rows.extend(self.catalogue.starting_with(&path)),
                 }
             }
+        }
+        if owner.held().and_then(Type::scalar).is_some_and(Scalar::is_float) {
+            found.rows.retain(|row| !row.has_role(Role::OnIntegers));
         }
         // Not all of their overloads are listed.
         found.is_partial |= self.dialect().typing.core_module_adds_members

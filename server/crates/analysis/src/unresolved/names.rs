@@ -10,6 +10,7 @@ use stagelight_model::{
 };
 use stagelight_platform::{Counterpart, CounterpartKind, Role, RowKind};
 use stagelight_source::{Location, Span, links, words};
+use stagelight_syntax::ast::DeclKind;
 
 use super::{Cause, Judge, MANY_FILES, Mistake, doubts, is_in_capitals, line_around, typos};
 use crate::names::{is_unknown_name, member_names};
@@ -49,7 +50,8 @@ impl<'a> Judge<'a, '_> {
                     let may_be_macro = is_in_capitals(&failure.name)
                         && meant.is_none()
                         && !self.is_strict()
-                        && !is_locals_name();
+                        && !is_locals_name()
+                        && !is_declared_beside(program, body, failure);
                     Some(Mistake { may_be_macro, ..mistake(meant) })
                 }
                 _ if is_beside_syntax_error(program, body, failure.span) => continue,
@@ -119,7 +121,11 @@ impl<'a> Judge<'a, '_> {
         // Every file has these words, where they need no declaration.
         let is_of_language =
             name.starts_with("SV_") || program.catalogue.find(RowKind::Attribute, name).is_some();
-        if !is_unknown_name(failure) || is_of_language || is_stale_local(program, body, failure) {
+        if !is_unknown_name(failure)
+            || is_of_language
+            || is_stale_local(program, body, failure)
+            || is_declared_beside(program, body, failure) && is_in_capitals(name)
+        {
             return None;
         }
         if !program.dialect().modules.has_modules
@@ -307,6 +313,19 @@ fn is_stale_local(program: &Program, body: &Body, failure: &Failure) -> bool {
         local.scope.end <= failure.span.start
             && program.name(local.decl) == failure.name
             && !is_used_above(local.scope.end)
+    })
+}
+
+/// A macro of that name would wreck the generic parameter or the buffer that bears it in the same file.
+fn is_declared_beside(program: &Program, body: &Body, failure: &Failure) -> bool {
+    let file = |site| program.locate(site).file;
+    let mut bearers = program.decls_where(|program, at| {
+        let decl = program.decl(at);
+        matches!(decl.kind, DeclKind::Generic { .. }) || decl.is_cbuffer_or_tbuffer()
+    });
+    bearers.any(|it| {
+        program.name(it) == failure.name
+            && file(program.name_site(it)).path() == file(body.site(failure.span)).path()
     })
 }
 

@@ -25,8 +25,10 @@ impl Inference<'_> {
             Callee::Declared(function) => program.decl(function.decl).generics.is_empty(),
             Callee::Builtin(..) => false,
         };
-        if candidates.len() < 2 || !candidates.iter().all(is_plain) {
+        if candidates.len() < 2 {
             return None;
+        } else if !candidates.iter().all(is_plain) {
+            return self.generic_tie(candidates, arguments);
         } else if program.dialect().typing.narrows_scalars {
             return match program.restrictions() {
                 Restrictions::Slangc => self
@@ -48,6 +50,38 @@ impl Inference<'_> {
             candidates: overloads(fitting.clone()),
             arguments: arguments.into(),
         })
+    }
+
+    /// In Slang, two generics of one shape whose constraints are met, and neither the narrower.
+    fn generic_tie(&self, candidates: &[Candidate], arguments: &[ExprId]) -> Option<FailureKind> {
+        let program = self.program;
+        let fitting: Vec<_> = candidates.iter().filter(|it| it.score.mismatch.is_none()).collect();
+        let [one, other] = fitting[..] else { return None };
+        let bound = |candidate: &Candidate| {
+            let Callee::Declared(function) = &candidate.callee else { return None };
+            let decl = program.decl(function.decl);
+            let (&[generic], true) = (
+                &decl.generics[..],
+                decl.attributes.is_empty() && program.parent(function.decl).is_none(),
+            ) else {
+                return None;
+            };
+            let generic = function.decl.beside(generic);
+            let [bound] = &program.bases(&generic.into())[..] else { return None };
+            let is_met = program.is_interface(bound)
+                && program.conforms(function.bindings.get(generic)?, bound) == crate::Answer::Yes;
+            let takes_only_it =
+                program.parameter_types(&function.decl.into()) == [Type::Generic(generic)];
+            (is_met && takes_only_it).then(|| (program.module_of(generic), bound.clone()))
+        };
+        let ((home, first), (other_home, second)) = (bound(one)?, bound(other)?);
+        let is_narrower = |one, other| program.supertypes(one).contains(other);
+        (home == other_home && !is_narrower(&first, &second) && !is_narrower(&second, &first)).then(
+            || FailureKind::Ambiguous {
+                candidates: overloads(fitting),
+                arguments: arguments.into(),
+            },
+        )
     }
 
     /// Where conversions are ranked, the two best tie if they make the same ones in another order.

@@ -1,6 +1,7 @@
 //! Holds a call's arguments and receiver against what is called.
 
 use smol_str::SmolStr;
+use stagelight_platform::catalogue::Bound;
 use stagelight_platform::catalogue::Direction;
 use stagelight_platform::{Restrictions, Role};
 use stagelight_syntax::ast::{AggregateKind, DeclKind, ExprId, FunctionKind};
@@ -112,7 +113,7 @@ impl Inference<'_> {
     pub(super) fn refuse_functions(&mut self, candidates: &[Candidate], arguments: &[ExprId]) {
         for (index, &argument) in arguments.iter().enumerate() {
             let takes_data = |it: &Candidate| {
-                needs_number(it, index)
+                bound_of(it, index).is_some()
                     || it.parameters.get(index).is_some_and(|it| self.program.form(it).is_some())
             };
             if self.names_function(argument)
@@ -127,8 +128,20 @@ impl Inference<'_> {
     /// An argument of a generic type, where each overload needs a built-in number.
     fn rigid_argument(&self, candidates: &[Candidate], arguments: &[ExprId]) -> Option<usize> {
         (0..arguments.len()).find(|&index| {
-            self.is_never_builtin(self.body.type_of(arguments[index]))
-                && candidates.iter().all(|it| needs_number(it, index))
+            let ty = self.body.type_of(arguments[index]);
+            let lacks = |name| self.lacks_constraint(ty, &self.program.named_type(name, &[]));
+            let is_refused = |bound| {
+                self.is_never_builtin(ty)
+                    || match bound {
+                        Bound::Floating => lacks("__BuiltinRealType"),
+                        Bound::Integer => {
+                            lacks("__BuiltinIntegerType") && lacks("__BuiltinLogicalType")
+                        }
+                        _ => false,
+                    }
+            };
+            self.is_abstract(ty)
+                && candidates.iter().all(|it| bound_of(it, index).is_some_and(is_refused))
         })
     }
 
@@ -151,7 +164,8 @@ impl Inference<'_> {
             } else if program.restrictions() == Restrictions::Dxc
                 && let (Some(held), Some(passed)) = (given.components(), ty.components())
                 && held != passed
-                && held.min(passed) > 1
+                && held > 1
+                && (passed > 1 || given.scalar() == ty.scalar())
                 && self.body.is_writable(argument) != Answer::No
             {
                 let reason = Immutable::Converted(ty.clone());
@@ -237,6 +251,39 @@ impl Inference<'_> {
         }
     }
 
+    /// Two values of an interface may have different types, so one is no `This` for the other.
+    pub(super) fn check_own_type(&mut self, path: &Path, method: DeclRef, arguments: &[ExprId]) {
+        let program = self.program;
+        let Some(base) = path.base.filter(|&it| program.is_interface(self.body.type_of(it))) else {
+            return;
+        };
+        let header = program.signature(method.item);
+        for (parameter, &value) in program.parameters(method).zip(arguments) {
+            let written = program.decl(parameter).as_variable().and_then(|it| it.ty);
+            let is_variable = |it| {
+                self.body.referent(it).is_some_and(|it| {
+                    program.decl(it).as_variable().is_some_and(|it| it.ty.is_some())
+                })
+            };
+            if written.is_some_and(|it| header.slice(header[it].span) == "This")
+                && is_variable(base)
+                && is_variable(value)
+                && program.is_interface(self.body.type_of(value))
+                && self.body.referent(base) != self.body.referent(value)
+            {
+                let ty = self.body.type_of(base).clone();
+                self.fail(
+                    &path.name.text,
+                    self.item[value].span,
+                    FailureKind::Generics(
+                        crate::Symbol::Declared(method.into()),
+                        crate::BadGenerics::OtherThis(ty),
+                    ),
+                );
+            }
+        }
+    }
+
     /// A `[mutating]` method writes the value that it is called on.
     pub(super) fn check_receiver(&mut self, path: &Path, method: DeclRef) {
         if !self.program.dialect().typing.methods_are_constant
@@ -287,8 +334,8 @@ pub(super) fn has_known_overloads(ty: &Type) -> bool {
     }
 }
 
-fn needs_number(candidate: &Candidate, index: usize) -> bool {
-    let Callee::Builtin(_, Some(signature)) = candidate.callee else { return false };
-    let names = signature.parameters.get(index).map(|it| it.ty.names()).unwrap_or_default();
-    signature.generics.iter().any(|it| it.bound.is_some() && names.contains(&it.name))
+fn bound_of(candidate: &Candidate, index: usize) -> Option<Bound> {
+    let Callee::Builtin(_, Some(signature)) = candidate.callee else { return None };
+    let names = signature.parameters.get(index)?.ty.names();
+    signature.generics.iter().filter(|it| names.contains(&it.name)).find_map(|it| it.bound)
 }

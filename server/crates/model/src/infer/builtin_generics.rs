@@ -11,7 +11,10 @@ impl Inference<'_> {
         let is_bare = path.generics.is_empty();
         let is_unclosed =
             self.body.failures.last().is_some_and(|it| it.kind == FailureKind::UnclosedGenerics);
-        if is_unclosed || is_bare && row.generics.first().is_none_or(|it| it.default.is_some()) {
+        if self.is_lenient
+            || is_unclosed
+            || is_bare && row.generics.first().is_none_or(|it| it.default.is_some())
+        {
             return;
         }
         if let Some(&held) = self
@@ -53,7 +56,12 @@ impl Inference<'_> {
         let least = row.generics.iter().take_while(|it| it.default.is_none()).count();
         let has_most = match row.generics.len() {
             _ if lists_all || program.restrictions() == Restrictions::Dxc => true,
-            0 => row.has_role(Role::ByteAddressBuffer) || ty.scalar().is_some() || !is_slang,
+            0 => {
+                row.has_any_role(
+                    Role::ByteAddressBuffer | Role::Sampler | Role::AccelerationStructure,
+                ) || ty.scalar().is_some()
+                    || !is_slang
+            }
             _ => false,
         };
         let wanted = match given {
@@ -76,9 +84,18 @@ impl Inference<'_> {
         } else if program.restrictions() != Restrictions::Slangc {
             return None;
         }
+        if row.has_role(Role::Tuple)
+            && let Some(&Type::Value(value)) =
+                path.generics.iter().find(|it| matches!(it, Type::Value(_)))
+        {
+            return Some(BadGenerics::Value(value));
+        }
         for (word, argument) in parameters(row).zip(&path.generics) {
             let constraint = program.named_type(word, &[]);
             match (word, argument) {
+                ("value", _) if program.is_plain_data(argument) => {
+                    return Some(BadGenerics::NotConstant);
+                }
                 ("value", _) => {}
                 (_, &Type::Value(value)) => return Some(BadGenerics::Value(value)),
                 _ if program.conforms(argument, &constraint) == Answer::No

@@ -66,6 +66,9 @@ impl Inference<'_> {
         let keyword = self.program.catalogue.find(RowKind::Keyword, &path.name.text);
         let site = CallSite { expr: id, span: self.item[callee].span, arguments };
         let ty = self.resolve(path);
+        if self.names_namespace(callee) {
+            self.fail_as_value(callee);
+        }
         if self.body.is_type(callee) {
             let is_cast = self.item.text[site.span.end as usize..].trim_start().starts_with(')');
             return if is_cast { self.cast_of_group(ty, site) } else { self.construct(ty, site) };
@@ -176,6 +179,7 @@ impl Inference<'_> {
                     self.call_witness(function, path, site);
                     self.check_instance(path, function.decl);
                     self.check_receiver(path, function.decl);
+                    self.check_own_type(path, function.decl, site.arguments);
                     self.check_generics(path, function);
                     self.check_deduction(path, function, site.arguments);
                 } else if let Callee::Builtin(row, _) = callee {

@@ -67,6 +67,16 @@ impl Inference<'_> {
             (Constructors::Overloaded, _) if ty.has_role(Role::DifferentialPair) => {
                 self.fill_pair(&ty, site.arguments)
             }
+            (Constructors::Overloaded, [_, _, ..]) if let Some(parts) = listed_parts(&ty) => {
+                for (&value, part) in site.arguments.iter().zip(&parts) {
+                    self.coerce(value, part, Expectation::Part(ty.clone()));
+                }
+                if given.len() > parts.len() {
+                    Err(Misfit::Count { given: given.len(), wanted: parts.len() })
+                } else {
+                    Ok(())
+                }
+            }
             (Constructors::Overloaded, _) => self.fill_fields(&ty, site.arguments),
         };
         self.judge_construction(site.expr, &ty, fit);
@@ -151,7 +161,8 @@ impl Inference<'_> {
             // An extension brings casts to GLSL, as another way to write a constructor.
             Constructors::Consuming => false,
             Constructors::Overloaded if is_matrix(from) || is_matrix(to) => {
-                are_numbers && is_matrix(from) && to.components() == Some(1)
+                let grows = matches!((from, to), (&Type::Matrix(_, a, b), &Type::Matrix(_, c, d)) if a < c && b < d && a > 1);
+                grows || are_numbers && is_matrix(from) && to.components() == Some(1)
             }
             _ if are_numbers => program.shape_cost(from, to).is_none(),
             Constructors::Overloaded => {
@@ -353,17 +364,6 @@ impl Inference<'_> {
         Ok(())
     }
 
-    /// The constructor that Slang makes up leaves out what is `private`.
-    pub(super) fn count_visible_fields(&self, ty: &Type, values: &[ExprId]) -> Result<(), Misfit> {
-        let (program, fields) = (self.program, self.program.fields(ty));
-        let wanted = fields.iter().filter(|it| !program.decl(it.0).has_modifier("private")).count();
-        let given = values.len();
-        match wanted < fields.len() && given > wanted.max(1) && program.supertypes(ty).len() == 1 {
-            true => Err(Misfit::Count { given, wanted }),
-            false => Ok(()),
-        }
-    }
-
     /// Slang gives a struct with no constructor one that takes its fields, or the first of them.
     fn fill_fields(&mut self, ty: &Type, values: &[ExprId]) -> Result<(), Misfit> {
         let program = self.program;
@@ -379,7 +379,11 @@ impl Inference<'_> {
         {
             return Ok(());
         } else if !program.has_open_fields(ty) {
-            return self.count_visible_fields(ty, values);
+            return self.count_members(ty, values);
+        } else if !values.is_empty() {
+            self.count_members(ty, values)?;
+        } else if self.lacks_default(ty) {
+            return Err(Misfit::Arguments(Vec::new()));
         }
         let fields = program.fields(ty);
         if values.len() > fields.len() {
@@ -389,5 +393,22 @@ impl Inference<'_> {
             self.coerce(value, &part, Expectation::Declared(field));
         }
         Ok(())
+    }
+}
+
+/// Of a tuple or a short array.
+fn listed_parts(ty: &Type) -> Option<Vec<Type>> {
+    match ty {
+        Type::Builtin(row, all)
+            if row.has_role(Role::Tuple) && all.len() > 1 && all.iter().all(Type::is_settled) =>
+        {
+            Some(all.to_vec())
+        }
+        Type::Array(element, Length::Known(length @ ..=64))
+            if matches!(**element, Type::Scalar(_)) =>
+        {
+            Some(vec![(**element).clone(); *length as usize])
+        }
+        _ => None,
     }
 }

@@ -161,7 +161,12 @@ impl Inference<'_> {
         } else if self.body.exprs.get(initializer).is_some() {
             self.body.type_of(initializer).clone()
         } else {
-            self.operand(initializer)
+            let ty = self.operand(initializer);
+            if matches!(self.body.symbol(initializer), Some(Symbol::Builtin(row)) if row.signatures.len() > 1)
+            {
+                self.ensure_no_function(initializer);
+            }
+            ty
         };
         if self.program.is_interface(&ty)
             && let Some(concrete) = self.concrete_type(initializer)

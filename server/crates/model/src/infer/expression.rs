@@ -61,17 +61,20 @@ impl Inference<'_> {
 
     pub(super) fn names_function(&self, id: ExprId) -> bool {
         let is_named = matches!(self.item[id].kind, ExprKind::Name(_) | ExprKind::Member { .. });
-        is_named
-            && match self.body.symbol(id) {
-                Some(Symbol::Declared(it)) => self.program.decl(it.decl).as_function().is_some(),
-                Some(Symbol::Builtin(row)) => {
-                    matches!(row.kind, RowKind::Function | RowKind::Method)
+        matches!(self.item[id].kind, ExprKind::Lambda(_))
+            || is_named
+                && match self.body.symbol(id) {
+                    Some(Symbol::Declared(it)) => {
+                        self.program.decl(it.decl).as_function().is_some()
+                    }
+                    Some(Symbol::Builtin(row)) => {
+                        matches!(row.kind, RowKind::Function | RowKind::Method)
+                    }
+                    _ => false,
                 }
-                _ => false,
-            }
     }
 
-    fn names_namespace(&self, id: ExprId) -> bool {
+    pub(super) fn names_namespace(&self, id: ExprId) -> bool {
         self.body.referent(id).is_some_and(|it| self.program.namespace_path(it).is_some())
     }
 
@@ -162,7 +165,16 @@ impl Inference<'_> {
             ExprKind::Binary { operator: BinaryOperator::BitAnd, left, right } => {
                 [self.conjoined_types(left), self.conjoined_types(right)].concat()
             }
-            _ => vec![self.ty(id)],
+            _ => match (self.ty(id), self.body.symbol(id)) {
+                (Type::Unknown, Some(Symbol::Declared(alias)))
+                    if matches!(self.program.decl(alias.decl).kind, DeclKind::Alias { .. }) =>
+                {
+                    Some(self.program.bases(alias).to_vec())
+                        .filter(|all| all.len() > 1)
+                        .unwrap_or(vec![Type::Unknown])
+                }
+                (ty, _) => vec![ty],
+            },
         }
     }
 
@@ -261,11 +273,22 @@ impl Inference<'_> {
                 (self.program.type_of(&self.scope.beside(self.at(decl))), true)
             }
             ExprKind::Unary { operator: UnaryOperator::Transparent, operand } => {
-                (self.infer(operand, want), self.body.is_type(operand))
+                let ty = self.infer(operand, want);
+                (self.unpacked(id, ty), self.body.is_type(operand))
             }
             _ => (self.value(id), false),
         };
         self.record(id, ty, is_type)
+    }
+
+    /// A pack has the type of its elements. Those of a tuple may differ, and an `expand` of values gives
+    /// any number of them.
+    fn unpacked(&self, prefixed: ExprId, ty: Type) -> Type {
+        match self.item.prefixed(prefixed) {
+            Some(("each", _)) if ty.has_role(stagelight_platform::Role::Tuple) => Type::Unknown,
+            Some(("expand", operand)) if !self.body.is_type(operand) => Type::Unknown,
+            _ => ty,
+        }
     }
 
     fn value(&mut self, id: ExprId) -> Type {

@@ -10,19 +10,23 @@ use super::Inference;
 use super::name::Path;
 use crate::builtin_types::shape_arguments;
 use crate::conversion::Argument;
-use crate::{Answer, BadGenerics, DeclRef, Expectation, FailureKind, Instance, Symbol, Type, Want};
+use crate::{
+    Answer, BadGenerics, Bindings, DeclRef, Expectation, FailureKind, Instance, Symbol, Type, Want,
+};
 
 impl Inference<'_> {
     pub(super) fn check_generics(&mut self, path: &Path, instance: &Instance) {
         let (program, decl) = (self.program, self.program.decl(instance.decl));
         let is_written = path.whole != path.expr;
         let is_type = decl.as_aggregate().is_some()
-            || matches!(decl.kind, DeclKind::Alias { .. }) && !decl.generics.is_empty();
+            || matches!(decl.kind, DeclKind::Alias { .. }) && !decl.generics.is_empty()
+            || matches!(decl.kind, DeclKind::Generic { value_type: None, .. })
+                && program.restrictions() == Restrictions::Slangc;
         let takes_none = is_type
             || decl.as_function().is_some()
                 && program.restrictions() != Restrictions::Unlisted
                 && !path.found.is_partial;
-        if decl.generics.is_empty() && !(is_written && takes_none) {
+        if self.is_lenient || decl.generics.is_empty() && !(is_written && takes_none) {
             return;
         }
         let parameters = || decl.generics.iter().map(|&it| instance.decl.beside(it));
@@ -146,7 +150,8 @@ impl Inference<'_> {
         arguments: &[ExprId],
     ) {
         let program = self.program;
-        if path.whole != path.expr
+        if self.is_lenient
+            || path.whole != path.expr
             || path.found.decls.len() + path.found.rows.len() > 1
             || program.decl(function.decl).generics.is_empty()
         {
@@ -157,6 +162,9 @@ impl Inference<'_> {
                 FailureKind::Mismatch { value, expected, reason: Expectation::Declared(parameter) };
             return self.fail(&path.name.text, self.item[value].span, kind);
         } else if program.restrictions() != Restrictions::Dxc {
+            if let Some(fault) = self.conflict(function, arguments) {
+                self.fail_generics(path, function, fault);
+            }
             return;
         }
         let mut deduced: Vec<(DeclRef, Argument)> = Vec::new();
@@ -177,6 +185,45 @@ impl Inference<'_> {
             }
             deduced.push((generic, own));
         }
+    }
+
+    /// Slang joins numbers, but not two lengths, nor the types behind two values of an interface.
+    fn conflict(&self, function: &Instance, arguments: &[ExprId]) -> Option<BadGenerics> {
+        let program = self.program;
+        let mut inferred: Vec<(DeclRef, Type, ExprId)> = Vec::new();
+        for (parameter, &value) in program.parameters(function.decl).zip(arguments) {
+            let (pattern, mut bindings) = (program.type_of(&parameter.into()), Bindings::default());
+            program.infer_generics(
+                function.decl,
+                &pattern,
+                self.body.type_of(value),
+                &mut bindings,
+            );
+            for (generic, ty) in bindings.iter().filter(|it| !program.decl(it.0).is_pack()) {
+                let differs = |(_, earlier, source): &&(DeclRef, Type, ExprId)| match (earlier, ty)
+                {
+                    (Type::Value(one), Type::Value(other)) => one != other,
+                    _ => {
+                        program.is_interface(ty)
+                            && program.is_interface(earlier)
+                            && pattern == Type::Generic(*generic)
+                            && !program.bases(&(*generic).into()).is_empty()
+                            && self
+                                .body
+                                .referent(*source)
+                                .zip(self.body.referent(value))
+                                .is_some_and(|(a, b)| a != b)
+                    }
+                };
+                if let Some((_, earlier, _)) =
+                    inferred.iter().filter(|it| it.0 == *generic).find(differs)
+                {
+                    return Some(BadGenerics::Conflict(*generic, earlier.clone(), ty.clone()));
+                }
+                inferred.push((*generic, ty.clone(), value));
+            }
+        }
+        None
     }
 
     /// One from which nothing can be inferred, since its parameter is a vector, a matrix or an
@@ -222,7 +269,7 @@ impl Inference<'_> {
     }
 
     /// The first `where A == B` or `where T.Part : I` that the arguments break.
-    fn broken_clause(&self, instance: &Instance) -> Option<BadGenerics> {
+    pub(super) fn broken_clause(&self, instance: &Instance) -> Option<BadGenerics> {
         let program = self.program;
         let constraints = program.decl(instance.decl).constraints.iter();
         constraints.filter(|it| it.relation != Relation::Holds && !it.is_optional).find_map(|it| {
@@ -279,6 +326,16 @@ impl Inference<'_> {
                             .is_some_and(|it| program.decl(it).as_variable().is_some()) =>
                 {
                     return Some(BadGenerics::WrongKind(at));
+                }
+                (Some(&argument), _)
+                    if value_type.is_some()
+                        && !self.body.is_type(argument)
+                        && program.restrictions() == Restrictions::Slangc
+                        && let (given, wanted) =
+                            (self.body.type_of(argument), program.type_of(&at.into()))
+                        && program.is_convertible(given, &wanted) == Answer::No =>
+                {
+                    return Some(BadGenerics::Unequal(given.clone(), wanted));
                 }
                 (_, Some(Type::Value(_))) if value_type.is_none() => {
                     return Some(BadGenerics::WrongKind(at));

@@ -60,6 +60,7 @@ impl Inference<'_> {
         if elements.is_empty()
             && (self.lacks_default(ty)
                 || ty.has_role(Role::SampledImage)
+                || ty.has_role(Role::StructuredBuffer)
                 || is_modern && program.is_interface(ty))
         {
             return Err(Misfit::Arguments(Vec::new()));
@@ -69,10 +70,17 @@ impl Inference<'_> {
                 self.operand(element);
             }
         }
-        self.count_visible_fields(ty, elements)?;
+        if !program.has_open_fields(ty) || self.lacks_default(ty) {
+            self.count_members(ty, elements)?;
+        }
         let is_flat = !elements.iter().any(|&it| self.is_list(it) || self.is_expansion(it));
         if is_flat && ty.has_role(Role::DifferentialPair) {
             return self.fill_pair(ty, elements);
+        }
+        if elements.len() > 1 && self.has_generic_length(ty) {
+            return Err(Misfit::Arguments(
+                self.arguments(elements).into_iter().map(|it| it.ty).collect(),
+            ));
         }
         if elements.len() > 1 && matches!(ty, Type::Pointer(_)) {
             return Err(Misfit::Count { given: elements.len(), wanted: 1 });
@@ -116,17 +124,8 @@ impl Inference<'_> {
         }
     }
 
-    /// A resource and an array with no length have no zero, so the constructor that Slang makes up needs them.
-    fn lacks_default(&self, ty: &Type) -> bool {
-        let program = self.program;
-        let is_required = |(field, ty): &(crate::DeclRef, Type)| {
-            (ty.is_resource() || matches!(ty, Type::Array(_, Length::Unsized)))
-                && program.decl(*field).as_variable().is_some_and(|it| it.initializer.is_none())
-        };
-        ty.declaration().is_some()
-            && program.is_plain(ty)
-            && program.supertypes(ty).len() == 1
-            && program.fields(ty).iter().any(is_required)
+    fn has_generic_length(&self, ty: &Type) -> bool {
+        matches!(ty, Type::Builtin(row, all) if matches!(row.path, "vector" | "matrix") && all.get(1).is_some_and(|it| self.are_distinct(it, &Type::Value(1)) && it.is_open()))
     }
 
     /// Takes the values for the parts of `ty` off `rest`. Returns whether it could tell how many.

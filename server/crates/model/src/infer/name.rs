@@ -230,6 +230,7 @@ impl Inference<'_> {
         {
             self.set_symbol(&path, Symbol::Builtin(row));
             self.add_use_if_demanding(row, Some(path.expr), path.name.span);
+            self.check_builtin_generics(&path, row);
             (ty, true)
         } else {
             self.report_missing(&path);

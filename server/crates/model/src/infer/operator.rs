@@ -42,6 +42,9 @@ impl Inference<'_> {
 
     fn compound(&mut self, id: ExprId, operator: BinaryOperator, target: ExprId, value: ExprId) {
         let (program, place) = (self.program, self.argument(target));
+        if place.ty.scalar().is_some() {
+            self.ensure_no_function(value);
+        }
         let mut outcome = self.outcome(operator, &place, &self.argument(value));
         let is_shift = matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
         if place.ty.scalar() == Some(Scalar::Bool) && (!is_bitwise(operator) || is_shift) {
@@ -171,6 +174,7 @@ impl Inference<'_> {
                 && !self.body.is_type(left)
                 && first.scalar().is_some()
                 && !self.is_in_parentheses_of_own(right)
+                && !self.precedes_angle(right)
             {
                 self.ensure_value(right);
             }
@@ -178,7 +182,7 @@ impl Inference<'_> {
         }
         if operator != BinaryOperator::Comma {
             for operand in [left, right] {
-                if self.names_function(operand) {
+                if self.names_function(operand) && !self.precedes_angle(operand) {
                     self.fail_as_value(operand);
                 }
             }
@@ -241,6 +245,11 @@ impl Inference<'_> {
 
     fn is_in_parentheses(&self, expr: ExprId) -> bool {
         self.item.text[self.item[expr].span.end as usize..].trim_start().starts_with(')')
+    }
+
+    /// `x + pick<n<4>(1)` parses as a comparison of `x + pick`.
+    fn precedes_angle(&self, expr: ExprId) -> bool {
+        self.item.text[self.item[expr].span.end as usize..].starts_with('<')
     }
 
     /// As the type of a cast is, or one among generic arguments.
@@ -331,7 +340,11 @@ impl Inference<'_> {
     fn may_be_overloaded(&self, name: &str, operands: &[ExprId]) -> bool {
         let program = self.program;
         let types = operands.iter().map(|&it| self.body.type_of(it));
-        let owners = if program.restrictions() == Restrictions::Dxc { 1 } else { operands.len() };
+        let owners = match program.restrictions() {
+            Restrictions::Dxc => 1,
+            Restrictions::Slangc => 0,
+            _ => operands.len(),
+        };
         let may_take = |function: &crate::Instance| {
             let parameters = program.parameter_types(function);
             program.takes(function.decl, operands.len())
@@ -358,7 +371,10 @@ impl Inference<'_> {
         } else {
             Self::call_found
         };
-        if let Some(result) = call(self, &methods, CallSite { arguments: &operands[1..], ..site }) {
+        if self.program.restrictions() != Restrictions::Slangc
+            && let Some(result) =
+                call(self, &methods, CallSite { arguments: &operands[1..], ..site })
+        {
             return Some(result);
         }
         let mut functions = self.program.lookup(&self.scope, name, Want::Callable);

@@ -19,7 +19,22 @@ impl Inference<'_> {
         if self.body.is_writable(target) == Answer::No {
             self.fail_at(target, FailureKind::NotWritable(target, self.why_unwritable(target)));
         }
+        self.refuse_float_subscript(target);
         self.mark_written(target, access);
+    }
+
+    /// slangc converts it only for the subscript that reads a buffer.
+    fn refuse_float_subscript(&mut self, target: ExprId) {
+        let places = std::iter::successors(Some(target), |&it| self.container(it));
+        if let Some(ExprKind::Index { base, indices }) = places.last().map(|it| &self.item[it].kind)
+            && let [value] = indices[..]
+            && matches!(self.body.type_of(value), Type::Scalar(it) if it.is_float())
+            && self.body.type_of(*base).has_role(Role::StructuredBuffer)
+            && self.program.restrictions() == Restrictions::Slangc
+        {
+            let (expected, reason) = (Type::INT, crate::Expectation::Subscript);
+            self.fail_at(value, FailureKind::Mismatch { value, expected, reason });
+        }
     }
 
     /// Follows a target down to the variable or resource that it changes.

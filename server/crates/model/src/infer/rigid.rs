@@ -8,7 +8,7 @@ use super::Inference;
 use crate::builtin_types::shape_arguments;
 use crate::form::Form;
 use crate::overload::{Callee, Candidate, Score};
-use crate::{Answer, DeclRef, Found, Instance, Type, Want};
+use crate::{Answer, BadGenerics, DeclRef, Found, Instance, Program, Type, Want};
 
 impl Inference<'_> {
     /// Such a type, of which all constraints are known.
@@ -66,15 +66,18 @@ impl Inference<'_> {
         let is_plain = |around: DeclRef| {
             let item = program.signature(around.item);
             program.decl(around).constraints.iter().all(|it| {
-                Some(around) == owner
-                    && it.relation == Relation::Conforms
-                    && !it.is_optional
-                    && matches!(item[it.subject].kind, ExprKind::Name(_))
+                let is_of_pack = || {
+                    ["countof", "nonempty"].iter().any(|word| item.slice(it.span).contains(word))
+                };
+                it.relation == Relation::Holds && is_of_pack()
+                    || Some(around) == owner
+                        && it.relation == Relation::Conforms
+                        && !it.is_optional
+                        && matches!(item[it.subject].kind, ExprKind::Name(_))
             })
         };
         program.restrictions() == Restrictions::Slangc
-            && !program.decl(at).is_pack()
-            && program.ancestors(self.scope.decl).any(|it| Some(it) == owner)
+            && (owner.is_none() || program.ancestors(self.scope.decl).any(|it| Some(it) == owner))
             && program.ancestors(self.scope.decl).all(is_plain)
     }
 
@@ -264,5 +267,33 @@ impl Inference<'_> {
             };
             Some((index, program.bases(&function.beside(generic)).iter().find(is_unmet)?.clone()))
         })
+    }
+}
+
+impl Program {
+    /// Whether a value certainly does not convert inside `scope`, where generics are types of their own.
+    pub fn refuses_inside(&self, scope: &Instance, from: &Type, to: &Type) -> bool {
+        self.is_convertible(from, to) == Answer::No
+            || Inference::new(self, scope).refuses_rigidly(from, to)
+    }
+
+    /// Whether a type certainly does not conform there.
+    pub fn lacks_inside(&self, scope: &Instance, ty: &Type, constraint: &Type) -> bool {
+        self.conforms(ty, constraint) == Answer::No
+            || Inference::new(self, scope).lacks_constraint(ty, constraint)
+    }
+
+    /// The first `__constraint` or `where` of a requirement that the type in its bindings breaks.
+    pub fn broken_clause(&self, requirement: &Instance) -> Option<BadGenerics> {
+        Inference::new(self, requirement).broken_clause(requirement)
+    }
+
+    /// A requirement with the generic parameters of what implements it in place of its own.
+    pub fn with_generics_of(&self, requirement: &Instance, member: DeclRef) -> Instance {
+        let own = self.decl(member).generics.iter().map(|&it| Type::Generic(member.beside(it)));
+        Instance {
+            decl: requirement.decl,
+            bindings: self.bind_given(requirement, &Vec::from_iter(own)),
+        }
     }
 }

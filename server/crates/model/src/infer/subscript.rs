@@ -6,7 +6,7 @@ use stagelight_syntax::ast::ExprId;
 use super::Inference;
 use super::call::CallSite;
 use crate::form::Form;
-use crate::{Answer, Expectation, FailureKind, Length, Type, Want};
+use crate::{Answer, Expectation, FailureKind, Length, Symbol, Type, Want};
 
 impl Inference<'_> {
     pub(super) fn subscript(&mut self, id: ExprId, base: ExprId, indices: &[ExprId]) -> Type {
@@ -45,6 +45,20 @@ impl Inference<'_> {
         let site = CallSite { expr: id, span: self.item[id].span, arguments: indices };
         if let Some(result) = self.call_checked(&found, site) {
             return result;
+        }
+        if !found.is_empty()
+            && !found.is_partial
+            && program.form(&ty).is_some()
+            && !indices.iter().any(|&it| self.is_expansion(it))
+        {
+            let declared = found.decls.into_iter().map(Symbol::Declared);
+            let candidates = declared.chain(found.rows.into_iter().map(Symbol::Builtin)).collect();
+            self.fail(
+                &"operator[]".into(),
+                site.span,
+                FailureKind::ArgumentCount { given: indices.len(), candidates },
+            );
+            return Type::Unknown;
         }
         let shown = program.dereferenced(&ty).unwrap_or_else(|| ty.clone());
         if let Some(element) = shown.element() {

@@ -117,6 +117,8 @@ pub enum Role {
     NeedsLayout,
     /// It needs shader model 6.10, which is no target yet.
     NextShaderModel,
+    /// No derivative passes through it.
+    NoDerivative,
     /// Its row says `in` which launch it can be taken.
     NodeInput,
     NodeOutput,
@@ -128,6 +130,8 @@ pub enum Role {
     NotVarying,
     /// A type that is no resource, and still no data.
     Object,
+    /// A method that its type has only where that holds integers.
+    OnIntegers,
     Optional,
     OutputPatch,
     PackedBytes,

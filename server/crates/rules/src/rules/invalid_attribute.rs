@@ -106,7 +106,9 @@ fn check_patch_constant_function(context: &mut Context, entry: &EntryPoint, attr
     if entry.stage == Stage::Hull
         && entry.patch_constant_function.is_none()
         && program.is_sound()
-        && !program.decls().any(|it| program.name(it) == name)
+        && !program
+            .decls()
+            .any(|it| program.name(it) == name && program.decl(it).as_function().is_some())
     {
         let message = format!("no function is named `{name}`");
         context.report(entry.function.site(attribute.span), message).in_entry(entry);

@@ -8,6 +8,7 @@ mod hlsl_templates;
 mod members;
 mod slang;
 mod slang_members;
+mod slang_modules;
 pub mod slang_types;
 mod specialized;
 pub mod variables;
@@ -26,7 +27,7 @@ one that has none, a texture of structs, and in Slang a base that is no interfac
 ```slang
 const float GAIN = 2;   // outside a function, write `static const`
 ```",
-    checks: &[Check::Decl(check), Check::Body(arrays::check_uses), Check::Body(specialized::check)],
+    checks: &[Check::Decl(check), Check::Body(arrays::check_uses), Check::Body(specialized::check), Check::Program(slang_modules::check)],
 };
 
 fn check(context: &mut Context, at: DeclRef) {

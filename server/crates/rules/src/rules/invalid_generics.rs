@@ -51,6 +51,14 @@ fn report(context: &mut Context, body: &Body, failure: &Failure) {
                 if takes_value { "a value" } else { "a type" }
             )
         }
+        BadGenerics::Conflict(parameter, Type::Value(one), Type::Value(other)) => {
+            format!("`{}` of `{name}` cannot be both {one} and {other}", program.name(parameter))
+        }
+        BadGenerics::Conflict(parameter, ref one, _) if program.is_interface(one) => format!(
+            "`{}` of `{name}` is one type, and two values of {} may have different ones",
+            program.name(parameter),
+            shown(program, one)
+        ),
         BadGenerics::Conflict(parameter, ref one, ref other) => {
             let other = if one == other {
                 "a literal".into()
@@ -62,6 +70,10 @@ fn report(context: &mut Context, body: &Body, failure: &Failure) {
                 "`{parameter}` of `{name}` gets a {one} and {other}; cast one, or name it in `<…>`"
             )
         }
+        BadGenerics::OtherThis(ref ty) => format!(
+            "`{name}` takes its own type, which another {} may not have; use a generic",
+            shown(program, ty)
+        ),
         BadGenerics::Value(value) => format!("`{name}` takes a type here, not {value}"),
         BadGenerics::NotConstant => format!("the arguments of `{name}` must be constants"),
         BadGenerics::Shape => format!("`{name}` takes a scalar type, and sizes from 1 to 4"),

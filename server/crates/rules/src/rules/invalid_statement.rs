@@ -175,7 +175,8 @@ impl Walk<'_, '_> {
             self.report(
                 item[value].span,
                 format!("a `switch` needs an integer, not a {}", shown(program, ty)),
-            );
+            )
+            .related(body.site(item[statements[0]].span), "it would be compared with this");
             return;
         }
         let mut running =

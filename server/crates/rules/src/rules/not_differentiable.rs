@@ -1,7 +1,7 @@
 mod custom;
 pub mod usage;
 
-use stagelight_analysis::derivatives::blocking_calls;
+use stagelight_analysis::derivatives::{blocking_calls, blocking_uses};
 
 use crate::fixes::character;
 use crate::fixes::conversions::wrap;
@@ -23,6 +23,15 @@ float cube(float x) { return x * x * x; }
 
 fn check(context: &mut Context, body: &Body) {
     let program = context.program;
+    for used in blocking_uses(program, body) {
+        let fix = used.expr.and_then(|it| wrap(program, body, it, "no_diff ", ""));
+        context
+            .report(
+                body.site(used.span),
+                format!("a derivative cannot pass through `{}`", used.row.name()),
+            )
+            .fixes(fix);
+    }
     for call in blocking_calls(program, body) {
         let (callee, name) = (call.callee.decl, program.name(call.callee.decl));
         let mark = character(program, callee.item, program.decl(callee).span.start).map(|start| {

@@ -1,5 +1,5 @@
 use stagelight_model::CallKind;
-use stagelight_syntax::ast::StmtKind;
+use stagelight_syntax::ast::{Decl, FunctionKind, StmtKind};
 
 use crate::fixes::conversions::wrap;
 use crate::prelude::*;
@@ -69,8 +69,13 @@ fn thrown_by(program: &Program, function: DeclRef) -> Option<Type> {
 
 fn check_escape(context: &mut Context, body: &Body, span: Span, thrown: &Type) {
     let (program, function) = (context.program, body.owner.decl);
+    let is_around = |it: &&Decl| {
+        it.as_function().is_some_and(|it| it.kind == FunctionKind::Lambda) && it.span.contains(span)
+    };
+    let is_in_lambda = program.item(body.item()).decls.iter().any(|it| is_around(&it));
     let message = match (innermost_stop(program, body, span, thrown), thrown_by(program, function))
     {
+        (None, _) if is_in_lambda => "an error cannot leave a lambda; catch it inside".into(),
         (Some(StmtKind::Defer(_)), _) => "an error cannot leave a `defer`; catch it inside".into(),
         (Some(_), _) => return,
         (None, None) => {

@@ -1,5 +1,5 @@
 use stagelight_analysis::conformance::{
-    Shortfall, Unmet, unmet_builtin_requirements, unmet_requirements,
+    Shortfall, Unmet, broken_constraints, unmet_builtin_requirements, unmet_requirements,
 };
 
 use crate::fixes::members::add_members;
@@ -12,13 +12,14 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A Slang type lacks a member that one of its interfaces requires, or has it with another signature.",
     page: "\
-The fix adds the missing methods, properties, constants and types, each with a body or a value to fill in. Of the core module's interfaces, such as `IComparable`, only the members' names are checked.
+The fix adds the missing methods, properties, constants and types, each with a body or a value to fill in. Of the core module's interfaces, such as `IComparable`,
+only the members' names and parameters are checked.
 
 ```slang
 interface ILight { float range(); }
 struct Sun : ILight {}   // lacks `range`
 ```",
-    checks: &[Check::Decl(check), Check::Decl(check_builtin)],
+    checks: &[Check::Decl(check), Check::Decl(check_builtin), Check::Decl(check_constraints)],
 };
 
 fn check(context: &mut Context, at: DeclRef) {
@@ -72,17 +73,17 @@ fn check(context: &mut Context, at: DeclRef) {
         context
             .report(place, message)
             .related(requirement.decl, "required here")
-            .related(member, format!("{ty} has it here"));
+            .related(member, format!("{ty} has it here"))
+            .related(base_site(program, at), "it conforms here");
     }
     if !missing.is_empty() {
         let message = format!(
             "{ty} lacks {}",
             prose::all_of(missing.iter().map(|it| quoted(program.name(it.decl))))
         );
-        let base = program.decl(at).as_aggregate().and_then(|it| it.bases.first());
-        let site =
-            base.map_or(program.name_site(at), |&base| at.site(program.item(at.item)[base].span));
-        let details = context.report(site, message).fixes(add_members(program, at, &missing));
+        let details = context
+            .report(base_site(program, at), message)
+            .fixes(add_members(program, at, &missing));
         missing.iter().fold(details, |details, it| details.related(it.decl, "required here"));
     }
 }
@@ -92,8 +93,29 @@ fn check_builtin(context: &mut Context, at: DeclRef) {
     let names = unmet_builtin_requirements(program, at);
     if !names.is_empty() && program.is_sound() && !program.settings().is_fragment {
         let names = prose::all_of(names.into_iter().map(quoted));
-        context.report(at, format!("`{}` lacks {names}", program.name(at)));
+        context.report(
+            base_site(program, at),
+            format!(
+                "{} lacks {names}, as its interfaces declare",
+                shown(program, &program.type_of(&at.into()))
+            ),
+        );
     }
+}
+
+fn check_constraints(context: &mut Context, at: DeclRef) {
+    let program = context.program;
+    for clause in broken_constraints(program, at).into_iter().filter(|_| program.is_sound()) {
+        let message = format!("`{}` does not meet a constraint of its interface", program.name(at));
+        context
+            .report(base_site(program, at), message)
+            .related(clause.site(program.decl(clause).span), "required here");
+    }
+}
+
+fn base_site(program: &Program, at: DeclRef) -> Site {
+    let base = program.decl(at).as_aggregate().and_then(|it| it.bases.first());
+    base.map_or(program.name_site(at), |&base| at.site(program.item(at.item)[base].span))
 }
 
 #[cfg(test)]

@@ -105,8 +105,12 @@ impl Subject<'_> {
         let is_endless = |it: &Type| matches!(it, Type::Array(element, Length::Unsized) if element.innermost().scalar().is_some());
         let is_own_buffer =
             |it: &Type| it.has_role(Role::StructuredBuffer) && it.held() == Some(held);
-        Some(if ty.has_role(Role::Optional) && held.is_resource() {
+        Some(if ty.has_role(Role::Optional) && program.holds(held, Type::is_resource) {
             "cannot be an optional resource"
+        } else if ty.has_role(Role::SampledImage)
+            && held.scalar() == Some(stagelight_model::Scalar::Bool)
+        {
+            "cannot hold `bool`"
         } else if ty.has_role(Role::DifferentialPair) && self.lacks_derivative(held) {
             "must pair a type that has a derivative"
         } else if is_structured && program.holds(held, |it| it.has_role(Role::ParameterBlock)) {

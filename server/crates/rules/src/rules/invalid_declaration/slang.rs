@@ -81,7 +81,33 @@ impl Subject<'_> {
                 "is no image, so it takes no memory qualifier"
             } else if self.has_unknown_stage() {
                 "can be read and written only by `caller`, `anyhit`, `closesthit` and `miss`"
-            } else if self.has("private") && is_at_top {
+            } else if self.variable.bit_width.is_some() && self.has("static") {
+                "is a bit field, and cannot be `static`"
+            } else if matches!(&self.ty, Type::Array(element, _) if matches!(**element, Type::Array(_, Length::Unsized)))
+                || self.variable.dimensions.iter().skip(1).any(Option::is_none)
+            {
+                "needs a length for each inner array"
+            } else if ["vertices", "indices", "primitives"].iter().any(|it| self.has(it))
+                && self.is_parameter
+                && self.program.is_plain_data(&self.ty)
+            {
+                "is a mesh's output, so it must be an array"
+            } else if self.has("static")
+                && !self.decl.is_local
+                && self.variable.initializer.is_some()
+                && (self.has("const") || self.variable.ty.is_none())
+                && !is_at_top
+                && depends_on_itself(self.program, self.at)
+                && self
+                    .program
+                    .ancestors(self.at)
+                    .all(|it| self.program.decl(it).generics.is_empty())
+            {
+                "cannot depend on itself"
+            } else if self.has("private")
+                && self.program.is_global_variable(self.at)
+                && self.holder.is_none_or(|it| it == AggregateKind::Namespace)
+            {
                 "is no member of a type, and cannot be `private`"
             } else if self.decl.attribute("DerivativeMember").is_some() && self.holder.is_none() {
                 "is no field, and cannot have a `[DerivativeMember]`"
@@ -162,6 +188,10 @@ impl Subject<'_> {
                 "holds a resource, and cannot be `static`"
             } else if is_static != is_const && (self.has("export") || self.has("extern")) {
                 "is linked, so it must be `static const`"
+            } else if self.program.has_attribute(self.decl, Role::PushConstant)
+                && self.program.has_attribute(self.decl, Role::SpecializationConstant)
+            {
+                "cannot be both pushed and specialised"
             } else if is_static && self.program.has_attribute(self.decl, Role::PushConstant) {
                 "is pushed, and cannot be `static`"
             } else {

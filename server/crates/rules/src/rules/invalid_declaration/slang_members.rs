@@ -15,14 +15,13 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
         DeclKind::Property { ty: None, parameters, .. } if !parameters.is_empty() => {
             Some("needs its type, after `->`")
         }
-        DeclKind::Property { accessors, .. }
-            if holder_kind(program, at) == Some(AggregateKind::Interface) =>
+        DeclKind::Property { .. } if program.type_of(&at.into()) == Type::Void => {
+            Some("cannot be `void`")
+        }
+        DeclKind::Property { parameters, .. }
+            if parameters.is_empty() && decl.has_modifier("static") =>
         {
-            let has_body = |&it: &DeclId| {
-                program.decl(at.beside(it)).as_function().is_some_and(|it| it.body.is_some())
-            };
-            (accessors.iter().any(has_body) && !accessors.iter().all(has_body))
-                .then_some("must give a body to all of its accessors, or to none")
+            Some("is a property, and cannot be `static`")
         }
         DeclKind::Generic { .. } => of_generic(program, at),
         DeclKind::Aggregate(it) => of_aggregate(program, at, it.kind),
@@ -54,9 +53,22 @@ fn of_accessor(program: &Program, at: DeclRef, accessor: &Function) -> Option<&'
         program.parameter_types(&at.into()).first().cloned().unwrap_or_default(),
         program.type_of(&program.parent(at)?.into()),
     ];
+    let (property, has_body) = (program.parent(at)?, |it: DeclRef| {
+        program.decl(it).as_function().is_some_and(|it| it.body.is_some())
+    });
+    let DeclKind::Property { accessors, .. } = &program.decl(property).kind else { return None };
     match (program.name(at), accessor.parameters.len()) {
+        _ if holder_kind(program, property) == Some(AggregateKind::Interface)
+            && !has_body(at)
+            && accessors.iter().any(|&it: &DeclId| has_body(property.beside(it))) =>
+        {
+            Some("needs a body, as the accessor beside it has one")
+        }
         ("set", 2..) => Some("takes one value"),
-        ("set", 1) if types.iter().all(|it| it.scalar().is_some()) && types[0] != types[1] => {
+        ("set", 1)
+            if types.iter().all(|it| program.is_plain_data(it) && it.is_settled())
+                && types[0] != types[1] =>
+        {
             Some("must take a value of the property's type")
         }
         ("get" | "ref", 1..) => Some("takes no parameters"),
@@ -87,6 +99,21 @@ fn of_function(program: &Program, at: DeclRef, function: &Function) -> Option<&'
             "is a requirement, and cannot say how it is differentiated"
         } else if !is_requirement && has("MaybeDifferentiable") {
             "is no requirement, and cannot be `[MaybeDifferentiable]`"
+        } else if has("nonmutating") {
+            "is no accessor, and cannot be `[nonmutating]`"
+        } else if has("constref")
+            && has("Differentiable")
+            && program
+                .this_type(&at.into())
+                .is_some_and(|it| program.is_differentiable(&it) == Answer::Yes)
+            && !has("NoDiffThis")
+        {
+            "has a derivative of `this`, and cannot be `[constref]`"
+        } else if has("CudaKernel")
+            && has("Differentiable")
+            && program.parameters(at).any(|it| program.has_derivative(&it.into()) == Answer::Yes)
+        {
+            "is a kernel, so only its tensors can have derivatives"
         } else if has("NoDiscard") && result() == Type::Void {
             "has no result to discard"
         } else if has("CudaKernel") && !matches!(result(), Type::Void | Type::Unknown) {
@@ -156,7 +183,19 @@ fn of_generic(program: &Program, at: DeclRef) -> Option<&'static str> {
         "needs its type, as in `let N : int`"
     } else if !is_pack && earlier.iter().any(|&it| item[it].is_pack()) {
         "cannot follow a pack"
+    } else if default.is_some_and(|it| item.slice(item[it].span) == decl.name.text) {
+        "cannot be its own default"
+    } else if value_type.is_none()
+        && default.is_some_and(|it| matches!(item[it].kind, ExprKind::Integer { .. }))
+    {
+        "takes a type, and has a value as its default"
     } else if ty.scalar().is_some_and(|it| it.is_float())
+        || ty.is_resource()
+        || matches!(
+            ty,
+            Type::Vector(..) | Type::Matrix(..) | Type::Array(..) | Type::Pointer(_) | Type::String
+        )
+        || matches!(ty, Type::Generic(_)) && program.supertypes(&ty).len() == 1
         || program.aggregate_kind(&ty) == Some(AggregateKind::Struct)
         || program.is_interface(&ty)
         || ty.has_role(Role::Interface)
@@ -197,6 +236,14 @@ fn of_aggregate(program: &Program, at: DeclRef, kind: AggregateKind) -> Option<&
     match kind {
         AggregateKind::Extension { .. } if program.is_interface(&ty) => {
             Some("cannot extend an interface; write `extension<T : I> T`")
+        }
+        AggregateKind::Extension { target }
+            if matches!(
+                program.item(at.item)[target].kind,
+                ExprKind::Binary { .. } | ExprKind::Opaque(_)
+            ) =>
+        {
+            Some("can extend only a type that has a name")
         }
         AggregateKind::Struct if inherits_itself() => Some("inherits itself"),
         AggregateKind::Enum { is_scoped: true }

@@ -89,6 +89,12 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
         AggregateKind::Struct if bases.iter().any(|it| it.has_role(Role::Sealed)) => {
             "names a base that is sealed"
         }
+        AggregateKind::Struct | AggregateKind::Interface
+            if decl.as_aggregate()?.braces.is_some()
+                && super::slang_modules::has_sealed_base(program, at) =>
+        {
+            "names a base that its own module has not marked `[open]`"
+        }
         AggregateKind::Struct
             if has_base("IDifferentiable") && has_base("IDifferentiablePtrType") =>
         {

@@ -49,6 +49,7 @@ fn check_named(context: &mut Context, at: DeclRef, name: ExprId) {
             "is always `highp`"
         }
         _ if !is_precision
+            && !program.decl(at).modifiers.is_empty()
             && found
                 .decls
                 .first()
@@ -146,7 +147,8 @@ fn fault(it: &Declared) -> Option<&'static str> {
             Some(first) if layouts(&first) != layouts(it) => {
                 Some("must have the layout that it was first given")
             }
-            None if (!it.decl.layout.is_empty() || it.storage == "out")
+            None if (!it.decl.layout.is_empty()
+                || it.storage == "out" && !name.starts_with("gl_Frag"))
                 && is_used_above(program, it.at, name) =>
             {
                 Some("is used above, and cannot be declared again afterwards")

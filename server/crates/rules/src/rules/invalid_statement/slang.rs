@@ -2,7 +2,9 @@
 
 use stagelight_model::Want;
 use stagelight_platform::Capabilities;
-use stagelight_syntax::ast::{AggregateKind, BinaryOperator, FunctionKind, Item, Stmt, StmtKind};
+use stagelight_syntax::ast::{
+    AggregateKind, BinaryOperator, DeclId, FunctionKind, Item, Stmt, StmtKind,
+};
 
 use crate::prelude::*;
 use crate::wording::typing::shown;
@@ -18,6 +20,21 @@ pub fn check(context: &mut Context, body: &Body) {
         }
     }
     for expr in body.exprs() {
+        let whole = item[expr].span;
+        if let ExprKind::Opaque(_) = item[expr].kind
+            && let Some((word, message)) = super::assembly::fault(item.slice(whole))
+        {
+            context.report(
+                body.site(Span::new(whole.start + word.start, whole.start + word.end)),
+                message,
+            );
+        } else if let ExprKind::Lambda(lambda) = item[expr].kind
+            && let Some((first, other)) = mixed_results(program, body, lambda)
+        {
+            context
+                .report(body.site(other), "a lambda must return one type throughout")
+                .related(body.site(first), "it first returns here");
+        }
         let fault = of_expression(program, body, expr);
         if let Some(message) =
             fault.or_else(|| super::slang_operands::fault(program, body, expr).map(String::from))
@@ -52,6 +69,7 @@ fn of_statement(program: &Program, body: &Body, statement: &Stmt) -> Option<(Spa
             ty.scalar()
                 .map(|_| (item[value].span, "a constructor returns only its own type".into()))
         }
+        StmtKind::Throw(None) => Some((statement.span, "`throw` needs a value".into())),
         StmtKind::Break(Some(label)) => {
             let target =
                 item.statements_of(body.owner.decl.decl).find_map(|around| match &around.kind {
@@ -101,6 +119,23 @@ fn of_statement(program: &Program, body: &Body, statement: &Stmt) -> Option<(Spa
     }
 }
 
+/// A lambda's first `return`, and one that gives another type.
+fn mixed_results(program: &Program, body: &Body, lambda: DeclId) -> Option<(Span, Span)> {
+    let item = program.item(body.item());
+    if item.decls.iter().any(|it| it.parent == Some(lambda) && it.as_function().is_some()) {
+        return None;
+    }
+    let results = item.statements_of(lambda).filter_map(|it| match it.kind {
+        StmtKind::Return(Some(value)) => Some((it.span, body.type_of(value)))
+            .filter(|it| program.is_plain_data(it.1) && it.1.is_settled()),
+        StmtKind::Return(None) => Some((it.span, &Type::Void)),
+        _ => None,
+    });
+    let mut results = Vec::from_iter(results);
+    let (first, ty) = results.pop()?;
+    Some((first, results.iter().rfind(|it| it.1 != ty)?.0))
+}
+
 /// With no lambda in it, whose `return` would be its own.
 fn constructs_struct(program: &Program, body: &Body) -> bool {
     let mut functions = program.item(body.item()).decls.iter().filter_map(|it| it.as_function());
@@ -136,7 +171,10 @@ fn discarded_call(program: &Program, body: &Body, expr: ExprId) -> Option<(ExprI
 fn is_bare_assignment(item: &Item, condition: ExprId) -> bool {
     let before = item.text[..item[condition].span.start as usize].trim_end();
     matches!(item[condition].kind, ExprKind::Assign { operator: None, .. })
-        && before.strip_suffix('(').is_some_and(|it| it.trim_end().ends_with(char::is_alphabetic))
+        && (before.ends_with(';')
+            || before
+                .strip_suffix('(')
+                .is_some_and(|it| it.trim_end().ends_with(char::is_alphabetic)))
 }
 
 fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<String> {
@@ -151,6 +189,9 @@ fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<String>
             right,
         } => {
             let (from, to) = (body.type_of(left), body.type_of(right));
+            if !body.is_type(right) && program.is_plain_data(to) {
+                return Some("a type must follow `is` or `as`".into());
+            }
             let inherits = |one: &Type, other: &Type| {
                 program.supertypes(one).iter().any(|it| {
                     it == other

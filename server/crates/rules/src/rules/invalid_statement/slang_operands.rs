@@ -2,7 +2,7 @@
 
 use stagelight_model::{Answer, Want};
 use stagelight_platform::catalogue::Direction;
-use stagelight_syntax::ast::{BinaryOperator, DeclId, DeclKind, StmtKind, UnaryOperator};
+use stagelight_syntax::ast::{BinaryOperator, DeclId, DeclKind, Item, UnaryOperator};
 
 use crate::prelude::*;
 use crate::rules::invalid_declaration::slang_types::is_non_copyable;
@@ -79,7 +79,10 @@ pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static st
             if is_pointer(left)
                 && (operator == BinaryOperator::Multiply
                     && body.type_of(right).scalar().is_some()
-                    || operator == BinaryOperator::Add && is_pointer(right)) =>
+                    || matches!(
+                        operator,
+                        BinaryOperator::Add | BinaryOperator::Multiply | BinaryOperator::Divide
+                    ) && is_pointer(right)) =>
         {
             "a pointer only moves by adding or subtracting an integer"
         }
@@ -91,6 +94,14 @@ pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static st
         {
             "an enum cannot be stepped"
         }
+        ExprKind::Binary { operator: BinaryOperator::Xor, .. } => "Slang has no `^^`; write `!=`",
+        ExprKind::Generic { ref arguments, .. }
+            if matches!(body.type_of(expr), Type::Array(..))
+                && arguments.len() == 2
+                && program.evaluate(body, arguments[1], &[])?.as_integer()? < 0 =>
+        {
+            "an array cannot have a negative length"
+        }
         ExprKind::Index { ref indices, .. }
             if body.is_type(expr)
                 && program.evaluate(body, *indices.first()?, &[])?.as_integer()? < 0 =>
@@ -100,10 +111,36 @@ pub fn fault(program: &Program, body: &Body, expr: ExprId) -> Option<&'static st
         ExprKind::Lambda(lambda) if captures_non_copyable(program, body, lambda) => {
             "a lambda cannot capture what cannot be copied"
         }
-        ExprKind::Opaque(_) => return super::assembly::fault(item.slice(item[expr].span)),
-        ExprKind::Lambda(lambda) if has_mixed_results(program, body, lambda) => {
-            "a lambda must return one type throughout"
+        ExprKind::Opaque(_)
+            if item.slice(item[expr].span).strip_prefix('(').is_some_and(|it| it.trim() == ")")
+                && program.module_header(function).language < Some(2026) =>
+        {
+            "a value is missing between the parentheses"
         }
+        ExprKind::Member { base, is_scoped: true, .. }
+            if body.referent(base).is_some_and(|it| program.decl(it).as_variable().is_some())
+                && !body.is_type(base)
+                && program.is_plain_data(body.type_of(base))
+                && body.referent(expr).is_some_and(|it| {
+                    program.decl(it).as_variable().is_some()
+                        && !program.decl(it).has_modifier("static")
+                }) =>
+        {
+            "`::` reaches only what is static; write `.`"
+        }
+        ExprKind::Unary {
+            operator: UnaryOperator::Increment | UnaryOperator::Decrement,
+            operand,
+        } if body.type_of(operand).declaration().is_some()
+            && item[operand].span.start == item[expr].span.start
+            && lacks_postfix(
+                program,
+                &item.slice(item[expr].span)[item[operand].span.len() as usize..],
+            ) =>
+        {
+            "this operator must be declared `__postfix` to follow its operand"
+        }
+
         ExprKind::Call { callee, .. }
             if body.is_type(callee)
                 && program.is_class(body.type_of(expr))
@@ -134,11 +171,31 @@ fn of_measure(
             || body.is_type(it) && body.referent(it).is_some_and(is_lone)
     };
     let is_pack = |it| body.referent(it).is_some_and(|it| packs::is_pack(program, it));
+    let is_empty = |it: ExprId| {
+        item.slice(item[it].span).replace(' ', "") == "makeTuple()"
+            || item.slice(item[it].span).replace(' ', "") == "Tuple<>"
+    };
     Some(match (item.slice(item[callee].span), arguments) {
         ("sizeof" | "alignof", &[measured, ..]) if is_function(measured) => {
             "a function has no size"
         }
-        ("sizeof" | "alignof", &[_, layout]) if body.type_of(layout).scalar().is_some() => {
+        ("__getAddress", &[place]) if is_computed_value(body, item, place) => {
+            "what cannot be written has no address"
+        }
+        ("__getAddress" | "countof", [] | [_, _, ..]) => "this takes one argument",
+        ("__shapeSwap" | "__shapePermute" | "__shapeConcat" | "__shapeReduce", &[pack, ..])
+            if is_data(pack)
+                && !is_pack(pack)
+                && item.prefixed(pack).is_none()
+                && body.referent(pack).is_some()
+                    != matches!(item[pack].kind, ExprKind::Integer { .. }) =>
+        {
+            "this needs a pack of values"
+        }
+        ("sizeof" | "alignof", &[_, layout])
+            if program.is_plain_data(body.type_of(layout))
+                && program.supertypes(body.type_of(layout)).len() == 1 =>
+        {
             "the second argument must be a layout, such as `Std430DataLayout`"
         }
         ("sizeof" | "alignof", &[measured, ..])
@@ -157,6 +214,7 @@ fn of_measure(
         {
             "this needs a pack or a tuple"
         }
+        ("__first" | "__last", &[pack]) if is_empty(pack) => "this is empty",
         ("__first" | "__last", &[pack]) if may_be_empty(program, body, pack) => {
             "this pack may be empty; require `nonempty(…)` of it"
         }
@@ -167,6 +225,15 @@ fn of_measure(
         }
         _ => return None,
     })
+}
+
+/// What a constant buffer holds has an address, though it cannot be written.
+fn is_computed_value(body: &Body, item: &Item, expr: ExprId) -> bool {
+    body.is_writable(expr) == Answer::No
+        && match item[expr].kind {
+            ExprKind::Index { base, .. } => body.type_of(base).is_resource(),
+            _ => body.symbol(expr).is_none(),
+        }
 }
 
 fn may_be_empty(program: &Program, body: &Body, pack: ExprId) -> bool {
@@ -195,17 +262,13 @@ fn captures_non_copyable(program: &Program, body: &Body, lambda: DeclId) -> bool
     })
 }
 
-fn has_mixed_results(program: &Program, body: &Body, lambda: DeclId) -> bool {
-    let item = program.item(body.item());
-    let is_nested =
-        item.decls.iter().any(|it| it.parent == Some(lambda) && it.as_function().is_some());
-    let mut types = item.statements_of(lambda).filter_map(|it| match it.kind {
-        StmtKind::Return(Some(value)) => {
-            Some(body.type_of(value)).filter(|it| program.is_plain_data(it) && it.is_settled())
-        }
-        _ => None,
-    });
-    !is_nested && types.next().is_some_and(|first| types.any(|it| it != first))
+fn lacks_postfix(program: &Program, operator: &str) -> bool {
+    let mut declared = program
+        .globals_named(&format!("operator{}", operator.trim()))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .peekable();
+    declared.peek().is_some() && declared.all(|it| !program.decl(it).has_modifier("__postfix"))
 }
 
 fn changes_borrowed(program: &Program, body: &Body, method: ExprId) -> Option<bool> {

@@ -23,7 +23,12 @@ pub fn check(context: &mut Context, at: DeclRef) {
         }
     }
     if let Some((blamed, message)) = of_differential(program, at) {
-        context.report(blamed, message).related(at, "the derivative's type is set here");
+        let details =
+            context.report(blamed, message).related(at, "the derivative's type is set here");
+        program
+            .parent(at)
+            .into_iter()
+            .fold(details, |details, holder| details.related(holder, "of this type"));
     }
 }
 
@@ -34,6 +39,7 @@ fn of_attribute(program: &Program, owner: DeclRef, attribute: &Attribute) -> Opt
         "ForwardDerivative" => Some(Mode::Forward),
         "BackwardDerivative" => Some(Mode::Backward),
         "PrimalSubstitute" => None,
+        "DerivativeMember" => return of_member(program, owner, attribute),
         _ => return None,
     };
     let (body, &argument) = (program.body(owner)?, attribute.arguments.first()?);
@@ -57,6 +63,21 @@ fn of_attribute(program: &Program, owner: DeclRef, attribute: &Attribute) -> Opt
         Some(mode) => of_signature(program, function, stand_in, mode),
         None => of_substitute(program, function, stand_in, is_reversed),
     }
+}
+
+fn of_member(program: &Program, field: DeclRef, attribute: &Attribute) -> Option<String> {
+    let holder = program.type_of(&program.parent(field)?.into());
+    let named = program.body(field)?.referent(*attribute.arguments.first()?)?;
+    if program.is_differentiable(&holder) == Answer::No && program.is_sound() {
+        return Some(format!("{} must be `IDifferentiable` for this", shown(program, &holder)));
+    }
+    let differential = program.differential_of(&holder);
+    (program.parent(named)? != differential.declaration()?
+        && program
+            .supertypes(&differential)
+            .iter()
+            .all(|it| it.declaration() != program.parent(named)))
+    .then(|| format!("this must name a field of {}", shown(program, &differential)))
 }
 
 fn is_static(program: &Program, function: DeclRef) -> bool {
@@ -104,7 +125,13 @@ fn of_signature(
     if is_static(program, function) && !is_static(program, derivative) {
         return Some(format!("`{name}` must be `static`, as the function is"));
     } else if is_static(program, function) != is_static(program, derivative) {
-        return None;
+        let lacks_this = program.parameters(derivative).len() == program.parameters(function).len();
+        return (mode == Mode::Forward && lacks_this && program.name(function) != "__init")
+            .then(|| format!("`{name}` must take the method's `this` too"));
+    } else if program.parent(function) == program.parent(derivative)
+        && program.decl(function).generics.len() != program.decl(derivative).generics.len()
+    {
+        return Some(format!("`{name}` must have the function's generic parameters"));
     }
     let count = program.parameters(function).len();
     if mode == Mode::Forward && !program.takes(derivative, count) {
@@ -117,6 +144,12 @@ fn of_signature(
         .take_while(|it| is_input(it.0))
         .filter(|_| program.parent(function) == program.parent(derivative))
     {
+        if mode == Mode::Forward && !is_input(given) {
+            return Some(format!(
+                "`{}` of `{name}` must be an input, as the function's is",
+                program.name(given)
+            ));
+        }
         if carries(program, own) && (is_bare(given) || mode == Mode::Backward && is_input(given)) {
             let wanted = if mode == Mode::Backward {
                 "an `inout DifferentialPair`"

@@ -2,7 +2,7 @@
 
 use stagelight_analysis::derivatives::{is_given_by_hand, lost_derivatives, may_have_derivative};
 use stagelight_model::{Answer, Mode, Want};
-use stagelight_syntax::ast::{Item, Stmt, StmtKind};
+use stagelight_syntax::ast::{BinaryOperator, Item, Stmt, StmtKind};
 
 use crate::prelude::*;
 
@@ -21,10 +21,10 @@ pub fn check(context: &mut Context, body: &Body) {
         }
     }
     let has = |name| decl.attribute(name).is_some();
-    if (has("Differentiable") || has("BackwardDifferentiable"))
+    if (has("Differentiable") || has("BackwardDifferentiable") || has("ForwardDifferentiable"))
         && !is_given_by_hand(program, function)
     {
-        for expr in body.exprs() {
+        for expr in body.exprs().filter(|_| !has("ForwardDifferentiable")) {
             if let Some(message) = of_differentiated(program, body, expr) {
                 context.report(body.site(item[expr].span), message);
             }
@@ -33,7 +33,7 @@ pub fn check(context: &mut Context, body: &Body) {
             item.statements_of(function.decl).filter(|it| is_unbounded(program, body, it))
         {
             context.report(
-                body.site(Span::empty_at(statement.span.start)),
+                body.site(loop_keyword(item, statement)),
                 "a loop in a differentiable function needs `[MaxIters(n)]` or `[ForceUnroll]`",
             );
         }
@@ -83,7 +83,9 @@ fn of_operator(program: &Program, body: &Body, expr: ExprId) -> Option<String> {
     if is_backward && derivative_of(program.item(body.item()), operand).is_some_and(|it| it.0) {
         return Some("a backward derivative has no derivative of its own".into());
     }
-    if program.is_plain_data(body.type_of(operand)) {
+    if program.is_plain_data(body.type_of(operand))
+        || body.type_of(operand).has_role(Role::DifferentialPair)
+    {
         return Some("a derivative is taken of a function".into());
     }
     let function = named_function(program, body, operand)?;
@@ -123,7 +125,9 @@ fn of_no_diff(program: &Program, body: &Body, expr: ExprId) -> Option<&'static s
 
 /// slangc counts the turns of a `for` by itself, where an integer steps evenly to a constant.
 fn is_unbounded(program: &Program, body: &Body, statement: &Stmt) -> bool {
-    let StmtKind::Loop { condition, step, body: inner, .. } = statement.kind else { return false };
+    let StmtKind::Loop { start, condition, step, body: inner, .. } = statement.kind else {
+        return false;
+    };
     let item = program.item(body.item());
     let is_computed = |it| {
         program.is_constant(body, it) == Answer::No && program.evaluate(body, it, &[]).is_none()
@@ -141,10 +145,30 @@ fn is_unbounded(program: &Program, body: &Body, statement: &Stmt) -> bool {
             None | Some((_, ExprKind::Bool(true))) => !runs_once,
             Some((whole, _)) if step.is_none() => is_computed(whole),
             Some((_, &ExprKind::Binary { left, right, .. })) => {
+                let first = start.and_then(|it| match &item[it].kind {
+                    StmtKind::Declare(all) => item[*all.first()?].as_variable()?.initializer,
+                    _ => None,
+                });
+                let is_uneven = step.is_some_and(|it| matches!(item[it].kind, ExprKind::Assign { operator, value, .. } if !matches!(operator, Some(BinaryOperator::Add | BinaryOperator::Subtract)) || is_computed(value)));
+                let is_stepped_inside = body.writes.iter().any(|it| {
+                    Some(it.variable) == body.referent(left)
+                        && item[inner].span.contains(item[it.expr].span)
+                });
                 is_computed(left)
                     && (is_computed(right)
+                        || is_uneven
+                        || is_stepped_inside
+                        || first.is_some_and(is_computed)
                         || body.type_of(left).scalar().is_some_and(|it| it.is_float()))
             }
             _ => false,
         }
+}
+
+/// Where the loop starts, after its attributes.
+fn loop_keyword(item: &Item, statement: &Stmt) -> Span {
+    let start = statement.attributes.last().map_or(statement.span.start, |it| it.span.end);
+    Span::empty_at(
+        start + item.text[start as usize..].find(char::is_alphabetic).unwrap_or(0) as u32,
+    )
 }

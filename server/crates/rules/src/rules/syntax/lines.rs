@@ -81,7 +81,10 @@ fn of_operands(program: &Program, directive: &str, operands: &[Lexeme]) -> Optio
         {
             "a profile needs version 150"
         }
-        ("pragma", ["STDGL", "invariant"] | ["STDGL", "invariant", "("] | ["STDGL"]) => {
+        ("pragma", ["STDGL", "invariant"] | ["STDGL", "invariant", "("]) => {
+            "this pragma is cut short"
+        }
+        ("pragma", ["STDGL"]) if program.has_target_in(Api::Vulkan.targets()) => {
             "this pragma is cut short"
         }
         ("pragma", [name, _, ..]) if name.starts_with("use_") => {

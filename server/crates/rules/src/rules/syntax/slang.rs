@@ -1,7 +1,7 @@
 //! What HLSL or C++ allows, and slangc does not.
 
 use stagelight_source::Lexeme;
-use stagelight_syntax::ast::{AggregateKind, DeclKind, FunctionKind, StmtKind};
+use stagelight_syntax::ast::{AggregateKind, DeclKind, FunctionKind, Item, StmtKind};
 
 use crate::prelude::*;
 
@@ -40,6 +40,23 @@ fn of_declaration(program: &Program, at: DeclRef) -> Option<&'static str> {
         {
             "a method is constant unless it is `[mutating]`; drop the `const`"
         }
+        DeclKind::Function(_) if decl.name.text == "operator[]" => {
+            "a subscript is declared with `__subscript`"
+        }
+        DeclKind::Function(it)
+            if it.kind == FunctionKind::Operator && decl.name.text == "operator" =>
+        {
+            "Slang has no such conversion; give the other type a constructor"
+        }
+        DeclKind::Variable(_) if !decl.generics.is_empty() && !decl.has_modifier("static") => {
+            "a variable cannot be generic"
+        }
+        DeclKind::Aggregate(it)
+            if it.kind == AggregateKind::Namespace && !decl.generics.is_empty() =>
+        {
+            "a namespace cannot be generic"
+        }
+        DeclKind::Technique { .. } => "Slang has no techniques",
         DeclKind::Function(it)
             if it.kind == FunctionKind::Constructor
                 && it.returns.is_some_and(|it| item[it].span.start > decl.name.span.start) =>
@@ -87,6 +104,9 @@ pub fn check_body(context: &mut Context, body: &Body) {
         }
     }
     for expr in body.exprs() {
+        if let Some(message) = of_expression(item, expr) {
+            context.report(body.site(item[expr].span), message);
+        }
         if let ExprKind::Generic { arguments, .. } = &item[expr].kind
             && let Some(&argument) =
                 arguments.iter().find(|&&it| item.prefixed(it).is_some_and(|it| it.0 == "const"))
@@ -94,6 +114,40 @@ pub fn check_body(context: &mut Context, body: &Body) {
             context.report(body.site(item[argument].span), "a generic argument cannot be `const`");
         }
     }
+}
+
+fn of_expression(item: &Item, expr: ExprId) -> Option<&'static str> {
+    let text = item.slice(item[expr].span);
+    Some(match item[expr].kind {
+        ExprKind::Cast { ty, .. }
+            if item.prefixed(ty).is_some_and(|it| matches!(it.0, "const" | "volatile")) =>
+        {
+            "a cast cannot be `const` or `volatile`"
+        }
+        ExprKind::String(_) if !text.starts_with('R') && has_bad_escape(text) => {
+            "this string has an escape that Slang does not know"
+        }
+        ExprKind::Integer { .. }
+            if text.starts_with('\'') && !text.contains('\\') && text.chars().count() > 3 =>
+        {
+            "a character is one letter; a string takes `\"`"
+        }
+        ExprKind::Float { .. }
+            if text.split_once('#').is_some_and(|it| !it.1.starts_with("INF")) =>
+        {
+            "only `#INF` may follow a float"
+        }
+        _ => return None,
+    })
+}
+
+fn has_bad_escape(literal: &str) -> bool {
+    let escapes = literal.split(r"\\").flat_map(|it| it.split('\\').skip(1));
+    escapes.into_iter().any(|it| match it.as_bytes() {
+        [b'x' | b'u' | b'U', next, ..] => !next.is_ascii_hexdigit() && *next != b'{',
+        [letter, ..] => letter.is_ascii_alphabetic() && !b"abfnrtv".contains(letter),
+        [] => false,
+    })
 }
 
 pub fn of_directive(directive: &str, operands: &[Lexeme]) -> Option<&'static str> {
@@ -121,6 +175,25 @@ pub fn of_directive(directive: &str, operands: &[Lexeme]) -> Option<&'static str
         }
         ("line", [first, ..]) if !is_number(first) && !is_open(first) && *first != "default" => {
             "`#line` needs a number"
+        }
+        ("line", [_, name, ..]) if name.contains(char::is_lowercase) && !name.starts_with('"') => {
+            "`#line` takes a file's name in quotes"
+        }
+        ("ifdef" | "ifndef" | "undef", [_, _, ..]) => {
+            "nothing more may follow on this directive's line"
+        }
+        ("version", [number, ..])
+            if number
+                .parse()
+                .is_ok_and(|it: u32| !it.is_multiple_of(10) || !(100..=460).contains(&it)) =>
+        {
+            "GLSL has no such version"
+        }
+        ("pragma", ["warning", "(", inside @ ..])
+            if inside.last() != Some(&")")
+                || inside.len() > 2 && inside[0] != "push" && !inside.contains(&":") =>
+        {
+            "this pragma takes `(push)`, `(pop)` or `(disable : 30081)`"
         }
         ("pragma", []) => "`#pragma` needs a name",
         ("include", []) => "`#include` needs a file",
