@@ -190,6 +190,18 @@ fn shortfall(program: &Program, member: &Instance, requirement: &Instance) -> Op
         {
             Shortfall::NotDifferentiable
         }
+        () if required.generics.is_empty()
+            && !own.generics.is_empty()
+            && given.is_empty()
+            && own.generics.iter().any(|&it| {
+                matches!(
+                    program.decl(member.decl.beside(it)).kind,
+                    DeclKind::Generic { default: None, is_pack: false, .. }
+                )
+            }) =>
+        {
+            Shortfall::Generics
+        }
         () if own.as_function()?.throws.is_some() && required.as_function()?.throws.is_none() => {
             Shortfall::Throws
         }

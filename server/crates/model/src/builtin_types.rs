@@ -129,12 +129,16 @@ impl Program {
             ("differential", [primal]) => self.differential_of(primal),
             ("element", [Type::Array(element, _)]) => (**element).clone(),
             ("element", [whole]) => whole.scalar().map_or(Type::Unknown, Type::Scalar),
+            // In GLSL a vector of one is neither a scalar nor one of its own vectors.
+            ("vector", [_, Type::Value(1)]) if !self.dialect().typing.splats_scalars => {
+                Type::Unknown
+            }
             ("vector" | "matrix", _) => shaped(name, &arguments).unwrap_or_default(),
             _ => self.named_type(name, &arguments),
         }
     }
 
-    pub(crate) fn named_type(&self, name: &str, arguments: &[Type]) -> Type {
+    pub fn named_type(&self, name: &str, arguments: &[Type]) -> Type {
         match self
             .catalogue
             .find(RowKind::Type, name)

@@ -149,6 +149,22 @@ impl Program {
         Evaluation { program: self, item, body, arguments, steps: Cell::new(0) }.value(expr)
     }
 
+    /// Of numbers that all have 32 bits, which no layout pads and no option narrows.
+    fn size_of(&self, ty: &Type) -> Option<u32> {
+        let is_other = |it: &Type| {
+            self.is_enum(it)
+                || it.scalar().is_some_and(|it| it.bits() != 32 || it == Scalar::Bool)
+                || it.declaration().is_some()
+                    && self.fields(it).iter().any(|field| {
+                        self.decl(field.0).as_variable().is_some_and(|it| it.bit_width.is_some())
+                    })
+        };
+        let count = self.flat_count(ty).filter(|&count| {
+            count > 0 && self.dialect().typing.narrows_scalars && !self.holds(ty, is_other)
+        })?;
+        count.checked_mul(4)
+    }
+
     /// The targets for which the code under each of the body's guards is generated, by [`GuardId`].
     pub(crate) fn live_targets(
         &self,
@@ -262,6 +278,12 @@ impl Evaluation<'_> {
             ExprKind::Cast { value, .. } => self.value(value)?,
             ExprKind::Call { callee, ref arguments } if is_type(callee) && arguments.len() == 1 => {
                 self.value(arguments[0])?
+            }
+            ExprKind::Call { callee, ref arguments }
+                if let [measured] = arguments[..]
+                    && self.item.slice(self.item[callee].span) == "sizeof" =>
+            {
+                Constant::Integer(self.program.size_of(self.body.type_of(measured))?.into())
             }
             ExprKind::Unary { operator, operand } => self.value(operand)?.unary(operator)?,
             ExprKind::Binary {

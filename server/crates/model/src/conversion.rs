@@ -4,7 +4,7 @@ use stagelight_platform::{Restrictions, Role};
 use stagelight_syntax::ast::{AggregateKind, ExprKind};
 
 use crate::form::Form;
-use crate::{Answer, Length, Loss, Program, Scalar, Type, Want};
+use crate::{Answer, DeclRef, Length, Loss, Program, Scalar, Type, Want};
 
 const TO_SUPERTYPE: u32 = 30;
 const FROM_ENUM: u32 = 100;
@@ -41,7 +41,8 @@ impl Program {
             || from.scalar().is_some() && *to == Type::String
             || self.are_other_instances(from, to)
             || self.refuses_by_form(from, to)
-            || self.is_interface(to)
+            || (self.is_interface(to)
+                || to.has_role(Role::Interface) && self.form(from) == Some(Form::Struct))
                 && self.conforms(from, to) == Answer::No
                 && self.dereferenced(from).is_none()
         {
@@ -290,10 +291,18 @@ impl Program {
     /// Of two instances of one generic type. Bindings may also hold what other scopes have bound.
     pub(crate) fn differ_in_arguments(&self, one: &Type, other: &Type) -> bool {
         let (Type::Declared(one), Type::Declared(other)) = (one, other) else { return false };
-        let mut generics = self.decl(one.decl).generics.iter().map(|&it| one.decl.beside(it));
-        generics.any(|generic| match (one.bindings.get(generic), other.bindings.get(generic)) {
-            (Some(Type::Declared(a)), Some(Type::Declared(b))) => a.decl != b.decl,
-            (a, b) => a != b,
+        let of =
+            |holder: DeclRef| self.decl(holder).generics.iter().map(move |&it| holder.beside(it));
+        self.ancestors(one.decl).flat_map(of).any(|generic| {
+            match (one.bindings.get(generic), other.bindings.get(generic)) {
+                (Some(a @ Type::Declared(_)), Some(b @ Type::Declared(_))) => {
+                    a.declaration() != b.declaration()
+                        || self.is_plain(a) && self.is_plain(b) && self.differ_in_arguments(a, b)
+                }
+                (a, b) if self.parent(generic) == Some(one.decl) => a != b,
+                (Some(a), Some(b)) => a != b && a.is_settled() && b.is_settled(),
+                _ => false,
+            }
         })
     }
 

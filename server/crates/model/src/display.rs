@@ -13,6 +13,9 @@ impl Program {
             Type::Void => "void".to_owned(),
             Type::String => "string".to_owned(),
             Type::Scalar(scalar) => self.scalar_name(*scalar).to_owned(),
+            Type::Vector(scalar, length @ 5..) => {
+                format!("vector<{}, {length}>", self.scalar_name(*scalar))
+            }
             Type::Vector(scalar, length) if has_prefix => {
                 format!("{}vec{length}", spellings(*scalar).1)
             }

@@ -18,6 +18,8 @@ pub(crate) enum Form {
     Tuple,
     Pair,
     Object,
+    Handle,
+    Distinct,
 }
 
 impl Program {
@@ -38,6 +40,13 @@ impl Program {
             _ if ty.has_role(Role::Tuple) => Form::Tuple,
             _ if ty.has_role(Role::DifferentialPair) => Form::Pair,
             _ if ty.has_role(Role::Object) => Form::Object,
+            _ if ty.has_role(Role::Enum) && !ty.has_role(Role::Interface) => Form::Enum,
+            _ if ty.has_role(Role::DescriptorHandle)
+                && ty.held().is_some_and(Type::is_resource) =>
+            {
+                Form::Handle
+            }
+            _ if ty.has_role(Role::Distinct) => Form::Distinct,
             _ => return None,
         })
     }
@@ -52,7 +61,7 @@ impl Program {
             (_, Type::Scalar(_)) => "integer",
             (_, Type::Vector(..)) => "integers",
             (_, Type::Matrix(..)) => "matrix",
-            (Form::Number | Form::Object, _) => return None,
+            (Form::Number | Form::Object | Form::Handle | Form::Distinct, _) => return None,
             (Form::Enum, _) => "enum",
             (Form::Struct, _) => "struct",
             (Form::Array, _) => "array",
@@ -94,6 +103,18 @@ impl Program {
                 from != to && is_exact(from) && is_exact(to)
             }
             (Form::Enum, Form::Number) => to.scalar().is_some_and(Scalar::is_float),
+            (Form::Enum, Form::Enum) => {
+                from.has_role(Role::Enum) != to.has_role(Role::Enum)
+                    || from.has_role(Role::Enum) && from != to
+            }
+            (Form::Handle, Form::Handle) => from
+                .held()
+                .zip(to.held())
+                .is_some_and(|(from, to)| self.is_convertible(from, to) == Answer::No),
+            (Form::Handle, Form::Resource | Form::Struct | Form::Array) => {
+                from.held().is_some_and(|it| self.is_convertible(it, to) == Answer::No)
+            }
+            (Form::Distinct, Form::Distinct) => differ_in_arguments(from, to),
             (Form::Pointer | Form::Optional, Form::Number) | (_, Form::Optional) => false,
             // A scalar fills a vector of anything.
             (_, Form::Number) if to.is_open() => false,
@@ -109,4 +130,12 @@ impl Program {
                 || decl.has_modifier("__implicit_conversion")
         })
     }
+}
+
+fn differ_in_arguments(one: &Type, other: &Type) -> bool {
+    let (Type::Builtin(one, given), Type::Builtin(other, wanted)) = (one, other) else {
+        return false;
+    };
+    one == other
+        && given.iter().zip(wanted.iter()).any(|(a, b)| a != b && a.is_settled() && b.is_settled())
 }

@@ -19,7 +19,17 @@ const SEVERAL: usize = 3;
 
 const MOST_FILES_FOR_ONE: usize = 20;
 
-const SHADER_WORDS: [&str; 5] = ["main", "numthreads", "SV_Target", "SV_TARGET", "SV_Target0"];
+const SHADER_WORDS: [&str; 9] = [
+    "main",
+    "numthreads",
+    "NumThreads",
+    "shader",
+    "Shader",
+    "export",
+    "SV_Target",
+    "SV_TARGET",
+    "SV_Target0",
+];
 
 /// One file's names and links.
 pub struct Summary {

@@ -131,7 +131,7 @@ fn read_code<'a>(code: &[Lexeme<'a>], found: &mut Vec<(&'a str, Mention)>) {
             && !place.is_among_slots(before)
             && before.is_none_or(|it| it.text != "." && it.text != "::")
         {
-            let mention = place.mention(before, code.get(index + 1));
+            let mention = place.mention(&code[..index], lexeme, code.get(index + 1));
             found.push((lexeme.text, mention));
         }
         place.pass(lexeme.text);
@@ -159,8 +159,12 @@ impl Place {
         self.has_slots && before.is_some_and(|it| matches!(it.text, "(" | ","))
     }
 
-    fn mention(&mut self, before: Option<&Lexeme>, after: Option<&Lexeme>) -> Mention {
-        let Some(before) = before else { return Mention::Used };
+    fn mention(&mut self, earlier: &[Lexeme], name: &Lexeme, after: Option<&Lexeme>) -> Mention {
+        let Some((before, earlier)) = earlier.split_last() else { return Mention::Used };
+        // A type's `>` or `*` touches it and not the name, as that of an operation never does.
+        let ends_type = earlier.last().is_some_and(|it| it.end() == before.start)
+            && before.end() < name.start
+            && after.is_some_and(|it| matches!(it.text, "=" | ";" | "," | ")" | ":" | "["));
         let may_be_type = after.is_some_and(|it| it.is_name || matches!(it.text, "<" | "." | "::"));
         let is_declared = match before.text {
             keyword if TYPE_KEYWORDS.contains(&keyword) => true,
@@ -168,6 +172,7 @@ impl Place {
             "{" | "," if self.is_in_enum => true,
             "," => self.has_declarator && self.parentheses == 0,
             "}" if after.is_some_and(|it| it.text == "(") => false,
+            ">" | "*" if ends_type => true,
             ">" | "]" | "}" => self.function_depth == 0 && !self.has_declarator,
             word => before.is_name && !NO_TYPES.contains(&word),
         };
@@ -228,6 +233,8 @@ mod tests {
         assert_eq!(names(text, Mention::Local), "x level a b");
         assert_eq!(names(text, Mention::Tested), "FOG TAPS");
         assert!(declares(text, "level") && !declares(text, "real"));
+        let text = "void f(Node<R> out_, Light* sun) { vector<int, 2> pair = g(a > low, a*high); }";
+        assert_eq!(names(text, Mention::Local), "out_ sun pair");
     }
 
     #[test]

@@ -155,7 +155,8 @@ impl Inference<'_> {
             let Callee::Declared(function) = &candidate.callee else { return None };
             let is_input = |it| program.direction(it) == Direction::In;
             let decl = program.decl(function.decl);
-            if candidate.parameters.len() != arguments.len()
+            if candidate.parameters.len() != arguments.len() && !arguments.is_empty()
+                || candidate.parameters.is_empty() != candidates[0].parameters.is_empty()
                 || decl.attribute("OverloadRank").is_some()
             {
                 return None;
@@ -274,9 +275,17 @@ impl Inference<'_> {
                                 && program.list(List::Usings).iter().all(is_in_force)
                         }
                         None => {
-                            is_extension(first)
-                                && is_extension(second)
-                                && program.type_of(&first.into()) == program.type_of(&second.into())
+                            let [first_type, second_type] =
+                                [first, second].map(|it| program.type_of(&it.into()));
+                            let is_apart = |one: &Type, other: DeclRef| {
+                                program.is_interface(one)
+                                    && program
+                                        .supertypes(one)
+                                        .iter()
+                                        .all(|it| it.declaration() != Some(other))
+                            };
+                            is_extension(first) && is_extension(second) && first_type == second_type
+                                || is_apart(&first_type, second) && is_apart(&second_type, first)
                         }
                     }
                 }

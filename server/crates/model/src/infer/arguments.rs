@@ -24,8 +24,9 @@ impl Inference<'_> {
         candidates: &[Candidate],
         site: CallSite,
     ) -> bool {
-        let is_unlisted =
-            |&it: &ExprId| !has_known_overloads(self.body.type_of(it)) || self.is_expansion(it);
+        let is_unlisted = |&it: &ExprId| {
+            !self.has_known_overloads(found, self.body.type_of(it)) || self.is_expansion(it)
+        };
         if found.is_partial || candidates.is_empty() || site.arguments.iter().any(is_unlisted) {
             return true;
         }
@@ -48,6 +49,10 @@ impl Inference<'_> {
                     site.arguments.iter().all(|&it| self.body.type_of(it).is_settled());
                 if let ([only], true) = (&best[..], is_decided) {
                     self.check_passing(only, site.arguments);
+                } else if let ([only], Restrictions::Slangc) =
+                    (candidates, self.program.restrictions())
+                {
+                    self.check_lists(only, site.arguments);
                 }
                 match self.ambiguity(candidates, site.arguments).filter(|_| is_decided) {
                     Some(kind) => (site.span, kind),
@@ -109,6 +114,24 @@ impl Inference<'_> {
         )
     }
 
+    /// The catalogue lists only some of the overloads for a texture or an image that an extension
+    /// brings, and none for GLSL's long vectors.
+    pub(super) fn has_known_overloads(&self, found: &Found, ty: &Type) -> bool {
+        match ty {
+            Type::Builtin(row, _)
+                if let Some(needs) = &row.conditions.needs
+                    && ty.is_resource()
+                    && !row.has_role(Role::AccelerationStructure) =>
+            {
+                needs.alternatives().iter().any(|way| way.extensions.is_empty())
+            }
+            Type::Vector(_, 5..) => {
+                found.rows.is_empty() || self.program.dialect().typing.splats_scalars
+            }
+            _ => true,
+        }
+    }
+
     /// A function may be an argument in Slang, though not where each overload takes data.
     pub(super) fn refuse_functions(&mut self, candidates: &[Candidate], arguments: &[ExprId]) {
         for (index, &argument) in arguments.iter().enumerate() {
@@ -145,6 +168,20 @@ impl Inference<'_> {
         })
     }
 
+    fn check_lists(&mut self, candidate: &Candidate, arguments: &[ExprId]) {
+        let Callee::Declared(function) = &candidate.callee else { return };
+        if self.program.ancestors(function.decl).any(|it| self.program.has_pack(it)) {
+            return;
+        }
+        for ((&value, ty), parameter) in
+            arguments.iter().zip(&candidate.parameters).zip(self.program.parameters(function.decl))
+        {
+            if self.is_list(value) && ty.is_settled() {
+                self.expect(value, ty, Expectation::Declared(parameter));
+            }
+        }
+    }
+
     /// What is lost on the way in, and what cannot come back out.
     fn check_passing(&mut self, candidate: &Candidate, arguments: &[ExprId]) {
         let program = self.program;
@@ -170,7 +207,7 @@ impl Inference<'_> {
             {
                 let reason = Immutable::Converted(ty.clone());
                 self.fail_at(argument, FailureKind::NotWritable(argument, reason));
-            } else if program.is_interface(ty)
+            } else if (program.is_interface(ty) || program.is_enum(given))
                 && program.is_plain(given)
                 && given.declaration() != ty.declaration()
                 && !program.dialect().typing.converts_outputs
@@ -293,6 +330,18 @@ impl Inference<'_> {
         }
         match path.base {
             Some(base) if matches!(self.body.type_of(base), Type::Pointer(_)) => {}
+            Some(base)
+                if self.body.type_of(base).has_role(Role::ReadOnly)
+                    && self.program.dereferenced(self.body.type_of(base)).is_some() =>
+            {
+                self.fail_at(
+                    base,
+                    FailureKind::NotWritable(
+                        base,
+                        Immutable::Resource(self.body.type_of(base).clone()),
+                    ),
+                );
+            }
             Some(base) if !self.body.is_type(base) => self.write(base, Access::ReadWrite),
             Some(_) => {}
             None => {
@@ -318,20 +367,6 @@ pub(super) fn overloads(candidates: Vec<&Candidate>) -> Vec<Overload> {
     listed.dedup_by(|a, b| a.parameters == b.parameters);
     listed.truncate(MOST_LISTED);
     listed
-}
-
-/// The catalogue lists only some of the overloads for a texture or an image that an extension brings.
-pub(super) fn has_known_overloads(ty: &Type) -> bool {
-    match ty {
-        Type::Builtin(row, _)
-            if let Some(needs) = &row.conditions.needs
-                && ty.is_resource()
-                && !row.has_role(Role::AccelerationStructure) =>
-        {
-            needs.alternatives().iter().any(|way| way.extensions.is_empty())
-        }
-        _ => true,
-    }
 }
 
 fn bound_of(candidate: &Candidate, index: usize) -> Option<Bound> {

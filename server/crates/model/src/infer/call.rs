@@ -7,7 +7,6 @@ use stagelight_source::Span;
 use stagelight_syntax::ast::{DeclKind, ExprId, ExprKind};
 
 use super::Inference;
-use super::arguments::has_known_overloads;
 use super::name::Path;
 use crate::form::Form;
 use crate::overload::{Callee, Choice};
@@ -170,7 +169,7 @@ impl Inference<'_> {
         self.rule_out(found, &mut candidates, site.arguments);
         self.refuse_functions(&candidates, site.arguments);
         let fits = self.check_arguments(&path.name.text, found, &candidates, site);
-        let fits = fits && arguments.iter().all(|it| has_known_overloads(&it.ty));
+        let fits = fits && arguments.iter().all(|it| self.has_known_overloads(found, &it.ty));
         let choice = self.program.choose(candidates, &path.generics, &arguments);
         match self.refine(choice, found, site.arguments) {
             Choice::Certain { callee, returns } => {
@@ -237,7 +236,11 @@ impl Inference<'_> {
         let program = self.program;
         // Older compilers fill the first field from a list of one, whatever the constructors take.
         let may_be_cast = match *site.arguments {
-            [] => self.has_default(ty),
+            [] => self.has_default(ty) && !self.is_rigid(ty),
+            [only] if self.is_rigid(ty) => {
+                !self.refuses_rigidly(self.body.type_of(only), ty)
+                    || self.body.type_of(only).scalar().is_some()
+            }
             [only] => {
                 program.is_convertible(self.body.type_of(only), ty) != Answer::No
                     || self.has_default(ty)
@@ -251,7 +254,7 @@ impl Inference<'_> {
         };
         let is_known = program.is_plain(ty) && ty.declaration().is_some()
             || program.form(ty) == Some(Form::Struct)
-            || self.is_rigid(ty) && site.arguments.len() > 1;
+            || self.is_rigid(ty);
         if may_be_cast || !is_known || !program.has_open_fields(ty) && self.is_list(site.expr) {
             self.call_found(found, site);
         } else if self.call_checked(found, site).is_none() && !found.is_partial {

@@ -144,7 +144,7 @@ impl Inference<'_> {
         let is_matrix = |ty: &Type| matches!(ty, Type::Matrix(..));
         let is_refused = match program.dialect().typing.constructors {
             _ if program.catalogue.is_extended() || *to == Type::Void => false,
-            _ if to.scalar().is_some() && self.is_rigid(from) => {
+            _ if to.scalar().is_some() && self.is_never_builtin(from) => {
                 program.member(to, "__init", Want::Callable).decls.is_empty()
             }
             Constructors::Overloaded if self.is_rigid(to) => {
@@ -293,7 +293,9 @@ impl Inference<'_> {
             (Type::Matrix(..), _) if matches!(given.first(), Some(Type::Matrix(..))) => true,
             (Type::Matrix(..), _) => total == wanted && counts.len() as u32 == wanted,
             // These two are deprecated, and repeat the scalar.
-            (Type::Vector(_, 4), [2, 1] | [1, 2]) => true,
+            (Type::Vector(_, 4), [2, 1] | [1, 2]) => {
+                self.program.module_header(self.scope.decl).language < Some(2026)
+            }
             _ => total == wanted || wanted > 4,
         };
         for (&argument, given) in arguments.iter().zip(&given).filter(|_| fits) {
@@ -370,7 +372,7 @@ impl Inference<'_> {
         let is_struct = program.aggregate_kind(ty) == Some(AggregateKind::Struct);
         let is_cast = matches!(values, [only] if {
             let given = self.body.type_of(*only);
-            given.scalar().is_some() && (!program.fields(ty).is_empty() || self.constant(*only).is_none_or(|it| !it.is_true()))
+            program.is_enum(given) || given.scalar().is_some() && (!program.fields(ty).is_empty() || self.constant(*only).is_none_or(|it| !it.is_true()))
 || program.is_convertible(given, ty) != crate::Answer::No && !self.refuses_rigidly(given, ty) });
         if !is_struct
             || !program.is_defined(ty)

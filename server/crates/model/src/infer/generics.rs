@@ -37,16 +37,16 @@ impl Inference<'_> {
             .map_or(0, |it| it + 1);
         let (given, most) = (path.generics.len(), decl.generics.len());
         let is_alone = path.found.decls.len() == 1 && path.found.rows.is_empty();
-        // A template may be another's argument, and a constructor infers.
-        let is_whole = path.want == Want::Type
-            || path.want == Want::Anything && program.dialect().modules.has_modules;
+        // A template may be another's argument.
+        let is_whole = path.want == Want::Type || program.dialect().modules.has_modules;
         let is_too_few = is_type && given < least && is_whole;
         let is_bare = is_too_few
             && !program
                 .ancestors(self.scope.decl)
                 .any(|it| program.decl(it).as_function().is_some_and(|it| it.qualifier.is_some()))
             && !program.ancestors(self.scope.decl).any(|it| {
-                it == instance.decl || it != self.scope.decl && is_extension(program.decl(it))
+                it == instance.decl && !program.dialect().modules.has_modules
+                    || it != self.scope.decl && is_extension(program.decl(it))
             });
         if (is_written || is_bare) && is_alone && !has_pack && (given > most || is_too_few) {
             let wanted = if given > most { most } else { least };
@@ -272,19 +272,23 @@ impl Inference<'_> {
     pub(super) fn broken_clause(&self, instance: &Instance) -> Option<BadGenerics> {
         let program = self.program;
         let constraints = program.decl(instance.decl).constraints.iter();
+        let is_outside = program.ancestors(self.scope.decl).all(|it| it != instance.decl)
+            && !program.has_pack(instance.decl);
         constraints.filter(|it| it.relation != Relation::Holds && !it.is_optional).find_map(|it| {
             let [one, other] = [it.subject, *it.bounds.first()?]
                 .map(|side| Inference::new(program, instance).generic_argument(side));
             if it.relation == Relation::Conforms {
-                let is_broken =
-                    program.is_interface(&other) && program.conforms(&one, &other) == Answer::No;
+                let is_broken = program.is_interface(&other)
+                    && (program.conforms(&one, &other) == Answer::No
+                        || is_outside && self.lacks_constraint(&one, &other));
                 return is_broken.then_some(BadGenerics::Unsatisfied(one, other));
             }
             let are_known =
                 [&one, &other].iter().all(|it| program.is_plain(it) && !program.is_interface(it));
             let differ =
                 one.declaration() != other.declaration() || one.scalar().is_some() && one != other;
-            (are_known && differ).then_some(BadGenerics::Unequal(one, other))
+            (are_known && differ || is_outside && self.are_distinct(&one, &other))
+                .then_some(BadGenerics::Unequal(one, other))
         })
     }
 

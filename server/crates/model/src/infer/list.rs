@@ -30,6 +30,15 @@ impl Inference<'_> {
         matches!(self.item[id].kind, ExprKind::List(_))
     }
 
+    /// A list that is an argument is walked before the call says what it makes.
+    fn infer_once(&mut self, elements: &[ExprId]) {
+        for &element in elements {
+            if self.body.exprs.get(element).is_none() {
+                self.expr(element);
+            }
+        }
+    }
+
     fn leaves(&mut self, elements: &[ExprId], leaves: &mut Vec<Type>) {
         for &element in elements {
             match &self.item[element].kind {
@@ -48,7 +57,7 @@ impl Inference<'_> {
         let program = self.program;
         let constructors = program.member(ty, "__init", Want::Callable);
         if ty.declaration().is_some() && !constructors.decls.is_empty() {
-            self.exprs(elements);
+            self.infer_once(elements);
             let site = CallSite { expr: id, span: self.item[id].span, arguments: elements };
             match elements.is_empty() {
                 true => drop(self.call_found(&constructors, site)),
@@ -67,7 +76,8 @@ impl Inference<'_> {
         }
         for &element in elements {
             if !self.is_list(element) {
-                self.operand(element);
+                self.infer_once(&[element]);
+                self.ensure_value(element);
             }
         }
         if !program.has_open_fields(ty) || self.lacks_default(ty) {
@@ -82,7 +92,11 @@ impl Inference<'_> {
                 self.arguments(elements).into_iter().map(|it| it.ty).collect(),
             ));
         }
-        if elements.len() > 1 && matches!(ty, Type::Pointer(_)) {
+        if elements.len() > 1
+            && (matches!(ty, Type::Pointer(_))
+                || ty.has_role(Role::Optional)
+                    && ty.held().is_some_and(|it| matches!(it, Type::Scalar(_))))
+        {
             return Err(Misfit::Count { given: elements.len(), wanted: 1 });
         }
         if !elements.is_empty()
@@ -113,7 +127,7 @@ impl Inference<'_> {
         let is_known = self.read_parts(ty, &mut rest, 0);
         for &element in rest {
             if self.is_list(element) {
-                self.expr(element);
+                self.infer_once(&[element]);
             }
         }
         match rest.len() {

@@ -47,9 +47,12 @@ impl Inference<'_> {
             .then(|| program.fields(ty).into_iter().filter(is_taken).collect())
     }
 
-    /// A resource and an array with no length have no zero.
+    /// A resource and an array with no length have no zero, nor from Slang 2026 has an interface.
     fn is_required(&self, (field, ty): &(DeclRef, Type)) -> bool {
-        (ty.is_resource() || matches!(ty, Type::Array(_, Length::Unsized)))
+        let is_modern = self.program.module_header(self.scope.decl).language >= Some(2026);
+        (ty.is_resource()
+            || matches!(ty, Type::Array(_, Length::Unsized))
+            || is_modern && self.program.is_interface(ty))
             && self.program.decl(*field).as_variable().is_some_and(|it| it.initializer.is_none())
     }
 }

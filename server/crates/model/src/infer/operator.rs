@@ -140,18 +140,7 @@ impl Inference<'_> {
         } else if operator == BinaryOperator::Comma
             && self.program.module_header(self.scope.decl).language >= Some(2026)
         {
-            // In parentheses it makes a tuple, of which only one with two elements is told apart.
-            let is_pair = !matches!(
-                self.item[left].kind,
-                ExprKind::Binary { operator: BinaryOperator::Comma, .. }
-            ) && self.is_in_parentheses(id)
-                && self.item.text[..self.item[id].span.start as usize].trim_end().ends_with('(')
-                && !self.body.is_type(left);
-            return if is_pair {
-                self.program.named_type("Tuple", &[first, second])
-            } else {
-                Type::Unknown
-            };
+            return self.tuple(id);
         } else if operator == BinaryOperator::BitAnd && self.body.is_type(right) {
             // Two interfaces at once, which no one type stands for.
             return Type::Unknown;
@@ -212,7 +201,10 @@ impl Inference<'_> {
         let is_shift = matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
         let (left, right) = (&one.ty, &other.ty);
         let is_abstract = self.is_abstract(left) || self.is_abstract(right);
+        let lacks_for_elements =
+            |ty: &Type| ty.generic_vector().is_some_and(|it| self.is_rigid(it.0));
         match operator_name(operator) {
+            Some(_) if lacks_for_elements(left) || lacks_for_elements(right) => Err(Need::Numbers),
             Some(_) if !is_abstract => self.program.binary_type(operator, one, other),
             Some(_)
                 if self.lacks_operator(left, operator) || self.lacks_operator(right, operator) =>
@@ -241,6 +233,32 @@ impl Inference<'_> {
             }
             _ => self.program.binary_type(operator, one, other),
         }
+    }
+
+    /// From Slang 2026, what commas join in parentheses. Its elements are inferred.
+    fn tuple(&self, whole: ExprId) -> Type {
+        let is_enclosed = |it: ExprId| {
+            self.is_in_parentheses(it)
+                && self.item.text[..self.item[it].span.start as usize].trim_end().ends_with('(')
+        };
+        let (mut rest, mut elements) = (whole, Vec::new());
+        while let ExprKind::Binary { operator: BinaryOperator::Comma, left, right } =
+            self.item[rest].kind
+            && (rest == whole || !is_enclosed(rest))
+        {
+            elements.push(right);
+            rest = left;
+        }
+        elements.push(rest);
+        if !is_enclosed(whole)
+            || elements.iter().any(|&it| self.body.is_type(it) || self.is_expansion(it))
+        {
+            return Type::Unknown;
+        }
+        self.program.named_type(
+            "Tuple",
+            &Vec::from_iter(elements.iter().rev().map(|&it| self.body.type_of(it).clone())),
+        )
     }
 
     fn is_in_parentheses(&self, expr: ExprId) -> bool {

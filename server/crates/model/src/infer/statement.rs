@@ -1,8 +1,8 @@
-use stagelight_platform::RowKind;
+use stagelight_platform::{Restrictions, RowKind};
 use stagelight_syntax::ast::{ExprId, StmtId, StmtKind};
 
 use super::Inference;
-use crate::{Expectation, Guard, Type};
+use crate::{Expectation, Guard, Symbol, Type};
 
 impl Inference<'_> {
     /// Returns whether control never passes on to the next statement. A guard that it adds holds to
@@ -17,7 +17,20 @@ impl Inference<'_> {
                 return self.scoped(statement.span.end, |this| this.statements(statements));
             }
             StmtKind::Declare(decls) => decls.iter().for_each(|&decl| self.declare(decl)),
-            StmtKind::Expr(expr) => self.exprs(&[*expr]),
+            StmtKind::Expr(expr) => {
+                self.expr(*expr);
+                // DXC knows a built-in function by its name once it has been called.
+                let is_builtin = matches!(self.body.symbol(*expr), Some(Symbol::Builtin(row)) if row.kind == RowKind::Method || !self.program.dialect().typing.narrows_scalars);
+                if is_builtin
+                    && self.names_function(*expr)
+                    && matches!(
+                        self.program.restrictions(),
+                        Restrictions::Dxc | Restrictions::Glslang
+                    )
+                {
+                    self.fail_as_value(*expr);
+                }
+            }
             StmtKind::If { binding, condition, then, otherwise } => {
                 let expected = if binding.is_some() { Type::Unknown } else { Type::BOOL };
                 let tested = self.expect(*condition, &expected, Expectation::Condition);

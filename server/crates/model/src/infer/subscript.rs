@@ -88,7 +88,8 @@ impl Inference<'_> {
                 given.components() != Some(1) && program.restrictions() != Restrictions::Unlisted
             }
             None => {
-                program.is_convertible(&given, &Type::INT) == Answer::No || self.is_rigid(&given)
+                program.is_convertible(&given, &Type::INT) == Answer::No
+                    || self.is_never_builtin(&given)
             }
         };
         if is_refused {
@@ -97,6 +98,7 @@ impl Inference<'_> {
         }
         self.note_loss_of_float(index);
         let length = match *ty {
+            _ if ty.is_resource() && program.restrictions() == Restrictions::Dxc => return,
             Type::Array(_, Length::Known(length)) if length > 0 => i64::from(length),
             Type::Vector(_, length) | Type::Matrix(_, length, _) => length.into(),
             Type::Array(..) if !typing.narrows_scalars => i64::MAX,

@@ -54,6 +54,8 @@ pub enum Role {
     Differentiable,
     DifferentialPair,
     DispatchMesh,
+    /// A type that converts to and from others only by a cast.
+    Distinct,
     /// An extension that only OpenGL drivers know.
     DriverOnly,
     /// A texture lookup whose `offset` need not be constant.

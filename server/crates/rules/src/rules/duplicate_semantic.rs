@@ -96,7 +96,12 @@ fn report_overlap(
     // For SPIR-V, DXC compares spellings, and a render target's index is its location.
     let is_same_in_spirv = (first_semantic.name == semantic.name && first.index == second.index)
         || (second.value.is_some_and(|value| value.name == "SV_Target") && !has_location);
-    let refusing = if is_same_in_spirv {
+    let refusing = if second.point.stage == Stage::Compute
+        && program.restrictions() == Restrictions::Dxc
+        && is_input
+    {
+        Api::Vulkan.targets()
+    } else if is_same_in_spirv {
         signature::checked_targets(program).0
     } else {
         Api::Direct3D.targets()

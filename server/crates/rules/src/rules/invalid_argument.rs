@@ -20,7 +20,7 @@ or a buffer, and only an input can be interpolated again.
 uint count = 0;
 atomicAdd(count, 1u);   // `count` is a local
 ```",
-    checks: &[Check::Body(check), Check::Body(glsl::check_calls), Check::Body(slang::check), Check::Entry(hlsl::check_entry), Check::Entry(generated::check)],
+    checks: &[Check::Body(check), Check::Body(glsl::check_calls), Check::Body(slang::check), Check::Body(hlsl::check_instructions), Check::Entry(hlsl::check_entry), Check::Entry(generated::check)],
 };
 
 fn check(context: &mut Context, body: &Body) {

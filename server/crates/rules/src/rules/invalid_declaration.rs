@@ -46,7 +46,14 @@ fn check(context: &mut Context, at: DeclRef) {
     };
     let attribute = decl.attributes.first().map(|it| (at.site(it.span), "with this attribute"));
     let field = endless_field(program, at).map(|it| (program.name_site(it), "this has no length"));
-    let related = attribute.into_iter().chain(field);
+    let start = Some((at.site(Span::empty_at(decl.span.start)), "declared from here"))
+        .filter(|_| !decl.generics.is_empty());
+    let braces = decl
+        .as_aggregate()
+        .and_then(|it| it.braces)
+        .filter(|_| program.children(at).next().is_none());
+    let end = braces.map(|it| (at.site(Span::empty_at(it.end - 1)), "it ends here"));
+    let related = attribute.or(start).into_iter().chain(field).chain(end);
     related.fold(details.on(targets), |details, (site, message)| details.related(site, message));
 }
 

@@ -108,6 +108,15 @@ fn fault(program: &Program, entry: &EntryPoint, at: DeclRef) -> Option<String> {
         _ if decl.has_modifier("payload") && !decl.has_modifier("in") && is_strict => {
             "must be `in`".into()
         }
+        (Type::Builtin(row, all), _)
+            if is_strict
+                && row.has_any_role(Role::InputPatch | Role::OutputPatch)
+                && matches!(all.get(1), Some(Type::Value(..1 | 33..)))
+                && !program.has_target_in(Api::Vulkan.targets())
+                && !program.may_be_for_fxc() =>
+        {
+            "needs from 1 to 32 control points".into()
+        }
         (Type::Array(_, Length::Unsized), _) if is_mesh_array => "needs a length".into(),
         (Type::Array(_, Length::Known(length)), Some((word, wanted))) if length != wanted => {
             format!("is a `{word}`, which has {wanted} vertices")
@@ -212,6 +221,11 @@ fn check_whole(context: &mut Context, entry: &EntryPoint) {
         () if program.restrictions() == Restrictions::Dxc && has_namesake(program, entry) => {
             "is the name of two entry points"
         }
+        () if program.restrictions() == Restrictions::Dxc
+            && !clips_by_globals(program, function) =>
+        {
+            "must name globals as its clip planes"
+        }
         () if program.holds(&result, |it| it.has_role(Role::NotVarying)) => {
             "returns a type that cannot pass between stages"
         }
@@ -238,7 +252,32 @@ fn check_whole(context: &mut Context, entry: &EntryPoint) {
         }
         () => return,
     };
-    context.report(function, format!("`{}` {predicate}", entry.name)).in_entry(entry);
+    let details = context.report(function, format!("`{}` {predicate}", entry.name)).in_entry(entry);
+    let blamed = [
+        ("control points", "outputcontrolpoints"),
+        ("patch constant", "patchconstantfunc"),
+        ("clip", "clipplanes"),
+    ]
+    .into_iter()
+    .find(|it| predicate.contains(it.0));
+    if let Some(attribute) = blamed.and_then(|it| program.decl(function).attribute(it.1)) {
+        details.related(function.site(attribute.span), "set here");
+    }
+}
+fn clips_by_globals(program: &Program, function: DeclRef) -> bool {
+    let Some(planes) = program.decl(function).attribute("clipplanes") else {
+        return true;
+    };
+    let is_computed = |&it: &ExprId| {
+        matches!(
+            program.item(function.item)[it].kind,
+            ExprKind::Integer { .. }
+                | ExprKind::Float { .. }
+                | ExprKind::Binary { .. }
+                | ExprKind::Call { .. }
+        )
+    };
+    !planes.arguments.iter().any(is_computed)
 }
 
 fn is_defined(program: &Program, function: DeclRef) -> bool {
@@ -295,6 +334,10 @@ fn check_push_constants(context: &mut Context, entry: &EntryPoint) {
             .in_entry(entry)
             .on(Api::Vulkan.targets())
             .related(first, "the other is here")
+            .related(
+                second.site(Span::empty_at(program.decl(second).span.start)),
+                "declared from here",
+            )
             .needs_one_branch();
     }
 }

@@ -108,4 +108,22 @@ mod tests {
         );
         check("//- a.hlsl target=sm6.0\nRWTexture2D canvas; //~ error[invalid-generics] takes 1");
     }
+
+    #[test]
+    fn many_generic_extensions_do_not_multiply_the_work() {
+        let extensions = (0..24).map(|index| {
+            format!(
+                "interface I{index}<T : IElement> {{}} extension<T : IElement, let N : int> vector<T, N> : I{index}<T> {{}}
+                extension<T : IElement> Box<T> : IElement, I{index}<Box<T>> {{}}\n"
+            )
+        });
+        check(&format!(
+            "//- a.slang
+            interface IElement {{}} struct Box<T : IElement> {{}} struct Leaf : IElement {{}} struct Plain {{}}
+            {}
+            Box<Box<Box<Leaf>>> nested;
+            Box<Plain> wrong; //~ error[invalid-generics] does not conform",
+            String::from_iter(extensions)
+        ));
+    }
 }

@@ -199,7 +199,8 @@ impl Walk<'_, '_> {
                 None => None,
                 Some(label)
                     if program.is_constant(body, label) == Answer::No
-                        || program.calls_function(body, label) =>
+                        || program.calls_function(body, label)
+                        || typing.has_lambdas && is_set_later(program, body, label) =>
                 {
                     self.report(item[label].span, "a label must be a constant");
                     continue;
@@ -248,6 +249,14 @@ fn initializes(item: &Item, statement: &StmtKind) -> Option<bool> {
         item[it].as_variable().is_some_and(|it| it.initializer.is_some())
             && !item[it].has_modifier("static")
     }))
+}
+
+/// By the linker or by the pipeline.
+fn is_set_later(program: &Program, body: &Body, constant: ExprId) -> bool {
+    let decl = body.referent(constant).map(|it| program.decl(it));
+    decl.is_some_and(|it| {
+        it.has_modifier("extern") || program.has_attribute(it, Role::SpecializationConstant)
+    })
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 use stagelight_analysis::recursion::{Step, call_cycles, has_cycle, import_cycles, struct_cycles};
 
+use stagelight_model::Reach;
+
 use crate::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -8,7 +10,7 @@ pub static RULE: Rule = Rule {
     summary: "A function calls itself, a struct holds itself, or a module imports itself.",
     page: "\
 Shaders have no call stack, so no function may call itself, directly or through others. Write a loop, with an array
-for a stack. Slang and HLSL mind only where an entry point reaches the calls; generic functions are not checked.
+for a stack. Slang and HLSL mind only where an entry point or an `export` reaches the calls; generic functions are not checked.
 
 ```hlsl
 int factorial(int n) { return n > 1 ? n * factorial(n - 1) : 1; }
@@ -28,7 +30,21 @@ fn check_all_calls(context: &mut Context) {
         for cycle in call_cycles(program).iter().filter(|_| program.is_sound()) {
             report(context, cycle, "calls");
         }
+    } else if program.restrictions() == Restrictions::Dxc
+        && program.stage().is_none()
+        && exported(program).next().is_some()
+    {
+        let reach = Reach::new(program, exported(program), None);
+        for cycle in
+            call_cycles(program).iter().filter(|it| program.is_sound() && reach.contains(it[0].1))
+        {
+            report(context, cycle, "calls");
+        }
     }
+}
+
+fn exported(program: &Program) -> impl Iterator<Item = DeclRef> {
+    program.decls_where(|program, at| program.decl(at).has_modifier("export"))
 }
 
 fn check_reached_calls(context: &mut Context, entry: &EntryPoint) {

@@ -12,6 +12,9 @@ pub fn split_swizzle(text: &str) -> Option<(&str, &str)> {
 }
 
 pub fn number(text: &str) -> ExprKind {
+    if text.contains('_') {
+        return number(&text.replace('_', ""));
+    }
     if let Some((_, suffix)) = text.split_once("#INF") {
         return ExprKind::Float { value: f64::INFINITY, suffix: lower_case(suffix) };
     }

@@ -2,7 +2,7 @@
 
 use stagelight_analysis::initialization::unset_uses;
 use stagelight_model::CallKind;
-use stagelight_syntax::ast::StmtKind;
+use stagelight_syntax::ast::{Stmt, StmtKind};
 
 use super::root_variable;
 use crate::prelude::*;
@@ -69,13 +69,20 @@ fn check_unset_result(context: &mut Context, entry: &EntryPoint, body: &Body) {
     for unset in unset_uses(program, body).iter().filter(|it| it.is_on_every_path && !it.is_return)
     {
         let is_operand = |value: ExprId| matches!(item[value].kind, ExprKind::Binary { left, right, .. } if [left, right].iter().any(|&it| item[it].span == unset.span));
-        if item
-            .statements_of(entry.function.decl)
-            .any(|it| matches!(it.kind, StmtKind::Return(Some(value)) if is_operand(value)))
+        let is_stored = |statement: ExprId| {
+            matches!(item[statement].kind, ExprKind::Assign { target, value, .. }
+  if (item[value].span == unset.span || is_operand(value)) && matches!(item[target].kind, ExprKind::Index { base, .. } if body.type_of(base).is_resource()))
+        };
+        let is_kept = |it: &Stmt| match it.kind {
+            StmtKind::Return(Some(value)) => is_operand(value),
+            StmtKind::Expr(whole) => is_stored(whole),
+            _ => false,
+        };
+        if item.statements_of(entry.function.decl).any(is_kept)
             && program.decl(entry.function).attribute("shader").is_none()
         {
             let message = format!(
-                "`{}` has no value, and {TARGETS} refuses to compute with it",
+                "`{}` has no value, and {TARGETS} refuses to compute or store it",
                 item.slice(unset.span)
             );
             context

@@ -71,9 +71,22 @@ fn of_interpolant(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
 
 fn of_semantics(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
     let value = |it| program.evaluate(body, it, &[])?.as_integer();
-    let place = used.argument("semantics")?;
-    let (semantics, storage) = (value(place)?, value(used.argument("storage")?)?);
-    let (order, kind) = (semantics & ORDERS, used.row.conditions.fact("takes"));
+    let kind = used.row.conditions.fact("takes");
+    // An image's rows leave out what follows its coordinates, of which these are the last.
+    let (storage, place) = match used.arguments[..] {
+        [_, _, .., storage, semantics] if matches!(kind, Some("acquire" | "release")) => {
+            (storage, semantics)
+        }
+        _ => used.argument("storage").zip(used.argument("semantics"))?,
+    };
+    let (semantics, storage) = (value(place)?, value(storage)?);
+    let (order, unequal) = (
+        semantics & ORDERS,
+        used.arguments
+            .get(7)
+            .and_then(|&it| value(it))
+            .filter(|_| used.row.has_role(Role::Atomic) && used.arguments.len() == 8),
+    );
     let predicate = if semantics & !(ORDERS | MAKE_AVAILABLE | MAKE_VISIBLE | VOLATILE) != 0
         || storage & !STORAGES != 0
     {
@@ -86,6 +99,11 @@ fn of_semantics(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
         "can only release"
     } else if kind == Some("acquire") && order & !ACQUIRE != 0 {
         "can only acquire"
+    } else if unequal.is_some_and(|it| {
+        it & (RELEASE | BOTH) != 0 || it & ACQUIRE != 0 && order & (ACQUIRE | BOTH) == 0
+    }) && used.argument("semantics") != used.arguments.get(7).copied()
+    {
+        "cannot release where the values differ, or acquire only there"
     } else if semantics & MAKE_AVAILABLE != 0 && order & (RELEASE | BOTH) == 0 {
         "must release to make writes available"
     } else if semantics & MAKE_VISIBLE != 0 && order & (ACQUIRE | BOTH) == 0 {

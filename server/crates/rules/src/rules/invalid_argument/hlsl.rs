@@ -78,6 +78,20 @@ pub fn fault(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
         {
             Some((first, "loads only numbers, and what is made of them"))
         }
+        _ if row.has_role(Role::SharedTarget)
+            && body
+                .referent(first)
+                .and_then(|it| program.decl(it).as_variable())
+                .is_some_and(|it| it.bit_width.is_some()) =>
+        {
+            Some((first, "does not work on a bit field"))
+        }
+        _ if row.kind == RowKind::Method
+            && used.receiver.has_role(Role::ByteAddressBuffer)
+            && *body.type_of(last) == Type::String =>
+        {
+            Some((last, "stores only numbers, and what is made of them"))
+        }
         _ if row.has_role(Role::BarrierFlags) && body.type_of(first).has_role(Role::ReadOnly) => {
             Some((first, "needs a resource that can be written"))
         }
@@ -242,4 +256,32 @@ fn generated_fault(
         .iter()
         .any(is_position)
         .then_some(((first, "cannot take the position"), Api::Direct3D.targets()))
+}
+
+/// Of the functions that stand for an instruction of SPIR-V.
+pub fn check_instructions(context: &mut Context, body: &Body) {
+    let program = context.program;
+    for call in body.calls.iter().filter(|it| !program.decl(it.callee.decl).attributes.is_empty()) {
+        for (parameter, &argument) in program.parameters(call.callee.decl).zip(&call.arguments) {
+            let has = |name| program.decl(parameter).attribute(name).is_some();
+            let is_value = matches!(
+                program.item(body.item())[argument].kind,
+                ExprKind::Integer { .. } | ExprKind::Float { .. } | ExprKind::Binary { .. }
+            );
+            let wanted = match () {
+                () if has("vk::ext_reference") && is_value => "a variable",
+                () if has("vk::ext_literal")
+                    && program.is_constant(body, argument) == Answer::No =>
+                {
+                    "a constant"
+                }
+                () => continue,
+            };
+            let message = format!("`{}` needs {wanted}", program.name(parameter));
+            context
+                .report(site_of(program, body, argument), message)
+                .on(Api::Vulkan.targets())
+                .related(parameter, "declared here");
+        }
+    }
 }

@@ -60,7 +60,7 @@ fn is_varying_parameter(program: &Program, body: &Body, argument: ExprId) -> boo
     own.find(is_named).is_some_and(|it| !program.decl(it).has_modifier("constexpr"))
 }
 
-/// Whether no variable or field on the way to the value says otherwise.
+/// Whether no variable or field on the way to the value says otherwise. slangc asks it only of a scalar.
 fn is_interpolated(program: &Program, body: &Body, value: ExprId) -> bool {
     let item = program.item(body.item());
     let mut path = std::iter::successors(Some(value), |&it| match item[it].kind {
@@ -70,7 +70,8 @@ fn is_interpolated(program: &Program, body: &Body, value: ExprId) -> bool {
     let is_flat = |at: DeclRef| {
         ["nointerpolation", "pervertex", "flat"].iter().any(|it| program.decl(at).has_modifier(it))
     };
-    path.all(|it| !body.type_of(it).is_open() && !body.referent(it).is_some_and(is_flat))
+    matches!(body.type_of(value), Type::Scalar(_))
+        && path.all(|it| !body.type_of(it).is_open() && !body.referent(it).is_some_and(is_flat))
 }
 
 fn is_uniform(program: &Program, body: &Body, argument: ExprId) -> bool {

@@ -107,10 +107,15 @@ impl Subject<'_> {
             |it: &Type| it.has_role(Role::StructuredBuffer) && it.held() == Some(held);
         Some(if ty.has_role(Role::Optional) && program.holds(held, Type::is_resource) {
             "cannot be an optional resource"
-        } else if ty.has_role(Role::SampledImage)
-            && held.scalar() == Some(stagelight_model::Scalar::Bool)
+        } else if (ty.has_role(Role::SampledImage) || ty.has_role(Role::StorageImage))
+            && program.supertypes(held).iter().all(|it| !it.has_role(Role::Sealed))
+            && program.lacks_inside(
+                &self.body.owner,
+                held,
+                &program.named_type("ITexelElement", &[]),
+            )
         {
-            "cannot hold `bool`"
+            "must hold numbers, or what conforms to `ITexelElement`"
         } else if ty.has_role(Role::DifferentialPair) && self.lacks_derivative(held) {
             "must pair a type that has a derivative"
         } else if is_structured && program.holds(held, |it| it.has_role(Role::ParameterBlock)) {

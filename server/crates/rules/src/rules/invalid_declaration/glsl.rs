@@ -7,6 +7,7 @@ use stagelight_model::Length;
 use super::arrays::length_fault;
 use super::variables::Subject;
 use crate::prelude::*;
+use crate::rules::invalid_generics::cooperative::parameter;
 
 pub fn is_builtin_function(program: &Program, name: &str) -> bool {
     program.glsl_version().is_some_and(|it| it.number >= 300)
@@ -149,6 +150,11 @@ impl Subject<'_> {
             }
             Global if self.is_unsized() && it.ty.innermost().has_role(Role::Counter) => {
                 "needs a length"
+            }
+            Global | Local
+                if it.storage != "uniform" && parameter(self.ty.innermost(), "rank").is_some() =>
+            {
+                "is a tensor, so it must be a `uniform`"
             }
             Local if has_value && self.ty.has_role(Role::Unassignable) => {
                 "cannot have an initializer"

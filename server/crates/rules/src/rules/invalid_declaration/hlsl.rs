@@ -39,7 +39,8 @@ impl Subject<'_> {
                 "has its `read` or its `write` twice"
             } else if is_static_member
                 && variable.initializer.is_some()
-                && matches!(self.ty, Type::Vector(..) | Type::Matrix(..) | Type::Array(..))
+                && (matches!(self.ty, Type::Vector(..) | Type::Matrix(..) | Type::Array(..))
+                    || program.aggregate_kind(&self.ty) == Some(AggregateKind::Struct))
             {
                 "is no scalar, so its value must be given outside its struct"
             } else if is_static_member && self.decl.is_local {

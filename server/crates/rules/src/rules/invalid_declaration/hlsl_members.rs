@@ -47,7 +47,10 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
         DeclKind::Alias { .. } => {
             let ty = program.type_of(&at.into());
             let is_strings = *ty.innermost() == Type::String && ty != Type::String;
+            let holds_number =
+                ty.has_role(Role::Records) && ty.held().is_some_and(|it| it.scalar().is_some());
             return super::hlsl::of_words(program, at, &ty)
+                .or(holds_number.then_some("must hold a struct"))
                 .or(is_strings.then_some("cannot be an array of strings"));
         }
         &DeclKind::Using { target } => {
@@ -156,6 +159,10 @@ pub fn of_function(program: &Program, at: DeclRef, function: &Function) -> Optio
         && program.parameter_types(&at.into()).contains(&Type::Void)
     {
         "can have `void` only as its one parameter"
+    } else if is_exported
+        && program.parameters(at).any(|it| program.decl(it).has_modifier("groupshared"))
+    {
+        "takes shared memory, and cannot be exported"
     } else if result == Type::String {
         "cannot return a string"
     } else {
@@ -183,6 +190,11 @@ fn of_definition(program: &Program, at: DeclRef, qualifier: ExprId) -> Option<&'
     let Some(own) = declared.find(|it| program.parameter_types(it) == wanted) else {
         return Some("matches no method that its struct declares");
     };
+    if program.decl(own.decl).as_function()?.body.is_some()
+        && program.are_spelled_alike(own, &at.into())
+    {
+        return Some("has a body in its struct already");
+    }
     let results = [program.type_of(own), program.type_of(&at.into())];
     (results[0] != results[1] && results.iter().all(Type::is_settled))
         .then_some("has another result in its struct")

@@ -18,6 +18,17 @@ impl Subject<'_> {
         } else if !is_whole && own.start / 4 != (own.end - 1) / 4 {
             return Some("does not fit into the rest of its register");
         }
+        // DXC lets two start at one place.
+        let earlier = earlier
+            .filter(|&it| self.components(it, "packoffset").is_none_or(|it| it.start != own.start));
+        self.overlaps(&own, earlier, "packoffset").then_some("overlaps an earlier member")
+    }
+
+    /// Vulkan has no two members at one offset.
+    pub fn of_shared_offset(&self) -> Option<&'static str> {
+        let own = self.components(self.at, "packoffset")?;
+        let earlier =
+            self.program.children(self.program.parent(self.at)?).take_while(|&it| it != self.at);
         self.overlaps(&own, earlier, "packoffset").then_some("overlaps an earlier member")
     }
 

@@ -29,8 +29,13 @@ pub fn fault(program: &Program, at: DeclRef) -> Option<&'static str> {
         DeclKind::Function(_) if is_specialized && !decl.generics.is_empty() => {
             "is a function, and cannot be specialised in part"
         }
-        DeclKind::Aggregate(_)
+        DeclKind::Function(_) if decl.attribute("shader").is_some() => {
+            "is a template, and cannot be an entry point"
+        }
+        DeclKind::Aggregate(_) | DeclKind::Function(_)
             if is_specialized
+                && decl.as_function().is_none_or(|it| it.qualifier.is_none())
+                && !program.settings().is_fragment
                 && program.parent(at).is_none()
                 && program.is_sound()
                 && !program.lacks_header()

@@ -81,6 +81,16 @@ impl Subject<'_> {
                 "is no image, so it takes no memory qualifier"
             } else if self.has_unknown_stage() {
                 "can be read and written only by `caller`, `anyhit`, `closesthit` and `miss`"
+            } else if self.has("volatile")
+                && self.program.module_header(self.at).language >= Some(2026)
+                && !self.program.catalogue.is_extended()
+            {
+                "cannot be `volatile` from Slang 2026"
+            } else if self.variable.dimensions.iter().flatten().any(|&it| {
+                self.body.referent(it).is_some()
+                    && self.body.type_of(it).scalar().is_some_and(|it| it.is_float())
+            }) {
+                "needs an integer as its length"
             } else if self.variable.bit_width.is_some() && self.has("static") {
                 "is a bit field, and cannot be `static`"
             } else if matches!(&self.ty, Type::Array(element, _) if matches!(**element, Type::Array(_, Length::Unsized)))

@@ -72,6 +72,9 @@ fn of_accessor(program: &Program, at: DeclRef, accessor: &Function) -> Option<&'
             Some("must take a value of the property's type")
         }
         ("get" | "ref", 1..) => Some("takes no parameters"),
+        ("ref", _) if program.holds(&types[1], |it| program.is_interface(it)) => {
+            Some("cannot refer to what holds an interface; write `get` and `set`")
+        }
         _ => None,
     }
 }
@@ -130,7 +133,7 @@ fn of_override(program: &Program, at: DeclRef, function: &Function) -> Option<&'
     let is_marked = decl.has_modifier("override");
     if is_marked && kind == AggregateKind::Interface && function.body.is_none() {
         return Some("is a requirement, and cannot be an `override`");
-    } else if kind != AggregateKind::Struct
+    } else if !matches!(kind, AggregateKind::Struct | AggregateKind::Extension { .. })
         || function.kind != FunctionKind::Plain
         || !is_marked && program.decl(holder).as_aggregate()?.bases.is_empty()
     {
@@ -147,7 +150,14 @@ fn of_override(program: &Program, at: DeclRef, function: &Function) -> Option<&'
                 .supertypes(&program.type_of(&holder.into()))
                 .iter()
                 .all(|it| it.declaration().is_some());
-        return (is_known && required.next().is_none()).then_some("overrides nothing");
+        let count = program.parameters(at).len();
+        return (is_known
+            && !required.any(|it| {
+                program.has_pack(it.decl)
+                    || program.parameters(it.decl).len() <= count
+                        && program.takes(at, program.parameters(it.decl).len())
+            }))
+        .then_some("overrides nothing");
     }
     let has_default = |it: &stagelight_model::Instance| {
         program.decl(it.decl).as_function().is_some_and(|it| it.body.is_some())
@@ -244,6 +254,15 @@ fn of_aggregate(program: &Program, at: DeclRef, kind: AggregateKind) -> Option<&
             ) =>
         {
             Some("can extend only a type that has a name")
+        }
+        AggregateKind::Struct
+            if program.decl(at).has_modifier("export")
+                && program.decl(at).as_aggregate()?.braces.is_some()
+                && program.fields(&ty).iter().any(|it| {
+                    it.1.declaration().is_some_and(|it| program.decl(it).has_modifier("extern"))
+                }) =>
+        {
+            Some("holds an `extern` type, and cannot be exported")
         }
         AggregateKind::Struct if inherits_itself() => Some("inherits itself"),
         AggregateKind::Enum { is_scoped: true }

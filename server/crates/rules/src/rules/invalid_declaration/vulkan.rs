@@ -62,6 +62,14 @@ impl Subject<'_> {
                 && (!self.has("static") || has("vk::ext_builtin_input") && !self.has("const"))
             {
                 "is a built-in, so it must be `static`, and `const` too if it is an input"
+            } else if is_builtin && self.is_on_other_side() {
+                "is a built-in that is declared for the other direction too"
+            } else if self.variable.dimensions.iter().flatten().any(|&it| {
+                self.body.referent(it).is_some_and(|it| {
+                    program.has_attribute(program.decl(it), Role::SpecializationConstant)
+                })
+            }) {
+                "cannot have a specialisation constant as its length"
             } else if is_struct && program.holds(ty, is_buffer) {
                 "is a global struct, and cannot hold a buffer"
             } else if is_struct
@@ -85,9 +93,38 @@ impl Subject<'_> {
             {
                 "is a specialisation constant, so it must have 32 bits"
             } else {
-                return self.of_image_format().or_else(|| self.of_constant_register());
+                return self
+                    .of_image_format()
+                    .or_else(|| self.of_constant_register())
+                    .or_else(|| self.of_shared_offset());
             },
         )
+    }
+
+    fn is_on_other_side(&self) -> bool {
+        let program = self.program;
+        let number = |at: DeclRef, name| {
+            program.evaluate(
+                program.body(at)?,
+                *program.decl(at).attribute(name)?.arguments.first()?,
+                &[],
+            )
+        };
+        let mut earlier = program
+            .decls_where(|program, at| {
+                program
+                    .decl(at)
+                    .attributes
+                    .iter()
+                    .any(|it| it.name.text.starts_with("vk::ext_builtin"))
+            })
+            .take_while(|&it| it != self.at);
+        let [input, output] = ["vk::ext_builtin_input", "vk::ext_builtin_output"];
+        earlier.any(|other| {
+            [(input, output), (output, input)].iter().any(|(own, opposite)| {
+                number(self.at, own).is_some_and(|it| number(other, opposite) == Some(it))
+            })
+        })
     }
 
     /// A pragma, an option or an alias may change the default.

@@ -42,10 +42,17 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
     for at in program.parameters(function) {
         if let Some(predicate) = of_parameter(program, function, at, &launch) {
             let start = at.site(Span::empty_at(program.decl(at).span.start));
-            context
-                .report(at, format!("`{}` {predicate}", program.name(at)))
-                .in_entry(entry)
-                .related(start, "declared from here");
+            let details =
+                context.report(at, format!("`{}` {predicate}", program.name(at))).in_entry(entry);
+            let grids = program
+                .type_of(&at.into())
+                .held()
+                .map(|it| grid_fields(program, it))
+                .unwrap_or_default();
+            let grids = grids.into_iter().filter(|_| predicate.contains("SV_DispatchGrid"));
+            grids.fold(details.related(start, "declared from here"), |details, it| {
+                details.related(it.0, "a grid is here")
+            });
         }
     }
 }
@@ -138,13 +145,13 @@ fn holds_struct(program: &Program, record: &Type) -> bool {
         || program.field_types(record).iter().any(|it| it.declaration().is_some())
 }
 
-fn grid_fields(program: &Program, record: &Type) -> Vec<Type> {
+fn grid_fields(program: &Program, record: &Type) -> Vec<(DeclRef, Type)> {
     let is_grid = |at| {
         program.semantic_of(at).is_some_and(|it| it.name.eq_ignore_ascii_case("SV_DispatchGrid"))
     };
     let own = program.fields(record);
     let inner = own.iter().flat_map(|it| program.fields(&it.1));
-    own.iter().cloned().chain(inner).filter(|it| is_grid(it.0)).map(|it| it.1).collect()
+    own.iter().cloned().chain(inner).filter(|it| is_grid(it.0)).collect()
 }
 
 fn of_parameter(
@@ -179,7 +186,7 @@ fn of_parameter(
         "is an input for another kind of launch"
     } else if is_input && earlier.any(|it| program.type_of(&it.into()).has_role(Role::NodeInput)) {
         "is a second input; a node has one"
-    } else if grids.len() > 1 || grids.iter().any(is_no_grid) {
+    } else if grids.len() > 1 || grids.iter().any(|it| is_no_grid(&it.1)) {
         "needs a record with one `SV_DispatchGrid`, of up to three unsigned integers"
     } else if is_input && row.has_role(Role::ConstantResult) && is_tracked(program, &ty) {
         "has a record that is tracked for sharing, so it must be a `RWDispatchNodeInputRecord`"

@@ -22,7 +22,8 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
                 .report(varying.leaf(), message)
                 .in_entry(entry)
                 .on(targets)
-                .related(varying.root(), "it passes through this");
+                .related(varying.root(), "it passes through this")
+                .related(varying.function, "of this function");
         }
     }
 }
@@ -57,12 +58,29 @@ fn of_type(program: &Program, stage: Stage, varying: &Varying) -> Option<Fault> 
         )
     } else if varying.position == Position::Payload || varying.semantic.is_none() {
         return None;
+    } else if let Some(fault) = of_system_value(&varying.semantic.as_ref()?.name, ty) {
+        (fault, Api::Vulkan.targets())
     } else if is_long(ty) {
         ("cannot be a vector of more than four components", EnumSet::all())
     } else if ty.scalar()?.bits() == 64 {
         ("has 64 bits, which Direct3D cannot pass between stages", Api::Direct3D.targets())
     } else {
         return None;
+    })
+}
+
+/// Direct3D converts these.
+fn of_system_value(semantic: &str, ty: &Type) -> Option<&'static str> {
+    let (name, scalar) = (semantic.to_ascii_lowercase(), ty.scalar()?);
+    Some(match name.trim_end_matches(char::is_numeric) {
+        "sv_clipdistance" | "sv_culldistance" if !scalar.is_float() => {
+            "is a distance, so it must be a float"
+        }
+        "sv_innercoverage" if scalar != Scalar::U32 => "must be a `uint`",
+        "sv_barycentrics" if name.ends_with(|it| ('2'..='9').contains(&it)) => {
+            "needs 0 or 1 as its index"
+        }
+        _ => return None,
     })
 }
 

@@ -1,9 +1,12 @@
 //! Resources that are chosen at run time.
 
-use stagelight_model::Guard;
+use stagelight_model::{CallKind, Guard};
 use stagelight_syntax::ast::{Item, Stmt, StmtKind};
 
 use crate::prelude::*;
+
+/// Calls are followed this far to show a use.
+const DEEPEST: u32 = 4;
 
 /// DXIL names each resource by itself, so a variable cannot hold one of two.
 pub fn check(context: &mut Context, entry: &EntryPoint) {
@@ -13,6 +16,14 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
     else {
         return;
     };
+    let called = body.calls.iter().filter(|it| it.guard.is_none() && it.kind == CallKind::Direct);
+    for body in called.filter_map(|it| program.body(it.callee.decl)).chain([body]) {
+        check_function(context, entry, body);
+    }
+}
+
+fn check_function(context: &mut Context, entry: &EntryPoint, body: &Body) {
+    let program = context.program;
     let item = program.item(body.item());
     let is_open = |condition: ExprId| program.is_run_time(body, condition, entry.function);
     let mut held: Vec<(DeclRef, DeclRef)> = Vec::new();
@@ -41,7 +52,15 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
                 else {
                     continue;
                 };
-                let has_other = held.iter().any(|it| it.0 == write.variable && it.1 != global);
+                let is_bare = program.decl(write.variable).is_local
+                    && program
+                        .decl(write.variable)
+                        .as_variable()
+                        .is_some_and(|it| it.initializer.is_none())
+                    && program.parameters(body.owner.decl).all(|it| it != write.variable)
+                    && body.writes.iter().filter(|it| it.variable == write.variable).count() == 1;
+                let has_other =
+                    is_bare || held.iter().any(|it| it.0 == write.variable && it.1 != global);
                 held.push((write.variable, global));
                 let condition = body.guards_of(write.guard).next().and_then(|it| {
                     if let Guard::When(condition, _) = *it { Some(condition) } else { None }
@@ -60,7 +79,7 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
             .exprs()
             .filter(is_later_use)
             .last()
-            .filter(|&it| local.is_some() && is_outermost(item, entry.function, it));
+            .filter(|&it| local.is_some() && is_outermost(item, body.owner.decl, it));
         if let Some(condition) =
             choice.filter(|&it| is_open(it) && (local.is_none() || used.is_some()))
         {
@@ -72,11 +91,29 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
                 .in_entry(entry)
                 .on(Api::Direct3D.targets());
             let details = details.related(site_of(program, body, condition), "by this");
-            used.into_iter().fold(details, |details, it| {
-                details.related(site_of(program, body, it), "used here")
+            let holder = body.locals.iter().map(|it| it.decl).find(|&it| {
+                program.decl(it).as_variable().is_some_and(|it| it.initializer == Some(expr))
             });
+            let first = local.or(holder).and_then(|it| first_access(program, body, it, DEEPEST));
+            let places = used.map(|it| site_of(program, body, it)).into_iter().chain(first);
+            places.fold(details, |details, it| details.related(it, "used here"));
         }
     }
+}
+
+/// Where a variable's resource is first read or written, also in a function that it is passed to.
+fn first_access(program: &Program, body: &Body, variable: DeclRef, depth: u32) -> Option<Site> {
+    let is_read = |&it: &ExprId| {
+        body.referent(it) == Some(variable) && body.writes.iter().all(|write| write.expr != it)
+    };
+    let name = body.exprs().find(is_read)?;
+    let passed = body.calls.iter().find_map(|call| {
+        let parameter = program
+            .parameters(call.callee.decl)
+            .nth(call.arguments.iter().position(|&it| it == name)?)?;
+        first_access(program, program.body(call.callee.decl)?, parameter, depth.checked_sub(1)?)
+    });
+    passed.or(Some(site_of(program, body, name)))
 }
 
 /// The global that a resource is, also through a local that only names it.

@@ -22,6 +22,9 @@ pub fn fault(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static
         ExprKind::Member { base, ref name, .. } if name.text != "length" => {
             return arguments(base).and(Some("a cooperative type has subscripts, and no members"));
         }
+        ExprKind::Call { callee, arguments: ref values } if body.is_type(callee) => {
+            return of_constructor(body, body.type_of(callee), values);
+        }
         ExprKind::Index { base, ref indices } if !body.is_type(base) => {
             let (count, index) = (
                 parameter(body.type_of(base), "count")?,
@@ -35,6 +38,12 @@ pub fn fault(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static
     let differ =
         |(one, other): (&Type, &Type)| one != other && one.is_settled() && other.is_settled();
     match (arguments(left), arguments(right), operator) {
+        (Some([element, ..]), _, BinaryOperator::Remainder) if element.scalar()?.is_float() => {
+            Some("this operator needs integers")
+        }
+        (Some(one), Some(other), BitAnd | BitOr | BitXor) if one.iter().zip(other).any(differ) => {
+            Some("these cooperative types differ")
+        }
         (Some(one), Some(other), Add | Subtract | Multiply | Divide) => {
             one.iter().zip(other).any(differ).then_some("these cooperative types differ")
         }
@@ -51,5 +60,23 @@ pub fn fault(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static
                 .then_some("a scalar can only multiply a cooperative type")
         }
         _ => None,
+    }
+}
+
+fn of_constructor(body: &Body, made: &Type, values: &[ExprId]) -> Option<&'static str> {
+    let given = body.type_of(*values.first()?);
+    let count: Option<u32> = values.iter().map(|&it| body.type_of(it).components()).sum();
+    if made.scalar().is_some() && parameter(given, "rows").is_some() {
+        Some("a cooperative matrix converts to no number")
+    } else if values.len() > 1
+        && made.has_role(Role::NotVarying)
+        && matches!(made, Type::Builtin(row, _) if row.path.ends_with("_t"))
+    {
+        Some("a scalar is made of one value")
+    } else {
+        let is_uneven = values.len() > 1
+            && i64::from(count?) != parameter(made, "count")?
+            && count? as usize == values.len();
+        is_uneven.then_some("this vector has another number of components")
     }
 }

@@ -178,6 +178,11 @@ fn in_glsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
         {
             Some("a subscript of 64 bits needs `GL_EXT_shader_64bit_indexing`")
         }
+        ExprKind::Member { base, ref name, .. }
+            if matches!(body.type_of(base), Type::Vector(_, 5..)) && name.text != "length" =>
+        {
+            Some("a vector of more than four components has no swizzles")
+        }
         ExprKind::Call { callee, .. }
             if body.is_type(callee) && *body.type_of(callee) == Type::Void =>
         {

@@ -23,7 +23,11 @@ pub fn check(context: &mut Context, at: DeclRef) {
     } else if decl.name.text.starts_with("gl_")
         && let Some(predicate) = Declared::of(program, at).and_then(|it| fault(&it))
     {
-        context.report(at, format!("`{}` {predicate}", decl.name.text));
+        let details = context.report(at, format!("`{}` {predicate}", decl.name.text));
+        let members = program
+            .children(at)
+            .filter(|&it| predicate.contains("members") && is_misfit(program, at, it));
+        members.fold(details, |details, it| details.related(it, "this member"));
     }
 }
 
@@ -168,17 +172,7 @@ fn of_block(it: &Declared) -> Option<&'static str> {
     let program = it.program;
     let AggregateKind::Block { instance } = it.decl.as_aggregate()?.kind else { return None };
     let instance = instance.map(|own| program.name(it.at.beside(own)));
-    let own = program.builtin_type(program.catalogue.find(RowKind::Type, &it.decl.name.text)?, &[]);
-    let is_retyped = |member: DeclRef| {
-        let row = program.member(&own, program.name(member), Want::Anything).rows.first().copied();
-        let wanted = row.map(|row| program.type_of_row(row, &own)).unwrap_or_default();
-        let given = program.type_of(&member.into());
-        let is_array = |ty: &Type| matches!(ty, Type::Array(..));
-        wanted.innermost().scalar().is_some()
-            && (wanted.innermost() != given.innermost()
-                || is_array(&wanted) != is_array(&given)
-                    && !program.decl(member).has_modifier("perviewNV"))
-    };
+    program.catalogue.find(RowKind::Type, &it.decl.name.text)?;
     Some(if it.is(Stage::Fragment, "in") && it.decl.name.text == "gl_PerVertex" {
         "is no block of a fragment shader"
     } else if instance.is_some_and(|name| !name.starts_with("gl_")) {
@@ -193,9 +187,27 @@ fn of_block(it: &Declared) -> Option<&'static str> {
     } else if it.is_arrayed() && !matches!(it.ty, Type::Array(..)) && !it.has_layout("passthrough")
     {
         "must be an array, with an element for each vertex"
-    } else if program.children(it.at).any(is_retyped) {
+    } else if program.children(it.at).any(|member| is_misfit(program, it.at, member)) {
         "is built in, and so are the types of its members"
     } else {
         return None;
     })
+}
+
+/// Whether the built-in block has no such member, or has it with another type.
+fn is_misfit(program: &Program, block: DeclRef, member: DeclRef) -> bool {
+    let own = program
+        .catalogue
+        .find(RowKind::Type, program.name(block))
+        .map(|row| program.builtin_type(row, &[]))
+        .unwrap_or_default();
+    let row = program.member(&own, program.name(member), Want::Anything).rows.first().copied();
+    let wanted = row.map(|row| program.type_of_row(row, &own)).unwrap_or_default();
+    let given = program.type_of(&member.into());
+    let is_array = |ty: &Type| matches!(ty, Type::Array(..));
+    !program.name(member).starts_with("gl_")
+        || wanted.innermost().scalar().is_some()
+            && (wanted.innermost() != given.innermost()
+                || is_array(&wanted) != is_array(&given)
+                    && !program.decl(member).has_modifier("perviewNV"))
 }

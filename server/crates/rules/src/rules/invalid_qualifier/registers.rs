@@ -81,6 +81,12 @@ fn of_register(program: &Program, at: DeclRef, words: &[&str]) -> Option<String>
         format!("`{slot}` is no register or space")
     } else if is_dxc && space.is_some_and(|it| it.parse::<u32>().is_err() && it.len() < 3) {
         "a space needs its number, as in `space1`".into()
+    } else if is_dxc
+        && matches!(words, [first, _] if is_numbered(first))
+        && space.is_none()
+        && is_slot
+    {
+        "a space follows the register, as in `space1`".into()
     } else if is_dxc && words.len() > 1 && words[0].starts_with("space") {
         "the space comes after the register".into()
     } else if is_dxc && decl.is_cbuffer_or_tbuffer() && is_slot && words[0] != *slot {
@@ -139,4 +145,8 @@ fn register_classes(program: &Program, at: DeclRef, decl: &Decl) -> Option<&'sta
         }
         () => return None,
     })
+}
+
+fn is_numbered(word: &str) -> bool {
+    word.get(1..).is_some_and(|it| it.parse::<u32>().is_ok())
 }

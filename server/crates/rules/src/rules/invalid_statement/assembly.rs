@@ -95,3 +95,31 @@ fn of_instruction<'a>(
         .filter(|_| !has_expression)
         .map(|it| (it, "an operand has at most 32 bits"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::fault;
+
+    #[test]
+    fn points_at_the_word() {
+        let text =
+            "spirv_asm {\n %sum : $$int = OpIAdd $a $a;\n result : $$int = OpIMul %sum %summ }";
+        assert_eq!(fault(text).map(|it| &text[it.0.range()]), Some("summ"));
+        assert_eq!(fault(&text.replace("%summ", "%sum")), None);
+        assert_eq!(fault("spirv_asm { OpNotYetKnownEXT %a }"), None);
+    }
+
+    #[test]
+    fn takes_any_text() {
+        let pieces = [
+            "%", "a ", "=", ":", ";", "$$", "|", "(", "é", "OpNop ", "OpIAdd ", "OpLabel ",
+            "result ", "}",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5_000 {
+            let inside: String = (0..8).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let text = format!("spirv_asm {{{inside}}}");
+            assert!(fault(&text).is_none_or(|it| text.get(it.0.range()).is_some()), "{text}");
+        }
+    }
+}

@@ -19,6 +19,17 @@ pub fn check(context: &mut Context, body: &Body) {
             context.report(body.site(span), message);
         }
     }
+    for call in body.calls.iter().filter(|it| program.name(it.callee.decl) != "__init") {
+        if let Some(year) = removal(program, call.callee.decl).filter(|&it| {
+            program.module_header(body.owner.decl).language.is_some_and(|own| i64::from(own) >= it)
+        }) {
+            let message =
+                format!("`{}` is removed from Slang {year}", program.name(call.callee.decl));
+            context
+                .report(body.site(call.span), message)
+                .related(call.callee.decl, "declared here");
+        }
+    }
     for expr in body.exprs() {
         let whole = item[expr].span;
         if let ExprKind::Opaque(_) = item[expr].kind
@@ -42,6 +53,11 @@ pub fn check(context: &mut Context, body: &Body) {
             context.report(body.site(item[expr].span), message);
         }
     }
+}
+
+fn removal(program: &Program, at: DeclRef) -> Option<i64> {
+    let year = *program.decl(at).attribute("RemovedSince")?.arguments.first()?;
+    program.evaluate(program.body(at)?, year, &[])?.as_integer()
 }
 
 fn of_statement(program: &Program, body: &Body, statement: &Stmt) -> Option<(Span, String)> {

@@ -47,6 +47,15 @@ fn of_declaration(program: &Program, item: &Item, at: DeclRef) -> Option<&'stati
         {
             "a modifier must stand before the type"
         }
+
+        DeclKind::Variable(it) if it.semantic.as_ref().is_some_and(|it| is_keyword(&it.text)) => {
+            "a type's keyword cannot be a semantic"
+        }
+        DeclKind::Variable(_) | DeclKind::Aggregate(_)
+            if is_keyword(&decl.name.text) && ty.is_some() != decl.as_aggregate().is_some() =>
+        {
+            "a type's keyword cannot be a name"
+        }
         DeclKind::Function(function)
             if item.text[function.parameters_span.end as usize..]
                 .trim_start()
@@ -77,6 +86,10 @@ fn of_declaration(program: &Program, item: &Item, at: DeclRef) -> Option<&'stati
     })
 }
 
+fn is_keyword(word: &str) -> bool {
+    matches!(word, "float" | "int" | "bool" | "double")
+}
+
 fn of_aggregate(
     item: &Item,
     decl: &Decl,
@@ -94,6 +107,12 @@ fn of_aggregate(
             if holder == Some(AggregateKind::Struct) =>
         {
             "this cannot be in a struct"
+        }
+        AggregateKind::Block { .. } if decl.name.text.is_empty() => "a buffer needs a name",
+        AggregateKind::Struct
+            if after_name.starts_with('<') && !item.slice(decl.span).starts_with("template") =>
+        {
+            "a specialisation starts with `template <>`"
         }
         AggregateKind::Namespace if after_name.starts_with("::") => {
             "each namespace needs its own braces in HLSL"
@@ -145,11 +164,7 @@ fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<&'stati
         ExprKind::Cast { value, .. } if matches!(item[*value].kind, ExprKind::List(_)) => {
             "a list in braces cannot be cast"
         }
-        ExprKind::Integer { .. }
-            if text.starts_with('\'') && text.len() > 3 && !text.contains('\\') =>
-        {
-            "a character literal holds one character"
-        }
+
         ExprKind::Integer { suffix, .. } if suffix.contains(['s', 'z']) => {
             "an integer cannot end in these letters"
         }

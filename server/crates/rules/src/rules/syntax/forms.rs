@@ -44,6 +44,11 @@ fn of_literal(program: &Program, item: &Item, expr: ExprId) -> Option<&'static s
     let is_listed =
         |suffix: &str, known: &str| suffix.is_empty() || known.split(' ').any(|it| it == suffix);
     match &item[expr].kind {
+        ExprKind::Integer { .. } | ExprKind::Float { .. }
+            if text.contains('_') && program.restrictions() != Restrictions::Slangc =>
+        {
+            Some("only Slang has `_` in a number")
+        }
         ExprKind::Integer { suffix, .. }
             if !is_listed(suffix, "u l ll ul lu ull llu z uz zu s us") =>
         {
@@ -67,6 +72,18 @@ fn of_literal(program: &Program, item: &Item, expr: ExprId) -> Option<&'static s
             if !(is_listed(suffix, "f h l hf fh lf fl") || is_glsl && suffix.len() > 1) =>
         {
             Some("a float cannot end in these letters")
+        }
+        ExprKind::String(_)
+            if program.restrictions() != Restrictions::Dxc
+                && !text.starts_with('R')
+                && has_bad_escape(text) =>
+        {
+            Some("this string has an escape that its language does not know")
+        }
+        ExprKind::Opaque(_)
+            if text.starts_with('\'') && !text.contains('\\') && text.chars().count() > 3 =>
+        {
+            Some("a character literal holds one character")
         }
         ExprKind::Integer { .. }
             if !text.starts_with('0')
@@ -145,6 +162,22 @@ fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<&'stati
                 _ => None,
             }
         }
+        (ExprKind::Member { name, .. }, Restrictions::Glslang)
+            if name.text == "length"
+                && body.referent(expr).is_none()
+                && body.symbol(expr).is_some()
+                && !item.text[name.span.end as usize..].trim_start().starts_with('(') =>
+        {
+            Some("`length` is a method; write `length()`")
+        }
+        (ExprKind::Index { indices, .. }, Restrictions::Glslang)
+            if body.is_type(expr)
+                && indices
+                    .iter()
+                    .any(|&it| body.type_of(it).scalar().is_some_and(|it| it.is_float())) =>
+        {
+            Some("an array needs an integer as its length")
+        }
         (ExprKind::Pointer(_), Restrictions::Dxc) if body.is_type(expr) => {
             Some("HLSL has no pointers")
         }
@@ -179,4 +212,13 @@ fn starts_like_pointer(item: &Item, expr: ExprId) -> bool {
     };
     item.slice(item[expr].span).starts_with(char::is_alphabetic)
         && lefts.into_iter().any(is_product)
+}
+
+fn has_bad_escape(literal: &str) -> bool {
+    let escapes = literal.split(r"\\").flat_map(|it| it.split('\\').skip(1));
+    escapes.into_iter().any(|it| match it.as_bytes() {
+        [b'x' | b'u' | b'U', next, ..] => !next.is_ascii_hexdigit() && *next != b'{',
+        [letter, ..] => letter.is_ascii_alphabetic() && !b"abfnrtv".contains(letter),
+        [] => false,
+    })
 }

@@ -1,7 +1,7 @@
 //! What HLSL or C++ allows, and slangc does not.
 
 use stagelight_source::Lexeme;
-use stagelight_syntax::ast::{AggregateKind, DeclKind, FunctionKind, Item, StmtKind};
+use stagelight_syntax::ast::{AggregateKind, DeclKind, FunctionKind, StmtKind};
 
 use crate::prelude::*;
 
@@ -104,8 +104,10 @@ pub fn check_body(context: &mut Context, body: &Body) {
         }
     }
     for expr in body.exprs() {
-        if let Some(message) = of_expression(item, expr) {
-            context.report(body.site(item[expr].span), message);
+        if let ExprKind::Cast { ty, .. } = item[expr].kind
+            && item.prefixed(ty).is_some_and(|it| matches!(it.0, "const" | "volatile"))
+        {
+            context.report(body.site(item[ty].span), "a cast cannot be `const` or `volatile`");
         }
         if let ExprKind::Generic { arguments, .. } = &item[expr].kind
             && let Some(&argument) =
@@ -114,40 +116,6 @@ pub fn check_body(context: &mut Context, body: &Body) {
             context.report(body.site(item[argument].span), "a generic argument cannot be `const`");
         }
     }
-}
-
-fn of_expression(item: &Item, expr: ExprId) -> Option<&'static str> {
-    let text = item.slice(item[expr].span);
-    Some(match item[expr].kind {
-        ExprKind::Cast { ty, .. }
-            if item.prefixed(ty).is_some_and(|it| matches!(it.0, "const" | "volatile")) =>
-        {
-            "a cast cannot be `const` or `volatile`"
-        }
-        ExprKind::String(_) if !text.starts_with('R') && has_bad_escape(text) => {
-            "this string has an escape that Slang does not know"
-        }
-        ExprKind::Integer { .. }
-            if text.starts_with('\'') && !text.contains('\\') && text.chars().count() > 3 =>
-        {
-            "a character is one letter; a string takes `\"`"
-        }
-        ExprKind::Float { .. }
-            if text.split_once('#').is_some_and(|it| !it.1.starts_with("INF")) =>
-        {
-            "only `#INF` may follow a float"
-        }
-        _ => return None,
-    })
-}
-
-fn has_bad_escape(literal: &str) -> bool {
-    let escapes = literal.split(r"\\").flat_map(|it| it.split('\\').skip(1));
-    escapes.into_iter().any(|it| match it.as_bytes() {
-        [b'x' | b'u' | b'U', next, ..] => !next.is_ascii_hexdigit() && *next != b'{',
-        [letter, ..] => letter.is_ascii_alphabetic() && !b"abfnrtv".contains(letter),
-        [] => false,
-    })
 }
 
 pub fn of_directive(directive: &str, operands: &[Lexeme]) -> Option<&'static str> {
