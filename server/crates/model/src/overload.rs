@@ -111,7 +111,15 @@ impl Program {
             candidates.sort_by_key(|candidate| candidate.score.cost);
         }
         let Some((first, others)) = candidates.split_first() else { return Choice::WrongCount };
-        let is_rival = |other: &&Candidate| may_be_specialized || !self.overrides(first, other);
+        // A generic argument seems to fit any parameter, so only its very type outranks a built-in.
+        let is_guessed = arguments.iter().zip(&first.parameters).any(|(given, wanted)| {
+            matches!(given.ty, Type::Generic(_) | Type::Associated(_)) && given.ty != *wanted
+        });
+        let is_rival = |other: &&Candidate| {
+            may_be_specialized
+                || !self.overrides(first, other)
+                || is_guessed && matches!(other.callee, Callee::Builtin(..))
+        };
         let rivals: Vec<_> = others.iter().filter(is_rival).collect();
         let returns_alike = rivals.iter().all(|rival| rival.returns == first.returns);
         let returns = if returns_alike { first.returns.clone() } else { Type::Unknown };

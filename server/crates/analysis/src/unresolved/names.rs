@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use stagelight_model::{
     BadGenerics, Body, Expectation, Failure, FailureKind, ItemId, Program, Site, Symbol, Type,
 };
-use stagelight_platform::{Counterpart, CounterpartKind, Role, RowKind};
+use stagelight_platform::{Catalogue, Counterpart, CounterpartKind, Language, Role, RowKind};
 use stagelight_source::{Location, Span, links, words};
 use stagelight_syntax::ast::DeclKind;
 
@@ -234,6 +234,7 @@ impl<'a> Judge<'a, '_> {
         let is_builtin = |symbol: &Symbol| {
             matches!(symbol, Symbol::Builtin(_))
                 && (program.glsl_version().is_some() || !comes_with_extension(symbol))
+                && !is_recent(program, symbol)
         };
         let is_certain = match &failure.kind {
             FailureKind::UnknownMember(ty) => {
@@ -339,6 +340,12 @@ fn comes_with_extension(symbol: &Symbol) -> bool {
     let Symbol::Builtin(row) = symbol else { return false };
     let needs = row.conditions.needs.as_ref();
     needs.is_some_and(|it| it.alternatives().iter().all(|it| !it.extensions.is_empty()))
+}
+
+/// Slang's core module keeps taking names that libraries have long defined for themselves.
+fn is_recent(program: &Program, symbol: &Symbol) -> bool {
+    matches!(symbol, Symbol::Builtin(row) if row.kind == RowKind::Function && program.dialect().typing.core_module_adds_members
+   && Catalogue::of(Language::Hlsl).named(row.path).next().is_none())
 }
 
 fn has_errors(program: &Program, item: ItemId) -> bool {

@@ -1,6 +1,6 @@
 //! Operators: a declared one if there is one, and else the language's own.
 
-use stagelight_platform::Restrictions;
+use stagelight_platform::{Restrictions, Role};
 use stagelight_syntax::ast::{BinaryOperator, ExprId, ExprKind, UnaryOperator};
 
 use super::Inference;
@@ -214,6 +214,7 @@ impl Inference<'_> {
             Some(_)
                 if !is_shift
                     && !is_logical(operator)
+                    && ![left, right].iter().any(|it| it.has_role(Role::Distinct))
                     && self.refuses_rigidly(left, right)
                     && self.refuses_rigidly(right, left) =>
             {

@@ -10,7 +10,10 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
     if program.restrictions() != Restrictions::Glslang || !program.is_sound() {
         return;
     }
-    check_exclusive(context, entry);
+    // The version that a host puts in front may choose between the two by a macro.
+    if program.glsl_version().is_some() {
+        check_exclusive(context, entry);
+    }
     check_primitive(context, entry);
     let payloads =
         program.decls_where(|program, at| program.decl(at).has_modifier("taskPayloadSharedEXT"));
