@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use stagelight_platform::catalogue::{Bound, Direction, Signature, TypePattern};
-use stagelight_platform::{Role, Row, RowKind};
+use stagelight_platform::{Restrictions, Role, Row, RowKind};
 
 use crate::builtin_types::{PatternNames, shape_arguments};
 use crate::conversion::{Argument, common_type};
@@ -94,9 +94,12 @@ impl Program {
         let directions = taken.clone().map(|parameter| parameter.direction);
         let mut score =
             self.score(&parameters, directions, arguments, !signature.generics.is_empty());
-        let misshapen = taken.zip(&parameters).zip(arguments).position(|((written, ty), given)| {
-            self.is_misshapen(row, signature, &written.ty, ty, &given.ty)
-        });
+        let misshapen =
+            self.spoils_inference(row, signature, arguments).then_some(0).or_else(|| {
+                taken.zip(&parameters).zip(arguments).position(|((written, ty), given)| {
+                    self.is_misshapen(row, signature, &written.ty, ty, &given.ty)
+                })
+            });
         if let Some(index) = misshapen.filter(|&it| score.mismatch.is_none_or(|other| it < other)) {
             score = Score { cost: None, mismatch: Some(index) };
         }
@@ -106,6 +109,28 @@ impl Program {
             parameters,
             score,
         }
+    }
+
+    /// slangc starts a generic from the first argument. It finds no float from a `bool`, unless an
+    /// integer joins it, and no integer from a float.
+    fn spoils_inference(&self, row: &Row, signature: &Signature, arguments: &[Argument]) -> bool {
+        let (Some(first), Some(given)) = (signature.parameters.first(), arguments.first()) else {
+            return false;
+        };
+        let TypePattern::Named(name, _) = first.ty else { return false };
+        let bound = signature.generics.iter().find(|it| it.name == name).and_then(|it| it.bound);
+        let is_refused = match (bound, given.ty.scalar()) {
+            (Some(Bound::Floating), Some(Scalar::Bool)) => {
+                let mut generics = row.signatures.iter().flat_map(|it| &it.generics);
+                generics.all(|it| it.bound != Some(Bound::Integer))
+                    && signature.parameters.iter().all(|it| it.direction == Direction::In)
+            }
+            (Some(Bound::Integer), Some(scalar)) => scalar.is_float(),
+            _ => false,
+        };
+        is_refused
+            && self.restrictions() == Restrictions::Slangc
+            && arguments.iter().all(|it| it.ty.scalar().is_some_and(|it| !it.is_integer()))
     }
 
     /// Whether an argument is refused for more than its conversion to `wanted`, which may be
@@ -135,7 +160,7 @@ impl Program {
             (Some(_), _) if row.has_role(Role::NoMatrices) && matches!(given, Type::Matrix(..)) => {
                 true
             }
-            (Some(Some(Bound::Floating)), _) if !typing.truncates_vectors => {
+            (Some(Some(Bound::Floating)), _) if !typing.narrows_scalars => {
                 given.scalar() == Some(Scalar::Bool) && !is_scalar
             }
             (Some(Some(Bound::Integer)), _) if typing.warns_of_narrowing => {
@@ -150,7 +175,7 @@ impl Program {
             }
             // DXC cuts no vector down to a built-in's scalar, and a subscript has exactly its size.
             _ if typing.truncates_vectors && given.scalar().and(wanted.scalar()).is_some() => {
-                let is_exact = wanted.components() == Some(1) || row.name() == "operator[]";
+                let is_exact = matches!(wanted, Type::Scalar(_)) || row.name() == "operator[]";
                 is_exact
                     && given.components() != wanted.components()
                     && typing.checks_builtin_shapes
@@ -277,7 +302,8 @@ impl Program {
             }
             (Some(Bound::Numeric), Some(Scalar::Bool)) => ty.with_scalar(Scalar::I32),
             (Some(bound), None)
-                if self.is_known_as_source(&ty) && self.supertypes(&ty).len() == 1 =>
+                if self.is_known_as_source(&ty)
+                    && self.supertypes(&ty)[1..].iter().all(|it| it.declaration().is_some()) =>
             {
                 match self.dereferenced(&ty) {
                     Some(inner) => inner,

@@ -120,7 +120,7 @@ impl Program {
         }
     }
 
-    /// A value goes into an `Optional`, and comes out only as a condition.
+    /// A value goes into an `Optional`, and does not come out by itself.
     fn converts_optional(&self, from: &Type, to: &Type) -> Answer {
         let content = |ty: &Type| ty.held().filter(|_| ty.has_role(Role::Optional)).cloned();
         match content(to) {
@@ -130,7 +130,10 @@ impl Program {
             {
                 Answer::No
             }
-            None if *to != Type::BOOL && self.is_known_as_target(to) && !self.is_interface(to) => {
+            None if self.is_known_as_target(to)
+                && !self.is_interface(to)
+                && !self.has_implicit_constructor(to) =>
+            {
                 Answer::No
             }
             _ => Answer::Unknown,

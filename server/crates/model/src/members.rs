@@ -405,6 +405,14 @@ impl Program {
 fn lists_all_members(ty: &Row) -> bool {
     use Role::*;
     ty.has_any_role(
-        Optional | DifferentialPair | AtomicValue | Enum | Ray | Cooperative | Stream | Object,
+        Optional
+            | DescriptorHandle
+            | DifferentialPair
+            | AtomicValue
+            | Enum
+            | Ray
+            | Cooperative
+            | Stream
+            | Object,
     )
 }

@@ -1,6 +1,6 @@
 //! What asks something of GLSL's `#version` and `#extension` lines, though it names no built-in.
 
-use stagelight_model::{Body, DeclRef, EntryPoint, Length, Program, Scalar, Site, Type};
+use stagelight_model::{Body, DeclRef, EntryPoint, Length, Program, Scalar, Site, Symbol, Type};
 use stagelight_platform::{Api, Requirement, Role, RowKind, Situation, Stage, Switch};
 use stagelight_syntax::ast::{BinaryOperator, ExprId, ExprKind};
 
@@ -146,6 +146,21 @@ fn demand_of(program: &Program, body: &Body, expr: ExprId) -> Option<Demand> {
                 && [only, expr].iter().any(|&it| matches!(body.type_of(it), Type::Vector(..))) =>
         {
             (Culprit::ReferenceArithmetic, "referencesAsVectors")
+        }
+        ExprKind::Call { callee, arguments } if matches!(body.symbol(*callee), Some(Symbol::Builtin(row)) if row.kind == RowKind::Function) => {
+            arguments.iter().find_map(|&it| narrow_demand(program, body.type_of(it)))?
+        }
+        ExprKind::Call { callee, .. }
+            if body.is_type(*callee)
+                && body.type_of(expr).scalar().is_none()
+                && !is_reference(expr) =>
+        {
+            narrow_demand(program, body.type_of(expr))?
+        }
+        ExprKind::Index { base, .. }
+            if matches!(body.type_of(*base), Type::Vector(..)) && !body.is_type(*base) =>
+        {
+            narrow_demand(program, body.type_of(*base))?
         }
         ExprKind::Unary { operand, .. } => narrow_demand(program, body.type_of(*operand))?,
         ExprKind::Assign { operator, target, .. }

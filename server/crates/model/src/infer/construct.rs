@@ -1,7 +1,7 @@
 //! Constructors and casts.
 
 use stagelight_platform::{Constructors, Restrictions, Role};
-use stagelight_syntax::ast::{AggregateKind, ExprId};
+use stagelight_syntax::ast::{AggregateKind, ExprId, ExprKind};
 
 use super::Inference;
 use super::call::CallSite;
@@ -162,7 +162,17 @@ impl Inference<'_> {
             Constructors::Consuming => false,
             Constructors::Overloaded if is_matrix(from) || is_matrix(to) => {
                 let grows = matches!((from, to), (&Type::Matrix(_, a, b), &Type::Matrix(_, c, d)) if a < c && b < d && a > 1);
-                grows || are_numbers && is_matrix(from) && to.components() == Some(1)
+                let is_misshapen = match (from, to) {
+                    (Type::Matrix(_, 2.., 2..), Type::Vector(_, 2 | 3)) => true,
+                    // A vector may stand for each row.
+                    (&Type::Vector(_, length @ 2..), &Type::Matrix(_, 2.., columns @ 2..)) => {
+                        length != columns && from.components() != to.components()
+                    }
+                    _ => false,
+                };
+                grows
+                    || is_misshapen
+                    || are_numbers && is_matrix(from) && to.components() == Some(1)
             }
             _ if are_numbers => program.shape_cost(from, to).is_none(),
             Constructors::Overloaded => {
@@ -291,12 +301,17 @@ impl Inference<'_> {
             }
             // A matrix grows by a row or a column.
             (Type::Matrix(..), _) if matches!(given.first(), Some(Type::Matrix(..))) => true,
+            (Type::Matrix(_, 3.., _), [1, _]) => true,
             (Type::Matrix(..), _) => total == wanted && counts.len() as u32 == wanted,
             // These two are deprecated, and repeat the scalar.
             (Type::Vector(_, 4), [2, 1] | [1, 2]) => {
                 self.program.module_header(self.scope.decl).language < Some(2026)
             }
-            _ => total == wanted || wanted > 4,
+            _ => {
+                total == wanted
+                    || wanted > 4
+                    || total < wanted && self.repeats_one_scalar(ty, arguments)
+            }
         };
         for (&argument, given) in arguments.iter().zip(&given).filter(|_| fits) {
             let part = ty.scalar().map(|scalar| given.with_scalar(scalar));
@@ -307,6 +322,19 @@ impl Inference<'_> {
             false if total == wanted => Err(Misfit::Arguments(given)),
             false => Err(Misfit::Components { given: total, wanted }),
         }
+    }
+
+    /// A literal becomes another kind of integer more cheaply than a vector of them, so beside such
+    /// literals one scalar is repeated with no tie.
+    fn repeats_one_scalar(&self, ty: &Type, arguments: &[ExprId]) -> bool {
+        let is_adapted = |it: ExprId| {
+            matches!(self.item[it].kind, ExprKind::Integer { .. })
+                && self.body.type_of(it).scalar() != ty.scalar()
+                && ty.scalar().is_some_and(Scalar::is_integer)
+        };
+        let mut others = arguments.iter().filter(|&&it| !is_adapted(it));
+        others.next().is_some_and(|&it| matches!(self.body.type_of(it), Type::Scalar(_)))
+            && others.next().is_none()
     }
 
     fn ensure_numbers(&self, given: &[Type]) -> Result<(), Misfit> {

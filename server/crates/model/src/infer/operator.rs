@@ -45,8 +45,18 @@ impl Inference<'_> {
         if place.ty.scalar().is_some() {
             self.ensure_no_function(value);
         }
-        let mut outcome = self.outcome(operator, &place, &self.argument(value));
         let is_shift = matches!(operator, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
+        let mut given = self.argument(value);
+        // slangc converts the value to the place's integer first.
+        if let Some(scalar) = place.ty.scalar().filter(|it| !it.is_float())
+            && is_bitwise(operator)
+            && !is_shift
+            && given.ty.scalar().is_some()
+            && program.restrictions() == Restrictions::Slangc
+        {
+            given.ty = given.ty.with_scalar(scalar);
+        }
+        let mut outcome = self.outcome(operator, &place, &given);
         if place.ty.scalar() == Some(Scalar::Bool) && (!is_bitwise(operator) || is_shift) {
             outcome = outcome.and_then(|ty| match ty {
                 Type::Unknown => Ok(ty),

@@ -148,10 +148,17 @@ impl Inference<'_> {
                 return Writability::Refused(Immutable::Pointee(pointer));
             }
             (ExprKind::Name(name), _) if name == "this" => return self.this_writability(),
-            (ExprKind::Integer { .. } | ExprKind::Float { .. } | ExprKind::Bool(_), _) => true,
-            (ExprKind::Binary { operator, left, right }, _) => {
-                *operator != BinaryOperator::Comma && is_number(*left) && is_number(*right)
+            (
+                ExprKind::Integer { .. }
+                | ExprKind::Float { .. }
+                | ExprKind::Bool(_)
+                | ExprKind::List(_),
+                _,
+            ) => true,
+            (ExprKind::Binary { operator: BinaryOperator::Comma, .. }, _) => {
+                matches!(self.program.restrictions(), Restrictions::Glslang | Restrictions::Dxc)
             }
+            (ExprKind::Binary { left, right, .. }, _) => is_number(*left) && is_number(*right),
             (ExprKind::Unary { operator: Plus | Negate | Not | Complement, .. }, _) => true,
             (ExprKind::Unary { operator: Increment | Decrement, operand }, _) => {
                 (!follows_cpp || self.item[*operand].span.start == self.item[id].span.start)

@@ -46,6 +46,7 @@ pub enum Role {
     /// An atomic counter.
     Counter,
     CustomIndex,
+    Depth,
     /// It compares the threads of a quad, as a sample with an implicit level does too.
     Derivative,
     DescriptorHandle,
@@ -60,6 +61,7 @@ pub enum Role {
     DriverOnly,
     /// A texture lookup whose `offset` need not be constant.
     DynamicOffset,
+    EarlyTests,
     EndsShader,
     Enum,
     /// It reads its first argument, an input, at another place of the pixel.

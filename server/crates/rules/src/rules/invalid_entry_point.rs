@@ -3,6 +3,7 @@ mod glsl;
 mod groups;
 mod meshes;
 mod nodes;
+mod tessellation;
 mod varyings;
 mod vulkan;
 
@@ -23,7 +24,7 @@ elsewhere, derivatives need a group that splits into quads, and Vulkan gives an 
 [shader(\"compute\")] [numthreads(64, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) { result[id.x] = map.Sample(wrap, uv); }   // no 2×2 quads
 ```",
-    checks: &[Check::Entry(check_parameters), Check::Entry(check_whole), Check::Entry(check_push_constants), Check::Entry(glsl::check), Check::Entry(groups::check), Check::Entry(meshes::check), Check::Entry(nodes::check), Check::Entry(vulkan::check), Check::Entry(vulkan::check_locations), Check::Entry(geometry::check), Check::Entry(varyings::check)],
+    checks: &[Check::Entry(check_parameters), Check::Entry(check_whole), Check::Entry(check_push_constants), Check::Entry(glsl::check), Check::Entry(groups::check), Check::Entry(meshes::check), Check::Entry(nodes::check), Check::Entry(vulkan::check), Check::Entry(vulkan::check_locations), Check::Entry(geometry::check), Check::Entry(tessellation::check), Check::Entry(varyings::check)],
 };
 
 const PRIMITIVES: [(&str, u32); 5] =

@@ -122,11 +122,7 @@ fn of_format(program: &Program, body: &Body, used: &Use) -> Option<Fault> {
     let image = used.arguments[0];
     let variable =
         root_variable(program, body, image).filter(|_| used.row.has_role(Role::Atomic))?;
-    let is_format = |name: &&str| {
-        program.catalogue.find(RowKind::Layout, name).is_some_and(|it| it.has_role(Role::Format))
-    };
-    let format =
-        program.decl(variable).layout.iter().map(|it| it.name.text.as_str()).find(is_format)?;
+    let format = format_of(program, variable)?;
     if used
         .expr
         .and_then(|it| body.type_of(it).scalar())
@@ -180,6 +176,15 @@ pub fn check_calls(context: &mut Context, body: &Body) {
                 let message =
                     format!("this image is `{word}`, and `{}` is not", program.name(parameter));
                 context.report(site, message).related(parameter, "declared here");
+            } else if changes_format(program, body, argument, parameter) {
+                let message = format!(
+                    "this image and `{}` need the same format on {TARGETS}",
+                    program.name(parameter)
+                );
+                context
+                    .report(site, message)
+                    .on(Api::Vulkan.targets())
+                    .related(parameter, "declared here");
             }
         }
     }
@@ -217,4 +222,21 @@ fn dropped_qualifier(
         program.decl(image).has_modifier(word) && !program.decl(parameter).has_modifier(word)
     };
     MEMORY.into_iter().filter(|&it| it != "restrict").find(is_dropped)
+}
+
+fn format_of(program: &Program, image: DeclRef) -> Option<&str> {
+    let is_format = |name: &&str| {
+        program.catalogue.find(RowKind::Layout, name).is_some_and(|it| it.has_role(Role::Format))
+    };
+    program.decl(image).layout.iter().map(|it| it.name.text.as_str()).find(is_format)
+}
+
+/// Only a parameter that is just written may differ, by having no format where the other has one.
+fn changes_format(program: &Program, body: &Body, argument: ExprId, parameter: DeclRef) -> bool {
+    let Some(image) = root_variable(program, body, argument) else { return false };
+    let formats = [image, parameter].map(|it| format_of(program, it));
+    body.type_of(argument).has_role(Role::StorageImage)
+        && program.type_of(&image.into()).innermost() == body.type_of(argument)
+        && formats[0] != formats[1]
+        && !(program.decl(parameter).has_modifier("writeonly") && formats.contains(&None))
 }

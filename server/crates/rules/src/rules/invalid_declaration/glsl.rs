@@ -80,7 +80,7 @@ impl Subject<'_> {
             }
             Global | Local
                 if is_list
-                    && (self.ty == Type::FLOAT || self.ty == Type::INT)
+                    && matches!(self.ty, Type::Scalar(_))
                     && !program.may_enable("GL_EXT_null_initializer") =>
             {
                 "is a scalar, and takes no list"

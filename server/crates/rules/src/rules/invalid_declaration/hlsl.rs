@@ -182,8 +182,11 @@ impl Subject<'_> {
     }
 
     fn of_subobject(&self) -> Option<&'static str> {
-        let Type::Builtin(row, _) = self.ty else { return None };
+        let Type::Builtin(row, _) = self.ty.innermost() else { return None };
         row.has_role(Role::Subobject).then_some(())?;
+        if self.ty != *self.ty.innermost() {
+            return Some("is a subobject, and cannot be an array");
+        }
         let value = self.variable.initializer.map(|it| &self.program.item(self.at.item)[it].kind);
         let Some(ExprKind::List(values)) =
             value.filter(|_| self.program.is_global_variable(self.at))

@@ -1,6 +1,7 @@
 //! What a GLSL shader may have only one of.
 
-use stagelight_analysis::glsl::declared::{Declared, Position};
+use stagelight_analysis::glsl::declared::{Declared, Position, is_es};
+use stagelight_model::Access;
 use stagelight_syntax::ast::DeclKind;
 
 use crate::prelude::*;
@@ -15,6 +16,7 @@ pub fn check(context: &mut Context, entry: &EntryPoint) {
         check_exclusive(context, entry);
     }
     check_primitive(context, entry);
+    check_early_depth(context, entry);
     let payloads =
         program.decls_where(|program, at| program.decl(at).has_modifier("taskPayloadSharedEXT"));
     check_single(context, entry, payloads, "task payload");
@@ -84,5 +86,27 @@ fn check_primitive(context: &mut Context, entry: &EntryPoint) {
             let details = context.report(body.site(used.span), message);
             details.in_entry(entry).related(at.site(layout.span), "set here").needs_one_branch();
         }
+    }
+}
+
+fn check_early_depth(context: &mut Context, entry: &EntryPoint) {
+    let program = context.program;
+    if entry.stage != Stage::Fragment || !is_es(program) {
+        return;
+    }
+    let Some((body, early)) = program.uses_where(|it| it.row.has_role(Role::EarlyTests)).next()
+    else {
+        return;
+    };
+    let early = body.site(early.span);
+    for (body, used) in
+        program.uses_where(|it| it.row.has_role(Role::Depth) && it.access != Access::Read)
+    {
+        let message = format!("GLSL ES cannot write `{}` after early tests", used.row.path);
+        context
+            .report(body.site(used.span), message)
+            .in_entry(entry)
+            .related(early, "set here")
+            .needs_one_branch();
     }
 }

@@ -1,5 +1,6 @@
 //! Operands that the types allow, and one compiler does not.
 
+use stagelight_model::Symbol;
 use stagelight_model::{Length, Scalar};
 use stagelight_syntax::ast::{AggregateKind, BinaryOperator, UnaryOperator};
 
@@ -24,6 +25,7 @@ fn in_hlsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
     let is_scoped = |it: ExprId| {
         program.aggregate_kind(body.type_of(it)) == Some(AggregateKind::Enum { is_scoped: true })
     };
+    let is_descriptor = |it: ExprId| matches!(program.item(body.item())[it].kind, ExprKind::Index { base, .. } if matches!(body.symbol(base), Some(Symbol::Builtin(row)) if row.has_role(Role::DescriptorHeap)));
     match *kind {
         ExprKind::Binary { operator: BinaryOperator::Remainder, left, right }
         | ExprKind::Assign {
@@ -49,6 +51,12 @@ fn in_hlsl(program: &Program, body: &Body, kind: &ExprKind) -> Option<&'static s
                 || matches!(&program.item(body.item())[right].kind, ExprKind::Integer { suffix, .. } if suffix.is_empty())) =>
         {
             Some("a signed integer of minimum precision cannot be divided; cast it to `int`")
+        }
+        ExprKind::Member { base, .. } | ExprKind::Index { base, .. } if is_descriptor(base) => {
+            Some("a descriptor has no type yet; put it into a variable of its resource's type")
+        }
+        ExprKind::Assign { target, .. } if is_descriptor(target) => {
+            Some("a shader cannot write to a heap of descriptors")
         }
         ExprKind::Unary { operator: UnaryOperator::Not, operand } if is_scoped(operand) => {
             Some("an `enum class` is no condition; compare it")

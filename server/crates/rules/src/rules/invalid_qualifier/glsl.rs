@@ -175,7 +175,12 @@ fn position(it: &Declared) -> Option<&'static str> {
         {
             "is passed by reference as it is, and cannot be an output"
         }
-        Defaults if is_interpolated || it.has_any(&MEMORY) || it.has_any(&PRECISIONS) => {
+        Defaults
+            if is_interpolated
+                || it.has("invariant")
+                || it.has_any(&MEMORY)
+                || it.has_any(&PRECISIONS) =>
+        {
             "has no type, so it may only set layouts"
         }
         Global | Member

@@ -1,7 +1,7 @@
 //! GLSL lets a shader declare some built-ins again, or add `invariant` to a name, before any use.
 
 use stagelight_analysis::glsl::declared::{Declared, INTERPOLATIONS, MEMORY, Position, Since};
-use stagelight_model::Want;
+use stagelight_model::{Length, Want};
 use stagelight_platform::Row;
 use stagelight_syntax::ast::{AggregateKind, Decl, DeclKind};
 
@@ -140,7 +140,9 @@ fn fault(it: &Declared) -> Option<&'static str> {
     match it.position {
         Position::Block if earlier.next().is_some() => Some("is declared again twice"),
         Position::Block => of_block(it),
-        Position::Global if matches!(it.ty, Type::Array(..)) => None,
+        Position::Global if matches!(it.ty, Type::Array(..)) => earlier
+            .any(|first| matches!(first.ty, Type::Array(_, Length::Known(_))))
+            .then_some("has its length already"),
         Position::Member if it.decl.layout.iter().any(|it| it.name.text == "location") => {
             Some("is built in, and has no `location`")
         }

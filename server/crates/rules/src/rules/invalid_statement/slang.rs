@@ -232,11 +232,8 @@ fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<String>
                     shown(program, to)
                 ));
             }
-            let is_unrelated = is_concrete(from)
-                && is_concrete(to)
-                && !body.is_type(left)
-                && !inherits(from, to)
-                && !inherits(to, from);
+            let is_unrelated =
+                is_concrete(from) && is_concrete(to) && !body.is_type(left) && !inherits(from, to);
             is_unrelated
                 .then(|| format!("a {} is never a {}", shown(program, from), shown(program, to)))
         }

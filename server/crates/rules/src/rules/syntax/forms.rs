@@ -2,7 +2,7 @@
 
 use std::num::IntErrorKind;
 
-use stagelight_syntax::ast::{AggregateKind, Item, StmtKind};
+use stagelight_syntax::ast::{AggregateKind, BinaryOperator, Item, StmtKind};
 
 use crate::prelude::*;
 
@@ -25,7 +25,10 @@ pub fn check(context: &mut Context, body: &Body) {
             {
                 context.report(body.site(item[value].span), LIST);
             }
-            (&StmtKind::Expr(expr), Restrictions::Slangc) if starts_like_pointer(item, expr) => {
+            (&StmtKind::Expr(expr), Restrictions::Slangc)
+                if !item.slice(statement.span).starts_with('(')
+                    && starts_like_pointer(item, expr) =>
+            {
                 context.report(
                     body.site(statement.span),
                     "this value is not used, and `a * b` starts the declaration of a pointer",
@@ -124,6 +127,9 @@ fn of_expression(program: &Program, body: &Body, expr: ExprId) -> Option<&'stati
                 && body.type_of(*base).declaration().is_none() =>
         {
             Some("a subscript is missing between the brackets")
+        }
+        (ExprKind::Binary { operator: BinaryOperator::Coalesce, .. }, _) => {
+            Some("there is no `??`; write `?:` or an `if`")
         }
         (ExprKind::Assign { value, .. }, Restrictions::Dxc | Restrictions::Glslang)
             if is_list(value) =>
