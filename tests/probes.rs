@@ -1,5 +1,6 @@
 //! Probes of every catalogue row, answered by the real compilers.
 
+mod expressions;
 mod glsl;
 mod hlsl;
 mod layouts;

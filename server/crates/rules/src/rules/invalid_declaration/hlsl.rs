@@ -185,7 +185,10 @@ impl Subject<'_> {
         let Type::Builtin(row, _) = self.ty.innermost() else { return None };
         row.has_role(Role::Subobject).then_some(())?;
         if self.ty != *self.ty.innermost() {
-            return Some("is a subobject, and cannot be an array");
+            return self
+                .variable
+                .initializer
+                .map(|_| "is an array of subobjects, and takes no values");
         }
         let value = self.variable.initializer.map(|it| &self.program.item(self.at.item)[it].kind);
         let Some(ExprKind::List(values)) =
