@@ -65,7 +65,8 @@ fn line(grammar: &Grammar, random: &mut Rng, index: usize) -> String {
         1 => format!("{made} made = {made}({arguments})"),
         2 => format!("a {}= {}", pick(random, "+ * / & <<"), operands[1]),
         3 => format!("(a {} {})", pick(random, "+ * / % < == & <<"), operands[1]),
-        _ => format!("{}({arguments})", pick(random, grammar.functions[count - 1])),
+        4 | 5 => format!("{}({arguments})", pick(random, grammar.functions[count - 1])),
+        _ => format!("{made} made = {}({arguments})", pick(random, grammar.functions[count - 1])),
     };
     format!("void f{index}({a} a, {b} b, {c} c) {{ {statement}; }}")
 }

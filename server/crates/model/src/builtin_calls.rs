@@ -169,6 +169,12 @@ impl Program {
             (Some(_), _) | (_, "unknown" | "like" | "differential" | "pointer" | "Optional") => {
                 false
             }
+            (_, "vector" | "matrix")
+                if given.scalar().is_some()
+                    && inner.first().is_some_and(|it| self.names_distinct(it)) =>
+            {
+                true
+            }
             (_, "vector" | "matrix") if *wanted == Type::Unknown => {
                 !names_shape(pattern, given)
                     && !(is_scalar && (typing.truncates_vectors || *name == "vector"))
@@ -198,6 +204,10 @@ impl Program {
                     && !given.is_resource()
             }
         }
+    }
+
+    fn names_distinct(&self, pattern: &TypePattern) -> bool {
+        matches!(pattern, TypePattern::Named(name, _) if self.catalogue.find(RowKind::Type, name).is_some_and(|it| it.has_role(Role::Distinct)))
     }
 
     fn bind_generics(

@@ -343,11 +343,23 @@ impl Program {
             _ if from == to => 0,
             _ if !widens && !self.dialect().typing.narrows_scalars => return None,
             _ if from == Scalar::Bool || to == Scalar::Bool => 70 + steps,
+            // GLSL's overloads for 64-bit integers are there only with an extension.
+            (false, false) if to.bits() == 64 && !self.may_have_long_integers() => 60 + steps,
             (false, false) | (true, true) if is_literal => 2 + steps,
             (false, false) | (true, true) if to.bits() >= from.bits() => 10 + steps,
             (false, true) => 40 + u32::from(to != Scalar::F32),
             _ => 80 + steps,
         })
+    }
+
+    fn may_have_long_integers(&self) -> bool {
+        let extensions = [
+            "GL_ARB_gpu_shader_int64",
+            "GL_EXT_shader_explicit_arithmetic_types",
+            "GL_EXT_shader_explicit_arithmetic_types_int64",
+            "GL_NV_gpu_shader5",
+        ];
+        self.dialect().typing.narrows_scalars || extensions.iter().any(|it| self.may_enable(it))
     }
 
     /// What the compiler warns of in a conversion that it makes.
