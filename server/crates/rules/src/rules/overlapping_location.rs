@@ -62,7 +62,7 @@ fn claim<'a>(it: &Declared<'a>) -> Option<Claim<'a>> {
         return Some(Claim {
             at: it.at,
             space: ("id", 0),
-            locations: id..id + 1,
+            locations: id..id.saturating_add(1),
             components: 0..4,
             kind: None,
         });
@@ -90,8 +90,8 @@ fn claim<'a>(it: &Declared<'a>) -> Option<Claim<'a>> {
     Some(Claim {
         at: it.at,
         space: (storage, it.layout_value("index").unwrap_or(0)),
-        locations: first..first + i64::from(it.locations()?),
-        components: component..component + i64::from(width),
+        locations: first..first.saturating_add(it.locations()?.into()),
+        components: component..component.saturating_add(width.into()),
         kind: it.ty.innermost().scalar().filter(|_| it.is_varying()).map(|scalar| Kind {
             is_float: scalar.is_float(),
             bits: scalar.bits(),
@@ -125,11 +125,11 @@ fn check_signature(context: &mut Context, entry: &EntryPoint) {
             points.push(element.point);
         }
         let point = points.iter().position(|it| *it == element.point).unwrap_or(0) as i64;
-        let space = ("", 2 * point + number(at, "vk::index").unwrap_or(0));
+        let space = ("", number(at, "vk::index").unwrap_or(0).saturating_add(2 * point));
         claims.push(Claim {
             at,
             space,
-            locations: first..first + i64::from(rows(&element.varying.ty)),
+            locations: first..first.saturating_add(rows(&element.varying.ty).into()),
             components: 0..4,
             kind: None,
         });
