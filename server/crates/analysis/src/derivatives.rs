@@ -120,7 +120,9 @@ fn names_in_derivative(program: &Program, name: &str) -> bool {
         attributes.any(|it| program.signature(giver.item).slice(it.span).contains(name))
     };
     givers.any(names_it)
-        || program.unit().files().iter().any(|file| file.text().contains("__func_extension"))
+        || !program
+            .items_where(|program, item| program.item(item).text.contains("__func_extension"))
+            .is_empty()
 }
 
 pub fn may_have_derivative(program: &Program, function: DeclRef) -> bool {

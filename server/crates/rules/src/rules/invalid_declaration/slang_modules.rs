@@ -7,6 +7,14 @@ use crate::prelude::*;
 
 pub fn check(context: &mut Context) {
     let program = context.program;
+    let headers = program.decls_where(|program, at| {
+        matches!(
+            program.decl(at).kind,
+            DeclKind::Module { kind: ModuleKind::Module | ModuleKind::Implementing, .. }
+        )
+    });
+    let headers =
+        Vec::from_iter(headers.map(|it| (program.locate(program.name_site(it)).file, it)));
     for import in &program.unit().imports {
         let (DeclKind::Module { kind, .. }, ImportTarget::File { file, .. }) =
             (&program.decl(import.decl).kind, &import.target)
@@ -14,7 +22,7 @@ pub fn check(context: &mut Context) {
             continue;
         };
         let header = |wanted| {
-            let mut decls = program.items_in(file.path()).flat_map(|it| program.decls_of(it));
+            let mut decls = headers.iter().filter(|it| it.0.path() == file.path()).map(|it| it.1);
             decls.find(|&it| matches!(program.decl(it).kind, DeclKind::Module { kind, .. } if kind == wanted))
         };
         let own = program.module_header(import.decl).declaration;
